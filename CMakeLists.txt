@@ -1,0 +1,24 @@
+cmake_minimum_required(VERSION 3.25)
+project(Foldsight VERSION 0.1.0 LANGUAGES CXX)
+
+option(FOLDSIGHT_NATIVE "Use every instruction of this machine's CPU" OFF)
+option(FOLDSIGHT_WERROR "Treat compiler warnings as errors" OFF)
+option(FOLDSIGHT_FUZZ "Build the libFuzzer targets in place of the programs (needs Clang)" OFF)
+set(FOLDSIGHT_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize")
+
+include(packaging/cmake/BuildSettings.cmake)
+include(packaging/cmake/XGBoost.cmake)
+
+add_subdirectory(core)
+if(FOLDSIGHT_FUZZ)
+    add_subdirectory(tests/fuzz)
+    return()
+endif()
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Concurrent Svg PrintSupport Test)
+add_subdirectory(resources)
+add_subdirectory(ui)
+add_subdirectory(app)
+
+enable_testing()
+add_subdirectory(tests)

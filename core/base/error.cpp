@@ -1,0 +1,15 @@
+#include "core/base/error.h"
+
+#include "core/base/text.h"
+
+namespace core {
+
+std::string Location::describe(const std::string& message) const {
+    Strings parts;
+    if (!file.empty()) parts.push_back(file);
+    if (line != 0) parts.push_back(concat("line ", line));
+    if (!column.empty()) parts.push_back("column " + inQuotes(column));
+    return parts.empty() ? message : concat(joined(parts, ", "), ": ", message);
+}
+
+} // namespace core

@@ -1,0 +1,100 @@
+#include "core/data/checks.h"
+
+#include <algorithm>
+
+namespace core {
+namespace {
+
+/// More would bury the reader, and a column of a million bad cells has one cause.
+constexpr std::size_t mostFindingsPerColumn = 1000;
+
+std::string describeOverflow(double value) {
+    return std::isinf(value) ? "the value is infinite" : concat(value, " is beyond the range of float32");
+}
+
+constexpr std::string_view featureRemedy = ". Correct it, or read such cells as missing (--infinite-is-missing).";
+
+Findings columnFindings(const Table& table, const Column& column, IndexSpan rows, const std::string& stage,
+                        std::string_view remedy) {
+    Findings findings;
+    for (const std::size_t row : rows) {
+        const double value = column.values[row];
+        if (fitsFloat(value)) continue;
+        if (!std::isnan(value))
+            findings.push_back({FindingKind::NonFinite, stage, concat(describeOverflow(value), remedy),
+                                table.locate(row, column.name)});
+        else if (const Column::Stray* stray = column.strayAt(row))
+            findings.push_back({FindingKind::Value, stage, concat(inQuotes(stray->text), ' ', column.strayAdvice),
+                                table.locate(row, column.name)});
+        if (findings.size() == mostFindingsPerColumn) break;
+    }
+    return findings;
+}
+
+Findings sparseFindings(const Table& table, IndexSpan rows) {
+    const SparseBlock& block = *table.sparse;
+    Findings findings;
+    for (const std::size_t row : rows)
+        for (std::size_t at = block.rowStarts[row]; at < block.rowStarts[row + 1]; ++at)
+            if (std::isinf(block.values[at]) && findings.size() < mostFindingsPerColumn)
+                findings.push_back({FindingKind::NonFinite, "features",
+                                    concat("the value is infinite or beyond the range of float32", featureRemedy),
+                                    table.locate(row, concat(block.indices[at]))});
+    return findings;
+}
+
+} // namespace
+
+Findings featureFindings(const Table& table, IndexSpan columns, IndexSpan rows) {
+    Findings findings = table.sparse ? sparseFindings(table, rows) : Findings{};
+    for (const std::size_t column : columns)
+        append(findings, columnFindings(table, table.columns[column], rows, "features", featureRemedy));
+    return findings;
+}
+
+void checkLabels(const Dataset& data, const Column& target, bool nanIsFinding) {
+    const Table& table = *data.table;
+    constexpr std::string_view remedy = ". Correct the label, or empty the cell to leave the row out.";
+    Findings findings = columnFindings(table, target, data.rows, "labels", remedy);
+    if (nanIsFinding)
+        for (const std::size_t row : target.writtenNan)
+            if (std::ranges::binary_search(data.rows, row) && findings.size() < mostFindingsPerColumn)
+                findings.push_back({FindingKind::NonFinite, "labels", concat("the label is NaN", remedy),
+                                    table.locate(row, target.name)});
+    if (findings.empty()) return;
+    append(findings, featureFindings(table, data.features, data.rows));
+    throw FindingsError(findings);
+}
+
+void requireScorable(const Dataset& data) {
+    const Location where = data.table->location(data.targetName());
+    if (hasClasses(data.kind) && data.classes.size() < 2)
+        throw InputError(where, concat("every row has the class ", inQuotes(data.classes.front()),
+                                       ", so there is nothing to learn. Choose another target (--target)."));
+    if (std::ranges::count(data.directions, Direction::Unknown) > 0)
+        throw InputError(where, "the file does not say whether lower or higher is better. Choose a direction "
+                                "(--minimize or --maximize).");
+}
+
+Strings requireTrainable(const Dataset& data) {
+    const Table& table = *data.table;
+    requireScorable(data);
+    if (data.features.empty() && !table.sparse)
+        throw InputError(table.location(), "no column is left as a feature. Check the separator and the roles.");
+    if (Findings findings = featureFindings(table, data.features, data.rows); !findings.empty())
+        throw FindingsError(std::move(findings));
+    if (!data.weights.empty() && std::ranges::max(data.weights) == 0)
+        throw InputError(table.location(data.roles.weight), "every weight is 0. Choose another column (--weight).");
+
+    Strings warnings;
+    Indices counts(data.classes.size());
+    if (hasClasses(data.kind))
+        for (const double target : data.targets) ++counts[static_cast<std::size_t>(target)];
+    for (std::size_t index = 0; index < counts.size(); ++index)
+        if (counts[index] == 1)
+            warnings.push_back(concat("The class ", inQuotes(data.classes[index]),
+                                      " has a single row, so no model that is tested on it has seen it."));
+    return warnings;
+}
+
+} // namespace core

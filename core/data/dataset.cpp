@@ -1,0 +1,267 @@
+#include "core/data/dataset.h"
+
+#include "core/base/limits.h"
+#include "core/data/checks.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace core {
+namespace {
+
+/// A numeric target with at most this many distinct whole values is taken for classes.
+constexpr std::size_t mostNumberedClasses = 20;
+
+bool hasRole(const Roles& roles, const std::string& column) {
+    return std::ranges::any_of(columnRoles, [&](const ColumnRole& role) { return roles.*role.column == column; }) ||
+           std::ranges::count(roles.ignore, column) > 0;
+}
+
+/// The last column without a role.
+std::string defaultTarget(const Table& table, const Roles& roles) {
+    for (auto column = table.columns.rbegin(); column != table.columns.rend(); ++column)
+        if (!hasRole(roles, column->name)) return column->name;
+    throw InputError(table.location(), "no column is left to predict. Choose a target (--target).");
+}
+
+std::size_t pickTask(const Table& table, const Partition& tasks, const std::string& choice) {
+    const auto named = std::ranges::find_if(tasks.names, [&](auto& name) { return equalIgnoringCase(name, choice); });
+    if (named != tasks.names.end()) return named - tasks.names.begin();
+    if (equalIgnoringCase(choice, "largest")) {
+        const std::vector<Indices> members = positionsByKey(tasks.of);
+        return std::ranges::max_element(members, {}, &Indices::size) - members.begin();
+    }
+    for (std::size_t index = 0; index < tasks.names.size(); ++index)
+        if (concat(index) == choice) return index;
+    throw InputError(table.location(),
+                     concat("there is no task ", inQuotes(choice), ". Give an index from 0 to ", tasks.names.size() - 1,
+                            ", \"largest\", or one of: ", listed(tasks.names, 5), '.'));
+}
+
+Indices rowsOfChosenTask(const Table& table, const Roles& roles) {
+    Indices rows = allIndices(table.rows());
+    if (roles.onlyTask.empty()) return rows;
+    if (roles.task.empty())
+        throw InputError(table.location(), "it has no tasks to choose from. Name their column (--task-column).");
+    const Partition tasks = partitionRows(table, roles.task, rows);
+    const std::size_t chosen = pickTask(table, tasks, roles.onlyTask);
+    std::erase_if(rows, [&](std::size_t row) { return tasks.of[row] != chosen; });
+    return rows;
+}
+
+void dropUnlabelled(Dataset& data, const Column& target) {
+    Indices unlabelled;
+    std::erase_if(data.rows, [&](std::size_t row) {
+        if (std::isnan(target.values[row])) unlabelled.push_back(row);
+        return std::isnan(target.values[row]);
+    });
+    const Location where = data.table->location(target.name);
+    if (data.rows.empty()) throw InputError(where, "every label is missing. Choose another target (--target).");
+    if (unlabelled.empty()) return;
+    data.warnings.push_back(where.describe(concat("left out ", counted(unlabelled.size(), "row"), " without a label (",
+                                                  data.table->describeLines(unlabelled), ").")));
+}
+
+/// A word or an infinity in place of a cost is how a script says that the trial failed.
+void markFailures(Dataset& data, Column& cost) {
+    for (double& value : cost.values)
+        if (std::isinf(value)) value = undefined;
+    if (cost.strays.empty()) return;
+    const Column::Stray& first = cost.strays.front();
+    data.warnings.push_back(data.table->locate(first.row, cost.name)
+                                .describe(concat(inQuotes(first.text), " is no number, so the trial counts as failed (",
+                                                 counted(cost.strays.size(), "such cell"), ").")));
+}
+
+void formSamples(Dataset& data) {
+    if (!data.hasBlocks()) {
+        data.rowStarts = allIndices(data.rows.size() + 1);
+        return;
+    }
+    // Blocks may be numbered afresh in each task.
+    Indices keys = partitionRows(*data.table, data.roles.block, data.rows).of;
+    if (!data.roles.task.empty()) {
+        const Indices tasks = partitionRows(*data.table, data.roles.task, data.rows).of;
+        std::map<std::pair<std::size_t, std::size_t>, std::size_t> blocks;
+        for (std::size_t at = 0; at < keys.size(); ++at)
+            keys[at] = blocks.try_emplace({tasks[at], keys[at]}, blocks.size()).first->second;
+    }
+    const Indices ungrouped = std::exchange(data.rows, {});
+    data.rowStarts = {0};
+    for (const Indices& block : positionsByKey(keys)) {
+        append(data.rows, gather(ungrouped, block));
+        data.rowStarts.push_back(data.rows.size());
+    }
+}
+
+/// The first row of each sample, after checking that its other rows agree with it in `column`.
+Indices leadingRows(const Dataset& data, const Column& column) {
+    Indices leaders;
+    for (std::size_t sample = 0; sample + 1 < data.rowStarts.size(); ++sample) {
+        const std::size_t first = leaders.emplace_back(data.firstRow(sample));
+        for (const std::size_t row : data.rowsOf(sample).subspan(1))
+            if (column.text(row) != column.text(first))
+                throw InputError(data.table->locate(row, column.name),
+                                 concat(inQuotes(column.text(row)), " differs from ", inQuotes(column.text(first)),
+                                        " on line ", data.table->lines[first],
+                                        ", in the same block. Give all rows of a block one value here."));
+    }
+    return leaders;
+}
+
+Partition partitionSamples(const Dataset& data, const std::string& name) {
+    if (name.empty()) return {};
+    return partitionRows(*data.table, name, leadingRows(data, data.table->columns[data.table->require(name)]));
+}
+
+Kind inferKind(const Dataset& data, const Column& target) {
+    if (data.isTrialLog() || !data.roles.task.empty() || data.roles.direction != Direction::Unknown)
+        return Kind::Ranking;
+    if (target.type == ColumnType::Text) return Kind::Multiclass;
+    const std::optional<Numbers> values = distinctValues(data.targets, mostNumberedClasses);
+    const bool whole = values && std::ranges::all_of(*values, [](double value) { return value == std::trunc(value); });
+    return whole ? Kind::Multiclass : Kind::Regression;
+}
+
+void numberClasses(Dataset& data, const Column& target) {
+    const Location where = data.table->location(target.name);
+    std::optional<Numbers> values = distinctValues(data.targets, limits::classes);
+    if (!values)
+        throw InputError(where, concat("it has more than the limit of ", counted(limits::classes, "class", "classes"),
+                                       ". Choose another target (--target), or regression (--kind)."));
+    if (data.roles.kind == Kind::Binary && values->size() > 2)
+        throw InputError(where, concat("it has ", values->size(), " classes, not two. Choose multiclass (--kind)."));
+    if (target.type == ColumnType::Text) std::ranges::sort(*values, {}, [&](double v) { return target.spell(v); });
+    std::map<double, double> indexOf;
+    for (const double value : *values) {
+        indexOf.emplace(value, double(data.classes.size()));
+        data.classes.push_back(target.spell(value));
+    }
+    for (double& value : data.targets) value = indexOf.at(value);
+    if (!data.roles.kind && data.classes.size() == 2) data.kind = Kind::Binary;
+}
+
+void setUpRanking(Dataset& data, bool costWasNamed) {
+    if (!data.tasks.isSet()) data.tasks = {Indices(data.size(), 0), {"all rows"}};
+    const Table& table = *data.table;
+    const bool logsOwnCost = table.log && data.roles.cost == table.impliedRoles.cost;
+    for (const Indices& samples : positionsByKey(data.tasks.of)) {
+        Direction direction = data.isTrialLog() ? Direction::Minimize : Direction::Maximize;
+        if (logsOwnCost) direction = table.taskOf(data.firstRow(samples.front()))->direction;
+        if (direction == Direction::Unknown && costWasNamed) direction = Direction::Minimize;
+        data.directions.push_back(data.roles.direction == Direction::Unknown ? direction : data.roles.direction);
+    }
+}
+
+void readWeights(Dataset& data) {
+    if (data.roles.weight.empty()) return;
+    const Column weight = data.table->columns[data.table->require(data.roles.weight)].asNumbers();
+    for (const std::size_t row : leadingRows(data, weight)) {
+        if (!fitsFloat(weight.values[row]) || weight.values[row] < 0)
+            throw InputError(data.table->locate(row, weight.name),
+                             concat(inQuotes(weight.text(row)), " is no weight. Give a number that is 0 or more."));
+        data.weights.push_back(weight.values[row]);
+    }
+}
+
+} // namespace
+
+IndexSpan Dataset::rowsOf(std::size_t sample) const {
+    return IndexSpan(rows).subspan(rowStarts[sample], rowStarts[sample + 1] - rowStarts[sample]);
+}
+
+Indices Dataset::rowsOf(IndexSpan samples) const {
+    if (!hasBlocks()) return gather(rows, samples);
+    Indices all;
+    for (const std::size_t sample : samples) append(all, rowsOf(sample));
+    return all;
+}
+
+std::vector<Indices> Dataset::positionsByTask(IndexSpan samples) const {
+    return positionsByKey(gather(tasks.of, samples));
+}
+
+Roles resolveRoles(const Table& table, const Roles& given) {
+    if (!given.target.empty() && !given.cost.empty())
+        throw InputError("Choose a target (--target) or a cost (--cost), not both.");
+    Roles roles = given;
+    std::map<std::string, std::string_view> taken;
+    for (const ColumnRole& role : columnRoles) {
+        std::string& name = roles.*role.column;
+        if (name.empty()) continue;
+        name = table.columns[table.require(name)].name;
+        const auto [earlier, isNew] = taken.emplace(name, role.name);
+        if (!isNew && (earlier->second == "target" || earlier->second == "cost"))
+            throw InputError(table.location(name), concat("it cannot be both the ", earlier->second, " and the ",
+                                                          role.name, ". Choose another column for one of them."));
+    }
+    for (std::string& name : roles.ignore) name = table.columns[table.require(name)].name;
+
+    const Roles& implied = table.impliedRoles;
+    if (roles.target.empty() && roles.cost.empty()) {
+        if (!hasRole(roles, implied.target)) roles.target = implied.target;
+        roles.cost = implied.cost;
+    } else if (table.log && !hasRole(roles, implied.cost)) {
+        roles.ignore.push_back(implied.cost); // A measurement is never a feature.
+    }
+    if (roles.task.empty() && std::ranges::count(roles.ignore, implied.task) == 0) roles.task = implied.task;
+    if (roles.weight.empty() && !hasRole(roles, implied.weight)) roles.weight = implied.weight;
+    for (const std::string& name : implied.ignore)
+        if (!hasRole(roles, name)) roles.ignore.push_back(name);
+    if (roles.target.empty() && roles.cost.empty()) roles.target = defaultTarget(table, roles);
+    return roles;
+}
+
+Dataset makeDataset(SharedTable table, const Roles& roles, bool nanLabelsAreFindings) {
+    Dataset data{.table = std::move(table)};
+    const Table& source = *data.table;
+    if (source.rows() == 0) throw InputError(source.location(), "it has no rows of data. Choose another file.");
+    data.roles = resolveRoles(source, roles);
+    if (data.isTrialLog() && roles.kind.value_or(Kind::Ranking) != Kind::Ranking)
+        throw InputError(source.location(), "a trial log is ranked. For another kind, choose a target (--target).");
+    for (std::size_t index = 0; index < source.columns.size(); ++index)
+        if (!hasRole(data.roles, source.columns[index].name)) data.features.push_back(index);
+    data.rows = rowsOfChosenTask(source, data.roles);
+
+    Column target = source.columns[source.require(data.targetName())];
+    const bool ranksByDefault = !roles.kind && (!data.roles.task.empty() || roles.direction != Direction::Unknown);
+    if (data.isTrialLog() || ranksByDefault || (roles.kind && !hasClasses(*roles.kind))) target = target.asNumbers();
+    if (data.isTrialLog()) {
+        markFailures(data, target);
+    } else {
+        checkLabels(data, target, nanLabelsAreFindings);
+        dropUnlabelled(data, target);
+    }
+    formSamples(data);
+    data.targets = gather(target.values, leadingRows(data, target));
+    data.tasks = partitionSamples(data, data.roles.task);
+    data.groups = partitionSamples(data, data.roles.group);
+    data.givenFolds = partitionSamples(data, data.roles.foldColumn);
+    readWeights(data);
+
+    data.kind = roles.kind ? *roles.kind : inferKind(data, target);
+    if (hasClasses(data.kind)) numberClasses(data, target);
+    if (data.kind == Kind::Ranking) setUpRanking(data, !roles.cost.empty());
+    return data;
+}
+
+Partition partitionRows(const Table& table, const std::string& column, IndexSpan rows) {
+    const Column cells = table.columns[table.require(column)].asText();
+    constexpr std::size_t unseen = SIZE_MAX;
+    Indices indexOfLevel(cells.levels.size(), unseen);
+    Partition partition;
+    for (const std::size_t row : rows) {
+        if (std::isnan(cells.values[row]))
+            throw InputError(table.locate(row, cells.name), "the cell is empty, but its role needs a value. Fill it.");
+        std::size_t& index = indexOfLevel[static_cast<std::size_t>(cells.values[row])];
+        if (index == unseen) {
+            index = partition.names.size();
+            partition.names.push_back(cells.text(row));
+        }
+        partition.of.push_back(index);
+    }
+    return partition;
+}
+
+} // namespace core

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core/data/table.h"
+
+namespace core {
+
+/// Gives each sample one of several named values.
+struct Partition {
+    Indices of; ///< Per sample; empty if the role is not set.
+    Strings names;
+
+    [[nodiscard]] bool isSet() const { return !of.empty(); }
+};
+
+/// A Table with roles and a kind. Its unit is the sample: a row with a label or, with a block column, a block of rows.
+/// Samples are in file order.
+struct Dataset {
+    SharedTable table;
+    Roles roles; ///< With the format's own filled in, and every column spelt as in the table.
+    Kind kind = Kind::Regression;
+    Indices features; ///< Columns of the table. Its sparse block is features too.
+
+    Indices rows;      ///< The table rows of all samples, one sample after another.
+    Indices rowStarts; ///< Sample s has the entries of `rows` from rowStarts[s] up to rowStarts[s + 1].
+
+    /// Per sample: the value, the index of the class, or the raw cost, which is NaN for a failed trial.
+    Numbers targets;
+    Numbers weights; ///< Per sample; empty if all weigh the same.
+    Strings classes; ///< In sorted order, as the user wrote them.
+    Partition tasks; ///< Always set in ranking.
+    Partition groups;
+    Partition givenFolds;
+    std::vector<Direction> directions; ///< Per task, in ranking.
+    Strings warnings;
+
+    [[nodiscard]] std::size_t size() const { return targets.size(); }
+    [[nodiscard]] bool isTrialLog() const { return !roles.cost.empty(); }
+    [[nodiscard]] bool hasBlocks() const { return !roles.block.empty(); }
+    [[nodiscard]] const std::string& targetName() const { return isTrialLog() ? roles.cost : roles.target; }
+    [[nodiscard]] std::size_t firstRow(std::size_t sample) const { return rows[rowStarts[sample]]; }
+    [[nodiscard]] IndexSpan rowsOf(std::size_t sample) const;
+    [[nodiscard]] Indices rowsOf(IndexSpan samples) const;
+    /// For each task among `samples`, the positions in `samples` that belong to it.
+    [[nodiscard]] std::vector<Indices> positionsByTask(IndexSpan samples) const;
+};
+
+using SharedDataset = std::shared_ptr<const Dataset>;
+
+/// The given roles, completed by those that the format implies and spelt as in the table. Throws InputError for a
+/// column that is unknown or has two roles.
+[[nodiscard]] Roles resolveRoles(const Table& table, const Roles& given);
+
+/// Throws InputError where the roles cannot be applied, and FindingsError for labels that are no finite numbers.
+/// Features are not checked here, so that a table with a bad cell can still be looked at; see checks.h.
+/// With `nanLabelsAreFindings`, a label written as NaN is a finding and not a missing label.
+[[nodiscard]] Dataset makeDataset(SharedTable table, const Roles& roles, bool nanLabelsAreFindings = false);
+
+/// Partitions rows by their cell in a column, in order of first appearance. An empty cell is an InputError.
+[[nodiscard]] Partition partitionRows(const Table& table, const std::string& column, IndexSpan rows);
+
+} // namespace core

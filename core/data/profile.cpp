@@ -1,0 +1,120 @@
+#include "core/data/profile.h"
+
+#include "core/data/speeds.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace core {
+namespace {
+
+constexpr std::size_t bins = 24;
+
+void profileLevels(const Column& column, ColumnProfile& profile) {
+    Numbers counts(column.levels.size());
+    for (const double value : column.values)
+        if (!std::isnan(value)) ++counts[static_cast<std::size_t>(value)];
+    Indices order = allIndices(counts.size());
+    std::ranges::stable_sort(order, std::greater{}, [&](std::size_t level) { return counts[level]; });
+    order.resize(std::min(order.size(), bins));
+    profile.histogram = gather(counts, order);
+    if (!order.empty())
+        profile.summary =
+            concat(counted(counts.size(), "category", "categories"), ": ", joined(gather(column.levels, order), ", "));
+}
+
+void profileRange(const Column& column, ColumnProfile& profile) {
+    for (const double value : column.values) {
+        if (!std::isfinite(value)) continue;
+        profile.lowest = std::fmin(profile.lowest, value);
+        profile.highest = std::fmax(profile.highest, value);
+    }
+    if (std::isnan(profile.lowest)) return;
+    const double halfSpan = profile.highest / 2 - profile.lowest / 2; // The whole span can overflow.
+    profile.histogram.resize(halfSpan > 0 ? bins : 1);
+    for (const double value : column.values) {
+        if (!std::isfinite(value)) continue;
+        const double share = halfSpan > 0 ? (value / 2 - profile.lowest / 2) / halfSpan : 0;
+        ++profile.histogram[std::min(bins - 1, static_cast<std::size_t>(share * bins))];
+    }
+    const auto show = [&](double v) { return column.type == ColumnType::Date ? column.spell(v) : formatRounded(v, 4); };
+    profile.summary =
+        halfSpan > 0 ? concat(show(profile.lowest), " to ", show(profile.highest)) : "always " + show(profile.lowest);
+}
+
+} // namespace
+
+ColumnProfile profileColumn(const Column& column) {
+    ColumnProfile profile{.missing = column.missing()};
+    if (column.type == ColumnType::Text)
+        profileLevels(column, profile);
+    else
+        profileRange(column, profile);
+    return profile;
+}
+
+std::vector<TaskProfile> profileTasks(const Dataset& data) {
+    const Table& table = *data.table;
+    const Column& causes = table.columns[table.log ? TrialLog::failureColumn : table.require(data.targetName())];
+    const Indices configurations = configurationIds(data);
+    std::size_t distinct = 0;
+    std::vector<TaskProfile> profiles(data.tasks.names.size());
+    for (std::size_t sample = 0; sample < data.size(); ++sample) {
+        const std::size_t task = data.tasks.of[sample];
+        const std::size_t row = data.firstRow(sample);
+        const double cost = data.targets[sample];
+        TaskProfile& profile = profiles[task];
+        if (profile.trials++ == 0) {
+            profile.name = data.tasks.names[task];
+            profile.inSeconds = table.log && data.isTrialLog() && table.taskOf(row)->inSeconds;
+        }
+        ++(configurations[sample] < distinct ? profile.repeats : distinct);
+        if (std::isnan(cost)) {
+            const std::string cause = causes.text(row);
+            ++profile.failed;
+            ++profile.causes[cause.empty() ? "no cost" : cause];
+        } else if (data.directions[task] == Direction::Minimize) {
+            profile.best = std::fmin(profile.best, cost);
+        } else if (data.directions[task] == Direction::Maximize) {
+            profile.best = std::fmax(profile.best, cost);
+        }
+    }
+    return profiles;
+}
+
+TaskProfile totalOf(const std::vector<TaskProfile>& tasks) {
+    TaskProfile total{.name = "all tasks", .inSeconds = true};
+    for (const TaskProfile& task : tasks) {
+        total.trials += task.trials;
+        total.failed += task.failed;
+        total.repeats += task.repeats;
+        for (const auto& [cause, count] : task.causes) total.causes[cause] += count;
+        if (task.inSeconds) total.best = std::fmin(total.best, task.best);
+    }
+    return total;
+}
+
+Sheet taskProfileSheet(const std::vector<TaskProfile>& tasks) {
+    std::vector<std::vector<Cell>> rows;
+    for (const TaskProfile& task : tasks) {
+        Strings causes;
+        for (const auto& [cause, count] : task.causes) causes.push_back(concat(cause, ": ", count));
+        const Cell best = task.inSeconds && !std::isnan(task.best) ? Cell(formatSeconds(task.best)) : Cell(task.best);
+        rows.push_back({double(rows.size()), task.name, double(task.trials), double(task.repeats), best,
+                        double(task.failed), joined(causes, ", ")});
+    }
+    return Sheet::fromRows({"index", "task", "trials", "repeats", "best", "failed", "causes"}, std::move(rows));
+}
+
+Strings strayWarnings(const Table& table) {
+    Strings warnings;
+    for (const Column& column : table.columns) {
+        if (column.strays.empty()) continue;
+        const Column::Stray& first = column.strays.front();
+        const std::string message = concat(inQuotes(first.text), ' ', column.strayAdvice);
+        warnings.push_back(table.locate(first.row, column.name).describe(message));
+    }
+    return warnings;
+}
+
+} // namespace core

@@ -1,0 +1,90 @@
+#include "core/data/table.h"
+
+#include <algorithm>
+#include <set>
+
+namespace core {
+
+Strings Table::columnNames() const {
+    Strings names;
+    for (const Column& column : columns) names.push_back(column.name);
+    return names;
+}
+
+std::optional<std::size_t> Table::find(std::string_view name) const {
+    auto found = std::ranges::find(columns, name, &Column::name);
+    if (found == columns.end())
+        found = std::ranges::find(columns, caseKey(trimmed(name)), [](const Column& c) { return caseKey(c.name); });
+    if (found == columns.end()) return std::nullopt;
+    return found - columns.begin();
+}
+
+std::size_t Table::require(std::string_view name) const {
+    if (const std::optional<std::size_t> index = find(name)) return *index;
+    const Strings names = columnNames();
+    throw InputError(location(), concat("there is no column ", inQuotes(name), '.', didYouMean(name, names),
+                                        " The columns are: ", listed(names, 20), '.'));
+}
+
+Location Table::location(const std::string& column) const {
+    Strings paths;
+    for (const Source& source : sources) paths.push_back(source.path);
+    return {listed(paths, 3), 0, column};
+}
+
+Location Table::locate(std::size_t row, const std::string& column) const {
+    const auto after = std::ranges::upper_bound(sources, row, {}, &Source::firstRow);
+    return {after == sources.begin() ? "" : std::prev(after)->path, lines[row], column};
+}
+
+std::string Table::describeLines(IndexSpan rows) const {
+    constexpr std::size_t most = 20;
+    Strings places(rows.size());
+    for (std::size_t index = 0; index < std::min(most, rows.size()); ++index) {
+        const Location place = locate(rows[index]);
+        places[index] = sources.size() > 1 ? concat(place.line, " of ", place.file) : concat(place.line);
+    }
+    return (rows.size() == 1 ? "line " : "lines ") + listed(places, most);
+}
+
+const Task* Table::taskOf(std::size_t row) const {
+    return log ? &log->tasks[static_cast<std::size_t>(columns[TrialLog::taskColumn].values[row])] : nullptr;
+}
+
+Sheet previewSheet(const SharedTable& table) {
+    Strings header{"line"};
+    append(header, table->columnNames());
+    if (table->sparse) header.emplace_back("entries");
+    return {header, table->rows(), [table](std::size_t row, std::size_t index) -> Cell {
+                if (index == 0) return double(table->lines[row]);
+                if (index > table->columns.size()) {
+                    const SparseBlock& block = *table->sparse;
+                    Strings entries;
+                    for (std::size_t at = block.rowStarts[row]; at < block.rowStarts[row + 1]; ++at)
+                        entries.push_back(concat(block.indices[at], ':', formatRounded(block.values[at], 6)));
+                    return joined(entries, " ");
+                }
+                const Column& column = table->columns[index - 1];
+                if (column.type == ColumnType::Number && !column.strayAt(row)) return column.values[row];
+                return column.text(row);
+            }};
+}
+
+Strings makeNamesUnique(Strings& names) {
+    const std::set<std::string> given(names.begin(), names.end());
+    std::map<std::string, std::size_t> uses;
+    Strings repeated;
+    for (std::size_t index = 0; index < names.size(); ++index) {
+        const bool empty = names[index].empty();
+        const std::string stem = empty ? concat("column_", index + 1) : names[index];
+        std::size_t& use = uses[stem];
+        names[index] = stem;
+        if (++use == 1 && !(empty && given.contains(stem))) continue;
+        if (use == 2 && !empty) repeated.push_back(stem);
+        while (given.contains(concat(stem, '_', use))) ++use;
+        names[index] = concat(stem, '_', use);
+    }
+    return repeated;
+}
+
+} // namespace core

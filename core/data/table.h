@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/base/sheet.h"
+#include "core/data/column.h"
+#include "core/data/trial_log.h"
+
+#include <memory>
+
+namespace core {
+
+/// libsvm's columns, by rows. A column's index is its number in the file.
+struct SparseBlock {
+    Indices rowStarts{0};               ///< Row r holds the entries from rowStarts[r] up to rowStarts[r + 1].
+    std::vector<std::uint32_t> indices; ///< Ascending within a row.
+    std::vector<float> values;
+    std::size_t width = 0;
+    bool absentIsZero = false; ///< Otherwise an absent entry is missing.
+};
+
+/// Typed columns, read from one or more files.
+struct Table {
+    struct Source {
+        std::string path;
+        std::size_t firstRow = 0;
+    };
+
+    std::string format;
+    std::vector<Source> sources;
+    std::vector<std::uint32_t> lines; ///< Per row: its line in its file, from 1.
+    std::vector<Column> columns;
+    std::optional<SparseBlock> sparse;
+    std::optional<TrialLog> log;
+
+    Roles impliedRoles; ///< The roles that the format gives its columns.
+    Strings detected;   ///< What the reader made of the file, such as "decimal comma".
+    Strings warnings;
+
+    [[nodiscard]] std::size_t rows() const { return lines.size(); }
+    [[nodiscard]] Strings columnNames() const;
+    /// The column of that name, or failing that, of that name in another letter case.
+    [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const;
+    /// As find, but throws an InputError that lists the columns.
+    [[nodiscard]] std::size_t require(std::string_view name) const;
+
+    /// The files, for a message about the whole table.
+    [[nodiscard]] Location location(const std::string& column = {}) const;
+    [[nodiscard]] Location locate(std::size_t row, const std::string& column = {}) const;
+    /// "lines 3, 7 and 2 more", with the files' names if there are several.
+    [[nodiscard]] std::string describeLines(IndexSpan rows) const;
+    /// A row's task, or null if this is no tuner's log.
+    [[nodiscard]] const Task* taskOf(std::size_t row) const;
+};
+
+using SharedTable = std::shared_ptr<const Table>;
+
+/// The columns as they were read, after each row's line.
+[[nodiscard]] Sheet previewSheet(const SharedTable& table);
+
+/// Renames empty and repeated names so that all differ: "column_3", "age_2". Returns the names that were repeated.
+Strings makeNamesUnique(Strings& names);
+
+} // namespace core

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/data/roles.h"
+
+#include <cstdint>
+
+namespace core {
+
+enum class KnobKind {
+    Value,    ///< One number or word.
+    Split,    ///< The factors of a loop, outermost first. -1 is "what is left".
+    Reorder,  ///< A permutation.
+    Annotate, ///< One word per axis.
+};
+
+struct Knob {
+    std::string name;
+    KnobKind kind = KnobKind::Value;
+    std::size_t levels = 1; ///< How many values it has in one trial.
+    /// Of a split: the loop's length. Where the log leaves it out, the least that every logged split divides.
+    double extent = 0;
+
+    /// The column that holds one of its values: "tile_x.2", or the bare name for a plain value.
+    [[nodiscard]] std::string column(std::size_t level) const {
+        return kind == KnobKind::Value ? name : concat(name, '.', level);
+    }
+};
+
+/// One workload on one target.
+struct Task {
+    std::string name;
+    Numbers sizes; ///< The workload's sizes, in the order of the log.
+    std::vector<Knob> knobs;
+    Direction direction = Direction::Minimize;
+    bool inSeconds = true; ///< Otherwise the costs have no known unit.
+};
+
+/// What a tuner's log holds beside its columns. These are the task, the cost, the cause of failure, then the knobs.
+struct TrialLog {
+    static constexpr std::size_t taskColumn = 0;
+    static constexpr std::size_t costColumn = 1;
+    static constexpr std::size_t failureColumn = 2;
+
+    std::vector<Task> tasks;      ///< In the order of the task column's levels.
+    std::vector<Numbers> timings; ///< Per row: the repeated measurements behind its cost, in the cost's unit.
+    /// Per row: equal for identical configurations. It covers the parts of a schedule that are no knobs.
+    std::vector<std::uint64_t> fingerprints;
+};
+
+} // namespace core

@@ -1,0 +1,214 @@
+// CSV, TSV and their kin.
+
+#include "core/base/limits.h"
+#include "core/base/parallel.h"
+#include "core/io/cells.h"
+#include "core/io/column_types.h"
+#include "core/io/layout.h"
+#include "core/io/readers.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace core {
+namespace {
+
+constexpr std::size_t rowsPerPiece = 4096;
+
+/// Reads all cells as numbers on several threads, then reads again as text the columns where that failed.
+class CsvReader {
+public:
+    CsvReader(Input& input, const ReadOptions& options)
+        : m_input(input),
+          m_options(options),
+          m_control(input.remainingWork()),
+          m_text(input.lines()),
+          m_layout(detectLayout(m_text, input.path(), options)),
+          m_splitter(m_layout.separator) {}
+
+    Table read() {
+        findRecords();
+        m_decimalMark = m_options.decimalMark ? *m_options.decimalMark
+                                              : detectDecimalMark(m_records, m_layout.separator, m_input.path());
+        readTexts(readNumbers());
+        for (std::size_t index = 0; index < m_layout.width; ++index) keepSpellings(index);
+        describeLayout();
+        tidyUnnamedColumns();
+        return std::move(m_table);
+    }
+
+private:
+    /// What one piece of the rows found out about one column.
+    struct Notes {
+        bool hasWords = false;
+        Indices writtenNan;
+    };
+
+    void warn(std::size_t line, const std::string& message) {
+        m_table.warnings.push_back(m_input.at(line).describe(message));
+    }
+
+    [[noreturn]] void refuseRagged(const Record& record, std::size_t width) const {
+        throw InputError(m_input.at(record.line),
+                         concat("the row has ", counted(width, "cell"), ", but the ",
+                                m_layout.hasHeader ? "header" : "first row", " has ", m_layout.width,
+                                ". Add or remove a separator, or put quotes round a cell that holds one."));
+    }
+
+    void findRecords() {
+        RecordScanner scanner(m_text, m_layout.separator, m_input.path());
+        scanner.skipLines(m_layout.linesAbove);
+        const std::optional<Record> header = m_layout.hasHeader ? scanner.next() : std::nullopt;
+        m_table.sources = {{m_input.path()}};
+        while (const std::optional<Record> record = scanner.next()) {
+            if (m_records.size() % rowsPerPiece == 0) m_control.check();
+            if (header && record->text == header->text) {
+                warn(record->line, "passed over a repeat of the header.");
+                continue;
+            }
+            m_records.push_back(*record);
+            m_table.lines.push_back(record->line);
+        }
+        if (m_records.empty()) throw InputError(m_input.at(0), "it has no rows of data. Choose another file.");
+        // Short rows under a wide header must not make us take room for cells that are not there.
+        if (m_records.size() * m_layout.width > m_text.size() + 1)
+            for (const Record& record : m_records) cellsOf(record, m_splitter);
+
+        if (header)
+            for (const std::string_view name : m_splitter.split(header->text)) m_writtenNames.emplace_back(name);
+        m_writtenNames.resize(m_layout.width);
+        Strings names = m_writtenNames;
+        for (const std::string& name : makeNamesUnique(names))
+            warn(header->line, concat("several columns are named ", inQuotes(name), "; the later ones are numbered."));
+        for (std::string& name : names) m_table.columns.push_back({.name = std::move(name)});
+    }
+
+    std::span<const std::string_view> cellsOf(const Record& record, CellSplitter& splitter) const {
+        const auto cells = splitter.split(record.text);
+        if (cells.size() != m_layout.width) refuseRagged(record, cells.size());
+        return cells;
+    }
+
+    void readPiece(std::size_t piece, std::vector<Notes>& notes) {
+        CellSplitter splitter(m_layout.separator);
+        const std::size_t end = std::min(m_records.size(), (piece + 1) * rowsPerPiece);
+        for (std::size_t row = piece * rowsPerPiece; row < end; ++row) {
+            const auto cells = cellsOf(m_records[row], splitter);
+            for (std::size_t column = 0; column < cells.size(); ++column) {
+                if (notes[column].hasWords) continue;
+                const std::string_view cell = cells[column];
+                std::optional<double> number;
+                if (std::ranges::count(m_options.missingWords, cell) == 0) number = parseNumber(cell, m_decimalMark);
+                m_table.columns[column].values[row] = number.value_or(undefined);
+                if (!number)
+                    notes[column].hasWords = !isMissingWord(cell, m_options.missingWords);
+                else if (std::isnan(*number))
+                    notes[column].writtenNan.push_back(row);
+            }
+        }
+    }
+
+    /// Returns the columns that have words.
+    Indices readNumbers() {
+        parallelFor(m_layout.width, m_control.quiet(), [&](std::size_t column, const Control&) {
+            m_table.columns[column].values.resize(m_records.size());
+        });
+        std::vector<std::vector<Notes>> pieces((m_records.size() + rowsPerPiece - 1) / rowsPerPiece);
+        parallelFor(pieces.size(), m_control, [&](std::size_t piece, const Control&) {
+            pieces[piece].resize(m_layout.width);
+            readPiece(piece, pieces[piece]);
+        });
+        Indices wordy;
+        for (std::size_t column = 0; column < m_layout.width; ++column) {
+            if (isKeptAsText(column) ||
+                std::ranges::any_of(pieces, [&](auto& notes) { return notes[column].hasWords; }))
+                wordy.push_back(column);
+            else
+                for (const auto& notes : pieces) append(m_table.columns[column].writtenNan, notes[column].writtenNan);
+        }
+        return wordy;
+    }
+
+    [[nodiscard]] bool isKeptAsText(std::size_t column) const {
+        return std::ranges::any_of(m_options.textColumns, [&](auto& name) { return m_table.find(name) == column; });
+    }
+
+    void readTexts(const Indices& wordy) {
+        if (wordy.empty()) return;
+        std::vector<LevelIndex> indices(m_layout.width);
+        for (std::size_t row = 0; row < m_records.size(); ++row) {
+            if (row % rowsPerPiece == 0) m_control.check();
+            const auto cells = m_splitter.split(m_records[row].text);
+            for (const std::size_t index : wordy) {
+                Column& column = m_table.columns[index];
+                const bool missing = isMissingWord(cells[index], m_options.missingWords);
+                column.values[row] = missing ? undefined : indices[index].valueOf(cells[index], column.levels);
+                if (missing && std::isnan(parsePlainNumber(cells[index]).value_or(0))) column.writtenNan.push_back(row);
+            }
+        }
+        for (const std::size_t index : wordy) {
+            m_control.check();
+            m_table.columns[index].type = ColumnType::Text;
+            if (!isKeptAsText(index)) settleType(m_table, m_table.columns[index], m_decimalMark, m_options);
+        }
+    }
+
+    /// For a column that could hold classes, notes how each value is first written.
+    void keepSpellings(std::size_t index) {
+        Column& column = m_table.columns[index];
+        // Each spelling costs a split of its row, so in a wide table only the likely targets are worth it.
+        const bool likely = m_layout.width <= 200 || index == 0 || index + 1 == m_layout.width;
+        if (column.type != ColumnType::Number || !likely || !distinctValues(column.values, 100)) return;
+        for (std::size_t row = 0; row < m_records.size(); ++row)
+            if (!std::isnan(column.values[row]) && !column.spellings.contains(column.values[row]))
+                column.spellings.emplace(column.values[row], m_splitter.split(m_records[row].text)[index]);
+    }
+
+    void describeLayout() {
+        const char separator = m_layout.separator;
+        m_table.format = separator == '\t' ? "tsv" : "csv";
+        m_table.detected = {separator == '\t' ? "separated by tabs" : concat("separated by \"", separator, '"'),
+                            m_decimalMark == ',' ? "decimal comma" : "decimal point",
+                            m_layout.hasHeader ? concat("header on line ", m_layout.linesAbove + 1) : "no header"};
+        if (m_layout.hasTitle)
+            warn(m_layout.linesAbove + 1, "the table starts here; what stands above it is taken for a title.");
+        if (!m_layout.hasHeader) m_table.impliedRoles.target = m_table.columns.front().name;
+    }
+
+    /// Drops what a closing separator leaves behind, and keeps the index that pandas and R write from being a feature.
+    void tidyUnnamedColumns() {
+        const Column& first = m_table.columns.front();
+        bool numbersRows = m_layout.hasHeader && m_writtenNames.front().empty() && first.type == ColumnType::Number &&
+                           (first.values.front() == 0 || first.values.front() == 1) && m_records.size() > 2;
+        for (std::size_t row = 1; numbersRows && row < m_records.size(); ++row)
+            numbersRows = first.values[row] == first.values[row - 1] + 1;
+        if (numbersRows) {
+            m_table.impliedRoles.ignore.push_back(first.name);
+            m_table.detected.emplace_back("the first column numbers the rows");
+        }
+        for (std::size_t index = m_layout.width; index-- > 0;) {
+            const bool atEdge = index + 1 == m_table.columns.size() || m_layout.hasHeader;
+            if (atEdge && m_table.columns.size() > 1 && m_writtenNames[index].empty() &&
+                m_table.columns[index].missing() == m_records.size())
+                m_table.columns.erase(m_table.columns.begin() + index);
+        }
+    }
+
+    Input& m_input;
+    const ReadOptions& m_options;
+    Control m_control;
+    std::string_view m_text;
+    Layout m_layout;
+    CellSplitter m_splitter;
+    char m_decimalMark = '.';
+    std::vector<Record> m_records;
+    Strings m_writtenNames;
+    Table m_table;
+};
+
+} // namespace
+
+const Format csvFormat{"csv", [](std::string_view) { return true; },
+                       [](Input& input, const ReadOptions& options) { return CsvReader(input, options).read(); }};
+
+} // namespace core

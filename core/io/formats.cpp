@@ -1,0 +1,127 @@
+#include "core/io/formats.h"
+
+#include "core/data/checks.h"
+#include "core/data/merge.h"
+#include "core/io/json_outline.h"
+#include "core/io/readers.h"
+
+#include <algorithm>
+
+namespace core {
+
+extern const Format akgFormat, ansorFormat, autotvmFormat, cinnFormat, clblastFormat, kernelTunerFormat, kttFormat,
+    kttCsvFormat, libsvmFormat, metaScheduleFormat, optunaFormat, t4Format, tritonFormat;
+
+namespace {
+
+/// The first to recognise a file reads it, so the laxer signs come last.
+constexpr std::array formats{
+    &autotvmFormat,      // logs/autotvm.cpp
+    &ansorFormat,        // logs/ansor.cpp
+    &metaScheduleFormat, // logs/metaschedule.cpp
+    &cinnFormat,         // logs/cinn.cpp
+    &kernelTunerFormat,  // logs/kernel_tuner.cpp
+    &clblastFormat,      // logs/clblast.cpp
+    &t4Format,           // logs/t4.cpp
+    &kttFormat,          // logs/ktt.cpp
+    &tritonFormat,       // logs/triton.cpp
+    &akgFormat,          // logs/akg.cpp
+    &kttCsvFormat,       // logs/ktt_csv.cpp
+    &optunaFormat,       // logs/optuna.cpp
+    &libsvmFormat,       // libsvm.cpp
+    &csvFormat,          // csv.cpp
+};
+
+bool looksLikeJson(std::string_view head) {
+    head = afterComments(head);
+    if (!head.starts_with('{') && !head.starts_with('[')) return false;
+    // A table's header can start with a bracket too: "[ms],size".
+    const std::string_view inside = trimmed(head.substr(1));
+    return inside.empty() || inside.find_first_of("\"[]{}0123456789-") == 0;
+}
+
+const Format& formatOf(const Input& input, const std::string& chosen) {
+    const auto* found = std::ranges::find_if(formats, [&](const Format* format) {
+        return chosen.empty() ? format->recognises(input.head()) : equalIgnoringCase(format->name, chosen);
+    });
+    if (found == formats.end())
+        throw InputError(
+            concat("There is no format ", inQuotes(chosen), ". Choose from: ", listed(formatNames(), 20), '.'));
+    if (chosen.empty() && *found == &csvFormat && looksLikeJson(input.head())) {
+        (void)outlineJson(afterComments(input.head()),
+                          input.at(1)); // Names the limit on nesting, if that is the cause.
+        throw InputError(input.at(0), concat("this is JSON, but no tuner's log that Foldsight knows. It reads: ",
+                                             listed(formatNames(), 20), ". Save other data as CSV."));
+    }
+    return **found;
+}
+
+void treatInfiniteAsMissing(Table& table) {
+    for (Column& column : table.columns)
+        std::ranges::replace_if(column.values, [](double value) { return !fitsFloat(value); }, undefined);
+    if (table.sparse) std::ranges::replace_if(table.sparse->values, [](float v) { return std::isinf(v); }, undefined);
+}
+
+Table readFile(const std::string& path, const ReadOptions& options, const Control& control) {
+    Input input(path, control);
+    Table table = formatOf(input, options.format).read(input, options);
+    table.sources = {{path}};
+    if (options.infiniteIsMissing) treatInfiniteAsMissing(table);
+    return table;
+}
+
+bool hasName(const std::string& path, std::string_view start) {
+    return std::filesystem::path(path).filename().string().starts_with(start);
+}
+
+Strings filesIn(const std::string& folder) {
+    Strings files;
+    std::error_code failure;
+    for (const auto& entry : std::filesystem::directory_iterator(folder, failure))
+        if (entry.is_regular_file() && !hasName(entry.path(), ".") && !hasName(entry.path(), "_"))
+            files.push_back(entry.path());
+    // A MetaSchedule work folder holds more than its records.
+    const auto isRecords = [](const std::string& file) { return hasName(file, "database_tuning_record"); };
+    if (std::ranges::any_of(files, isRecords)) std::erase_if(files, std::not_fn(isRecords));
+    if (files.empty())
+        throw InputError({folder}, "the folder holds no file to read. Choose a file, or another folder.");
+    std::ranges::sort(files);
+    return files;
+}
+
+} // namespace
+
+Strings filesToRead(const Strings& paths) {
+    Strings files;
+    std::error_code unreadable; // Opening the file will say why.
+    for (const std::string& path : paths)
+        append(files, std::filesystem::is_directory(path, unreadable) ? filesIn(path) : Strings{path});
+    const auto isWorkloads = [](const std::string& file) { return hasName(file, "database_workload"); };
+    if (!std::ranges::all_of(files, isWorkloads)) std::erase_if(files, isWorkloads);
+    return files;
+}
+
+Table readTable(const Strings& paths, const ReadOptions& options, const Control& control) {
+    const Strings files = filesToRead(paths);
+    if (files.empty()) throw InputError("Choose a file to read.");
+    std::vector<Table> parts;
+    for (const std::string& file : files) {
+        const double share = 1.0 / double(files.size());
+        const double start = share * double(parts.size());
+        parts.push_back(readFile(file, options, control.part(start, start + share)));
+    }
+    Table table = mergeTables(std::move(parts));
+    for (const std::string& name : options.textColumns) {
+        const std::size_t index = table.require(name);
+        if (!table.log || index > TrialLog::failureColumn) table.columns[index] = table.columns[index].asText();
+    }
+    return table;
+}
+
+Strings formatNames() {
+    Strings names;
+    for (const Format* format : formats) names.emplace_back(format->name);
+    return names;
+}
+
+} // namespace core

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/data/table.h"
+#include "core/io/read_options.h"
+
+namespace core {
+
+/// Reads files, and the files in folders, into one table. Formats are recognised by content, after undoing gzip.
+/// Throws InputError, with the file, the line and a remedy.
+[[nodiscard]] Table readTable(const Strings& paths, const ReadOptions& options = {}, const Control& control = {});
+
+/// The files that readTable reads for these paths.
+[[nodiscard]] Strings filesToRead(const Strings& paths);
+
+/// The values that ReadOptions::format may have.
+[[nodiscard]] Strings formatNames();
+
+} // namespace core

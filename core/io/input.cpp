@@ -1,0 +1,159 @@
+#include "core/io/input.h"
+
+#include "core/base/limits.h"
+#include "core/base/text.h"
+
+#include <simdjson.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <cstring>
+#include <filesystem>
+
+namespace core {
+namespace {
+
+constexpr std::size_t chunkBytes = std::size_t{1} << 18U;
+constexpr std::size_t headBytes = std::size_t{1} << 20U;
+/// Deflate cannot pack tighter than this.
+constexpr std::size_t largestGzipRatio = 1032;
+
+const std::string tooLarge = "it is larger than the limit of 4 GiB unpacked. Split it, or take a sample.";
+const std::string notText = "this is not UTF-8 text. Save it as UTF-8 (in a spreadsheet, as \"CSV UTF-8\").";
+
+/// Turns CR LF and a bare CR into LF, in place, and returns the new size.
+std::size_t unifyLineEnds(char* chunk, std::size_t size, bool& afterReturn) {
+    if (!afterReturn && !std::memchr(chunk, '\r', size)) return size;
+    std::size_t kept = 0;
+    for (const char byte : std::string_view(chunk, size)) {
+        if (byte != '\n' || !afterReturn) chunk[kept++] = byte == '\r' ? '\n' : byte;
+        afterReturn = byte == '\r';
+    }
+    return kept;
+}
+
+bool isText(std::string_view bytes) {
+    return simdjson::validate_utf8(bytes) && bytes.find('\0') == std::string_view::npos;
+}
+
+} // namespace
+
+void Input::Close::operator()(gzFile_s* file) const noexcept {
+    gzclose(file);
+}
+
+Input::Input(std::string path, Control control)
+    : m_path(std::move(path)), m_control(std::move(control)), m_file(gzopen(m_path.c_str(), "rbe")) {
+    if (!m_file)
+        throw InputError(at(0),
+                         concat("cannot open it: ", std::generic_category().message(errno), ". Check the path."));
+    gzbuffer(m_file.get(), chunkBytes / 2);
+    std::error_code notRegular;
+    const std::size_t size = std::filesystem::file_size(m_path, notRegular);
+    m_expectedBytes = m_fileBytes = notRegular ? 0 : size;
+    if (m_fileBytes > limits::fileBytes) throw InputError(at(0), tooLarge);
+    if (m_fileBytes > limits::fileBytes / largestGzipRatio && !gzdirect(m_file.get())) measureUnpacked();
+
+    while (m_buffer.size() < headBytes && readMore(0)) {
+    }
+    if (m_buffer.starts_with("\xEF\xBB\xBF")) m_buffer.erase(0, 3);
+    if (m_buffer.find('\0') != std::string::npos) throw InputError(at(0), "it holds binary data; " + notText);
+    if (m_buffer.size() < headBytes / 2 && trimmed(m_buffer).empty())
+        throw InputError(at(0), "the file is empty. Choose a table or a trial log.");
+}
+
+std::size_t Input::readChunk(char* chunk, std::size_t size) {
+    const int count = gzread(m_file.get(), chunk, static_cast<unsigned>(size));
+    int status = Z_OK;
+    gzerror(m_file.get(), &status);
+    if (status == Z_ERRNO)
+        throw InputError(at(0),
+                         concat("cannot read it: ", std::generic_category().message(errno), ". Check the path."));
+    if (status != Z_OK || count < 0) throw InputError(at(0), "the gzip data is damaged or cut off. Copy it again.");
+    m_bytesRead += count;
+    if (m_bytesRead > limits::fileBytes) throw InputError(at(0), tooLarge);
+    return count;
+}
+
+/// A gzip file records its size only modulo 4 GiB, so the one way to know it is to unpack it, keeping nothing.
+void Input::measureUnpacked() {
+    std::string chunk(chunkBytes, '\0');
+    while (readChunk(chunk.data(), chunk.size()) > 0) m_control.check();
+    m_expectedBytes = std::exchange(m_bytesRead, 0);
+    gzrewind(m_file.get());
+}
+
+bool Input::readMore(double share) {
+    const std::size_t start = m_buffer.size();
+    m_buffer.resize(start + chunkBytes);
+    const std::size_t count = readChunk(&m_buffer[start], chunkBytes);
+    m_buffer.resize(start + unifyLineEnds(&m_buffer[start], count, m_afterReturn));
+    m_control.report(m_fileBytes ? share * std::min(1.0, double(gzoffset(m_file.get())) / double(m_fileBytes)) : 0);
+    return count > 0;
+}
+
+void Input::checkLineLength() {
+    const std::string_view fresh = std::string_view(m_buffer).substr(m_scanned);
+    const std::size_t firstEnd = std::min(fresh.find('\n'), fresh.size());
+    if (m_scanned + firstEnd - m_lineStart > limits::lineBytes)
+        throw InputError(
+            at(m_linesDropped + std::ranges::count(m_buffer.begin(), m_buffer.begin() + m_scanned, '\n') + 1),
+            "the line is longer than the limit of 64 MiB. Check that this is the right file.");
+    if (firstEnd < fresh.size()) m_lineStart = m_scanned + fresh.rfind('\n') + 1;
+    m_scanned = m_buffer.size();
+}
+
+void Input::checkEncoding(std::string_view text, std::size_t firstLine) const {
+    if (isText(text)) return;
+    while (isText(takeLine(text))) ++firstLine;
+    throw InputError(at(firstLine), notText);
+}
+
+std::string_view Input::readAll(bool limitLines) {
+    // Room for the whole text is taken only once a line has ended, so that an endless line is refused cheaply.
+    do {
+        if (limitLines) checkLineLength();
+        if (!limitLines || m_lineStart > 0) m_buffer.reserve(m_expectedBytes + chunkBytes);
+    } while (readMore(readingShare));
+    checkEncoding(m_buffer, 1);
+    return m_buffer;
+}
+
+std::string_view Input::document() {
+    return readAll(false);
+}
+
+std::string_view Input::lines() {
+    return readAll(true);
+}
+
+void Input::forEachRecordLine(const std::function<void(std::string_view, std::size_t)>& visit) {
+    for (bool more = true; more;) {
+        more = readMore(1);
+        checkLineLength();
+        const std::size_t end = more ? m_lineStart : m_buffer.size();
+        std::string_view complete = std::string_view(m_buffer).substr(0, end);
+        checkEncoding(complete, m_linesDropped + 1);
+        while (!complete.empty()) {
+            const std::string_view line = trimmed(takeLine(complete));
+            ++m_linesDropped;
+            if (!line.empty() && !line.starts_with('#')) visit(line, m_linesDropped);
+        }
+        m_buffer.erase(0, end);
+        m_lineStart = 0;
+        m_scanned = m_buffer.size();
+    }
+}
+
+std::string_view takeLine(std::string_view& text) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(text.size(), line.size() + 1));
+    return line;
+}
+
+std::string_view afterComments(std::string_view text) {
+    while ((text = trimmed(text)).starts_with('#')) takeLine(text);
+    return text;
+}
+
+} // namespace core

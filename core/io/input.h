@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core/base/control.h"
+
+#include <memory>
+#include <string_view>
+
+struct gzFile_s;
+
+namespace core {
+
+/// A file, gzipped or not, as UTF-8 text with "\n" line ends and no byte order mark. It is opened for reading only.
+/// Every problem, a passed limit included, is an InputError. After head(), use one of the other ways to read it, once.
+class Input {
+public:
+    Input(std::string path, Control control);
+
+    [[nodiscard]] const std::string& path() const { return m_path; }
+    [[nodiscard]] Location at(std::size_t line, const std::string& column = {}) const { return {m_path, line, column}; }
+    /// For the work that follows reading the whole text.
+    [[nodiscard]] Control remainingWork() const { return m_control.part(readingShare, 1); }
+
+    /// The first megabyte or so, to recognise the format by.
+    [[nodiscard]] std::string_view head() const { return m_buffer; }
+    /// The whole text of a format whose lines can have any length.
+    [[nodiscard]] std::string_view document();
+    /// The whole text of a line format.
+    [[nodiscard]] std::string_view lines();
+    /// Streams the lines that are neither blank nor "#" comments, trimmed, with their numbers from 1.
+    void forEachRecordLine(const std::function<void(std::string_view line, std::size_t number)>& visit);
+
+private:
+    static constexpr double readingShare = 0.3;
+    struct Close {
+        void operator()(gzFile_s* file) const noexcept;
+    };
+
+    std::size_t readChunk(char* chunk, std::size_t size);
+    void measureUnpacked();
+    bool readMore(double share);
+    std::string_view readAll(bool limitLines);
+    void checkLineLength();
+    void checkEncoding(std::string_view text, std::size_t firstLine) const;
+
+    std::string m_path;
+    Control m_control;
+    std::unique_ptr<gzFile_s, Close> m_file;
+    std::size_t m_fileBytes = 0;
+    std::size_t m_expectedBytes = 0; ///< Unpacked, as far as it is known.
+    std::size_t m_bytesRead = 0;
+    std::string m_buffer;
+    std::size_t m_linesDropped = 0; ///< From the front of the buffer.
+    std::size_t m_lineStart = 0;    ///< In the buffer, of the line that is not complete yet.
+    std::size_t m_scanned = 0;      ///< How much of the buffer m_lineStart accounts for.
+    bool m_afterReturn = false;
+};
+
+/// Removes the first line from `text` and returns it without its line end.
+std::string_view takeLine(std::string_view& text);
+/// `text` from its first line that is neither blank nor a "#" comment.
+[[nodiscard]] std::string_view afterComments(std::string_view text);
+
+} // namespace core

@@ -1,0 +1,199 @@
+#include "core/io/layout.h"
+
+#include "core/base/limits.h"
+#include "core/io/cells.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+namespace core {
+namespace {
+
+constexpr std::size_t sampleRows = 60;
+
+struct Row {
+    Strings cells;
+    std::size_t line = 0;
+
+    [[nodiscard]] std::size_t filled() const { return cells.size() - std::ranges::count(cells, ""); }
+};
+
+using Rows = std::span<const Row>;
+
+std::optional<double> anyNumber(std::string_view cell) {
+    const std::optional<double> withPoint = parseNumber(cell, '.');
+    return withPoint ? withPoint : parseNumber(cell, ',');
+}
+
+bool isValue(std::string_view cell) {
+    return anyNumber(cell) || parseDate(cell, DateOrder::DayFirst) || parseDate(cell, DateOrder::MonthFirst);
+}
+
+std::vector<Row> sample(std::string_view text, char separator, std::size_t skipLines) {
+    RecordScanner scanner(text, separator, "");
+    scanner.skipLines(skipLines);
+    CellSplitter splitter(separator);
+    std::vector<Row> rows;
+    try {
+        for (std::optional<Record> record; rows.size() < sampleRows && (record = scanner.next());) {
+            const auto cells = splitter.split(record->text);
+            rows.push_back({{cells.begin(), cells.end()}, record->line});
+            if (cells.size() > limits::columns) break;
+        }
+    } catch (const InputError&) {
+        return rows; // The separator may be the wrong one. If not, reading the file meets the quote again.
+    }
+    return rows;
+}
+
+/// The width that holds the most cells, and how many rows have it.
+std::pair<std::size_t, std::size_t> usualWidth(Rows rows) {
+    std::map<std::size_t, std::size_t> counts{{1, 0}};
+    for (const Row& row : rows) ++counts[row.cells.size()];
+    return *std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.first * entry.second; });
+}
+
+char detectSeparator(std::string_view text, std::size_t skipLines) {
+    char best = ',';
+    std::size_t mostRows = 0;
+    // The comma comes last and loses ties, since decimal commas cut rows evenly too.
+    for (const char candidate : {'\t', ';', '|', ','}) {
+        const auto [width, rows] = usualWidth(sample(text, candidate, skipLines));
+        if (width > 1 && rows > mostRows) std::tie(best, mostRows) = std::pair(candidate, rows);
+    }
+    return best;
+}
+
+/// What a row has above the columns that hold numbers or dates, and above the others.
+struct Evidence {
+    Strings words;
+    Numbers numbers;
+    std::size_t recurring = 0; ///< Texts that occur again in their column.
+};
+
+Evidence weigh(const Row& row, Rows below, const Strings& missingWords) {
+    Evidence evidence;
+    for (std::size_t column = 0; column < row.cells.size(); ++column) {
+        const std::string& cell = row.cells[column];
+        if (isMissingWord(cell, missingWords) || isMissingNumber(cell)) continue;
+        int balance = 0;
+        bool recurs = false;
+        for (const Row& other : below) {
+            if (column >= other.cells.size() || isMissingWord(other.cells[column], missingWords)) continue;
+            balance += isValue(other.cells[column]) ? 1 : -1;
+            recurs = recurs || other.cells[column] == cell;
+        }
+        if (balance < 0)
+            evidence.recurring += recurs ? 1 : 0;
+        else if (isValue(cell))
+            evidence.numbers.push_back(anyNumber(cell).value_or(undefined));
+        else if (balance > 0 || below.empty())
+            evidence.words.push_back(cell);
+    }
+    return evidence;
+}
+
+/// Whether columns are named by counting: 0, 1, 2 or 2019, 2020, 2021.
+bool countsUp(const Numbers& numbers) {
+    return std::ranges::adjacent_find(numbers, [](double a, double b) { return b != a + 1; }) == numbers.end() &&
+           numbers.size() >= 2 && numbers.front() == std::trunc(numbers.front());
+}
+
+/// Nothing, if it could be either.
+std::optional<bool> isHeader(Rows rows, const Strings& missingWords) {
+    const Evidence evidence = weigh(rows.front(), rows.subspan(1), missingWords);
+    if (!evidence.words.empty()) {
+        if (evidence.words.size() > evidence.numbers.size() || countsUp(evidence.numbers)) return true;
+        return std::nullopt;
+    }
+    if (evidence.numbers.empty()) return 2 * evidence.recurring <= rows.front().filled();
+    if (evidence.recurring == 0 && evidence.numbers.size() >= 4 && countsUp(evidence.numbers)) return std::nullopt;
+    return false;
+}
+
+bool isCaption(const Row& row) {
+    return (row.filled() == 1 && !row.cells.front().empty() && !isValue(row.cells.front())) ||
+           row.cells.front().starts_with("# ");
+}
+
+/// How many rows stand above the table.
+std::size_t countTitles(Rows rows, std::size_t width, const Strings& missingWords) {
+    if (width == 1) return 0;
+    // A title with several cells is passed over only where a header follows: it might be a damaged row of data.
+    const auto isFull = [&](const Row& row) { return row.cells.size() + 1 >= width && 2 * row.filled() > width; };
+    const auto heads = [&](std::size_t index) {
+        return index + 1 < rows.size() && !weigh(rows[index], rows.subspan(index + 1), missingWords).words.empty() &&
+               isHeader(rows.subspan(index), missingWords) == true;
+    };
+    std::size_t first = 0;
+    while (first < rows.size() && (!isFull(rows[first]) || isCaption(rows[first]))) ++first;
+    while (heads(first + 1) && rows[first + 1].filled() > rows[first].filled()) ++first;
+    if (heads(first)) return first;
+    return std::ranges::find_if_not(rows.first(rows.size() - 1), isCaption) - rows.begin();
+}
+
+} // namespace
+
+Layout detectLayout(std::string_view text, const std::string& path, const ReadOptions& options) {
+    Layout layout{.linesAbove = options.skipLines.value_or(0)};
+    layout.separator = options.separator ? *options.separator : detectSeparator(text, layout.linesAbove);
+    const std::vector<Row> all = sample(text, layout.separator, layout.linesAbove);
+    if (all.empty()) return layout;
+    if (all.back().cells.size() > limits::columns)
+        throw InputError({path, all.back().line}, concat("the row has more than the limit of ",
+                                                         counted(limits::columns, "column"), ". Use libsvm for it."));
+    const std::size_t titles = options.skipLines ? 0 : countTitles(all, usualWidth(all).first, options.missingWords);
+    const Rows rows = Rows(all).subspan(titles);
+    layout.hasTitle = titles > 0;
+    layout.linesAbove = rows.front().line - 1;
+
+    const std::optional<bool> header = options.header ? options.header : isHeader(rows, options.missingWords);
+    if (!header) {
+        const Strings words = weigh(rows.front(), rows.subspan(1), options.missingWords).words;
+        throw InputError({path, rows.front().line},
+                         concat("this could be a header or a row of data",
+                                words.empty() ? "" : concat(" with a stray word, ", inQuotes(words.front())),
+                                ". Say which (--header or --no-header)."));
+    }
+    layout.hasHeader = *header;
+
+    // Some programs end each row with a separator, but not the header; others the header alone.
+    layout.width = rows.front().cells.size();
+    const std::size_t below = rows.size() > 1 ? usualWidth(rows.subspan(1)).first : layout.width;
+    const auto surplusIsEmpty = [&](const Row& row) {
+        const std::size_t shared = std::min({below, layout.width, row.cells.size()});
+        return std::all_of(row.cells.begin() + shared, row.cells.end(), [](auto& cell) { return cell.empty(); });
+    };
+    if (layout.hasHeader && std::ranges::all_of(rows, surplusIsEmpty)) layout.width = below;
+    return layout;
+}
+
+char detectDecimalMark(std::span<const Record> records, char separator, const std::string& path) {
+    constexpr std::size_t enoughVotes = 500;
+    std::size_t points = 0;
+    std::size_t commas = 0;
+    std::optional<InputError> doubt;
+    CellSplitter splitter(separator);
+    const auto has = [](std::string_view text, char mark) { return text.find(mark) != std::string_view::npos; };
+    for (const Record& record : records) {
+        if (points + commas >= enoughVotes) break;
+        if (!has(record.text, '.') && !has(record.text, separator == ',' ? '"' : ',')) continue;
+        for (const std::string_view cell : splitter.split(record.text)) {
+            if (!has(cell, '.') && !has(cell, ',')) continue;
+            const bool withPoint = parseNumber(cell, '.').has_value();
+            const bool withComma = parseNumber(cell, ',').has_value();
+            if (withPoint != withComma) ++(withPoint ? points : commas);
+            const bool unsettled = separator == ';' || (separator != ',' && has(cell, ','));
+            if (withPoint && withComma && unsettled && !doubt)
+                doubt.emplace(Location{path, record.line},
+                              concat(inQuotes(cell),
+                                     " could have a decimal mark or a thousands separator, and no "
+                                     "other number settles it. Name the mark (--decimal point|comma)."));
+        }
+    }
+    if (points + commas == 0 && doubt) throw InputError(*doubt);
+    return commas > points ? ',' : '.';
+}
+
+} // namespace core

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/io/read_options.h"
+#include "core/io/records.h"
+
+namespace core {
+
+/// How a delimited file is laid out.
+struct Layout {
+    char separator = ',';
+    std::size_t linesAbove = 0; ///< Titles, comments and blank lines before the table.
+    bool hasTitle = false;
+    bool hasHeader = true;
+    std::size_t width = 0;
+};
+
+/// Judges by the first rows. Throws InputError if the first row could be a header as well as data.
+[[nodiscard]] Layout detectLayout(std::string_view text, const std::string& path, const ReadOptions& options);
+
+/// '.' or ',', by the numbers that can be read in one way only. Throws InputError if there are none, and others,
+/// such as 1,234, could be read in two.
+[[nodiscard]] char detectDecimalMark(std::span<const Record> records, char separator, const std::string& path);
+
+} // namespace core

@@ -1,0 +1,221 @@
+#include "core/io/logs/json.h"
+
+#include "core/base/limits.h"
+#include "core/base/random.h"
+
+#include <nlohmann/json.hpp>
+
+#include <bit>
+
+namespace core {
+namespace {
+
+[[noreturn]] void expected(std::string_view what, Json found) {
+    throw RecordError(concat("expected ", what, " but found ", inQuotes(simdjson::minify(found))));
+}
+
+/// Rewrites what Python writes and strict JSON forbids: NaN, Infinity, and integers beyond 64 bits.
+std::string strictSpelling(std::string_view text) {
+    std::string strict;
+    for (bool inString = false; !text.empty();) {
+        std::size_t length = inString ? 0 : text.find_first_of(",:[]{}\" \t\n");
+        if (length == 0) length = inString && text.front() == '\\' ? 2 : 1;
+        const std::string_view token = text.substr(0, length);
+        text.remove_prefix(token.size());
+        if (token == "\"") inString = !inString;
+        strict += token == "NaN" || token == "Infinity" || token == "-Infinity" ? "null" : token;
+        if (token.size() > 18 && token.find_first_not_of("-0123456789") == std::string_view::npos) strict += ".0";
+    }
+    return strict;
+}
+
+/// simdjson does not say where the text went wrong; nlohmann's parser does.
+[[noreturn]] void refuseSyntax(const std::string& text, Location where) {
+    (void)outlineJson(text, where); // Names the limit on nesting, if that is the cause.
+    std::size_t position = 0;
+    try {
+        std::ignore =
+            nlohmann::json::parse(text, [](int, nlohmann::json::parse_event_t, nlohmann::json&) { return false; });
+    } catch (const nlohmann::json::parse_error& error) {
+        position = error.byte;
+    } catch (const nlohmann::json::exception&) {
+        throw JsonSyntaxError(where, "a number is out of range. Correct or remove the record.", false);
+    }
+    // "Infin" is no error in the middle of the text, though the parser stops at its first letter.
+    const bool endedEarly = position > text.size() || text.find_first_of(",]} \n", position) == std::string::npos;
+    const std::string_view before = std::string_view(text).substr(0, std::max<std::size_t>(position, 1) - 1);
+    where.line += std::ranges::count(before, '\n');
+    std::string_view near = std::string_view(text).substr(before.rfind('\n') + 1);
+    const std::size_t column = before.size() - before.rfind('\n');
+    throw JsonSyntaxError(where,
+                          concat("the JSON ", position > text.size() ? "breaks off" : "is not valid", " at character ",
+                                 column, " of ", inQuotes(takeLine(near)), ". Correct or remove the record."),
+                          endedEarly);
+}
+
+void collectNumbers(Json value, Numbers& numbers) {
+    if (value.is_number()) numbers.push_back(numberOf(value));
+    if (!value.is_array()) return;
+    for (const Json inner : itemsOf(value)) collectNumbers(inner, numbers);
+}
+
+} // namespace
+
+Json member(Json object, std::string_view key) {
+    Json value;
+    if (membersOf(object).at_key(key).get(value)) throw RecordError(concat(inQuotes(key), " is missing"));
+    return value;
+}
+
+Json item(Json array, std::size_t index) {
+    Json value;
+    if (itemsOf(array).at(index).get(value)) expected(concat("a list of at least ", counted(index + 1, "item")), array);
+    return value;
+}
+
+simdjson::dom::array itemsOf(Json array) {
+    if (!array.is_array()) expected("a list", array);
+    return array.get_array().value_unsafe();
+}
+
+simdjson::dom::object membersOf(Json object) {
+    if (!object.is_object()) expected("an object", object);
+    return object.get_object().value_unsafe();
+}
+
+std::string_view textOf(Json text) {
+    if (!text.is_string()) expected("text", text);
+    return text.get_string().value_unsafe();
+}
+
+double numberOf(Json number) {
+    if (number.is_number()) return number.get_double().value_unsafe();
+    if (number.is_null()) return undefined;
+    const std::optional<double> quoted = number.is_string() ? parsePlainNumber(textOf(number)) : std::nullopt;
+    if (!quoted) expected("a number", number);
+    return *quoted;
+}
+
+Numbers numbersOf(Json numbers) {
+    if (!numbers.is_array()) return numbers.is_null() ? Numbers{} : Numbers{numberOf(numbers)};
+    Numbers values;
+    for (const Json number : itemsOf(numbers)) values.push_back(numberOf(number));
+    return values;
+}
+
+std::optional<Json> optionalMember(Json object, std::string_view key) {
+    Json value;
+    if (membersOf(object).at_key(key).get(value) || value.is_null()) return std::nullopt;
+    return value;
+}
+
+Cell cellOf(Json value) {
+    if (value.is_number() || value.is_null()) return numberOf(value);
+    if (value.is_bool()) return value.get_bool().value_unsafe() ? 1.0 : 0.0;
+    return value.is_string() ? std::string(textOf(value)) : simdjson::minify(value);
+}
+
+std::uint64_t hashOf(Json value) {
+    if (value.is_string()) return std::hash<std::string_view>{}(textOf(value));
+    std::uint64_t hash = 0;
+    if (value.is_array())
+        for (const Json inner : itemsOf(value)) hash = mixBits(hash, hashOf(inner));
+    else if (value.is_object())
+        for (const auto [key, inner] : membersOf(value))
+            hash += mixBits(std::hash<std::string_view>{}(key), hashOf(inner));
+    else
+        hash = std::bit_cast<std::uint64_t>(std::get<double>(cellOf(value)));
+    return hash;
+}
+
+Numbers numbersWithin(Json value) {
+    Numbers numbers;
+    collectNumbers(value, numbers);
+    return numbers;
+}
+
+void addKnobs(LogBuilder& log, Json object) {
+    for (const auto [name, value] : membersOf(object)) log.knob(std::string(name), cellOf(value));
+}
+
+JsonParser::JsonParser() {
+    if (m_parser.allocate(std::size_t{1} << 12U, limits::jsonDepth + 1)) throw std::bad_alloc();
+}
+
+Json JsonParser::parse(std::string_view text, const Location& start) {
+    Json value;
+    const auto parses = [&](std::string_view json) {
+        m_padded.assign(json).append(simdjson::SIMDJSON_PADDING, ' ');
+        const simdjson::error_code error = m_parser.parse(m_padded.data(), json.size(), false).get(value);
+        if (error == simdjson::MEMALLOC) throw std::bad_alloc();
+        return error == simdjson::SUCCESS;
+    };
+    if (parses(text)) return value;
+    const std::string strict = strictSpelling(text);
+    if (!parses(strict)) refuseSyntax(strict, start);
+    return value;
+}
+
+void readJsonLines(Input& input, LogBuilder& log, const std::function<void(Json)>& visit) {
+    JsonParser parser;
+    std::optional<JsonSyntaxError> unfinished; // Forgiven only if no line follows.
+    Location where = input.at(0);
+    input.forEachRecordLine([&](std::string_view line, std::size_t number) {
+        if (unfinished) throw JsonSyntaxError(*unfinished);
+        where.line = number;
+        try {
+            const Json record = parser.parse(line, where);
+            log.readRecord(number, [&] { visit(record); });
+        } catch (const JsonSyntaxError& error) {
+            if (!error.endedEarly() || error.location().line != number) throw;
+            unfinished = error;
+        }
+    });
+    if (unfinished) log.warn(where.line, "dropped the last line, which is half written.");
+}
+
+JsonDocument::JsonDocument(Input& input, LogBuilder& log) : m_log(log), m_control(input.remainingWork()) {
+    const std::string_view whole = input.document();
+    const std::string_view text = afterComments(whole);
+    m_outline = outlineJson(text, input.at(1 + std::count(whole.data(), text.data(), '\n')));
+    if (!m_outline.after.text.empty())
+        throw InputError(input.at(m_outline.after.line),
+                         "text follows the end of the document. Keep one document per file, and check its brackets.");
+    for (const JsonPiece& piece : m_outline.pieces)
+        if (piece.key.empty() && !piece.isCutOff)
+            throw InputError(input.at(piece.line), "a name in quotes should stand here. Check the brackets above.");
+}
+
+void JsonDocument::read(std::string_view key, const std::function<void(Json)>& visit) {
+    const JsonPiece* piece = m_outline.find(key);
+    if (!piece) return;
+    const Json value = m_parser.parse(piece->text, m_log.at(piece->line));
+    if (!value.is_null()) m_log.readRecord(piece->line, [&] { visit(value); });
+}
+
+std::string JsonDocument::text(std::string_view key) {
+    std::string text;
+    read(key, [&](Json value) { text = trimmed(textOf(value)); });
+    return text;
+}
+
+void JsonDocument::readTrials(std::string_view key, const std::function<void(Json)>& visit) {
+    const JsonPiece* list = m_outline.find(key);
+    if (!list) return;
+    const JsonOutline trials = outlineJson(list->text, m_log.at(list->line));
+    if (!trials.after.text.empty())
+        throw InputError(m_log.at(trials.after.line), "the trials end here, but text follows. Check the brackets.");
+    for (const JsonPiece& piece : trials.pieces) {
+        m_control.report(double(&piece - trials.pieces.data()) / double(trials.pieces.size()));
+        try {
+            const Json entry = m_parser.parse(piece.text, m_log.at(piece.line));
+            if (piece.isCutOff && entry.is_string()) throw JsonSyntaxError({}, "only its key is there", true);
+            m_log.readRecord(piece.line, [&] { visit(entry); });
+        } catch (const JsonSyntaxError& error) {
+            if (!piece.isCutOff || !error.endedEarly()) throw;
+            m_log.warn(piece.line, "dropped the last entry, which starts here and is half written.");
+        }
+    }
+}
+
+} // namespace core

@@ -1,0 +1,77 @@
+// Kernel Tuner's cache: one JSON document, which stays unclosed until the tuner finishes.
+
+#include "core/io/logs/json.h"
+#include "core/io/readers.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace core {
+namespace {
+
+bool recognises(std::string_view head) {
+    return !firstMember(head, "tune_params_keys").empty() || firstMember(head, "cache").starts_with('{');
+}
+
+/// The word that marks a failure, which can stand in any field.
+std::string_view failureOf(Json entry) {
+    constexpr std::array<std::string_view, 4> markers{"InvalidConfig", "CompilationFailedConfig", "RuntimeFailedConfig",
+                                                      "ErrorConfig"};
+    for (const auto [key, value] : membersOf(entry))
+        if (value.is_string() && (key == "__error__" || std::ranges::count(markers, textOf(value)) > 0))
+            return textOf(value);
+    return {};
+}
+
+void addTrial(LogBuilder& log, Json entry, const Strings& knobs, const std::string& objective) {
+    for (const auto [key, value] : membersOf(entry))
+        if (value.is_object() && optionalMember(value, knobs.front()))
+            throw RecordError("its closing brace is missing");
+    for (const std::string& knob : knobs) log.knob(knob, cellOf(member(entry, knob)));
+    if (const std::string_view cause = failureOf(entry); !cause.empty()) {
+        log.fail(cause);
+        return;
+    }
+    const double unit = objective == "time" ? 1e-3 : 1;
+    const double cost = numberOf(member(entry, objective));
+    const std::optional<Json> repeats = optionalMember(entry, objective + 's');
+    if (std::abs(cost) >= 1e20)
+        log.fail("failed");
+    else
+        log.succeed(cost * unit, repeats ? scaled(numbersOf(*repeats), unit) : Numbers{});
+}
+
+Task describeTask(JsonDocument& document, const std::string& objective) {
+    Task task{
+        .name = document.text("kernel_name"), .direction = directionOf(objective), .inSeconds = objective == "time"};
+    document.read("problem_size", [&](Json size) { task.sizes = numbersWithin(size); });
+    if (task.name.empty()) task.name = "kernel";
+    if (!task.sizes.empty()) task.name += ' ' + describeShape(task.sizes);
+    if (const std::string device = document.text("device_name"); !device.empty()) task.name += " on " + device;
+    return task;
+}
+
+Table read(Input& input, const ReadOptions& options) {
+    LogBuilder log(input, "Kernel Tuner");
+    JsonDocument document(input, log);
+    Strings knobs;
+    document.read("tune_params_keys", [&](Json keys) {
+        for (const Json key : itemsOf(keys)) knobs.emplace_back(textOf(key));
+    });
+    if (knobs.empty())
+        throw InputError(input.at(0), "this Kernel Tuner cache names no knobs. Restore its \"tune_params_keys\".");
+    std::string objective = options.objective.empty() ? document.text("objective") : options.objective;
+    if (objective.empty() || equalIgnoringCase(objective, "time")) objective = "time";
+    const Task task = describeTask(document, objective);
+    document.readTrials("cache", [&](Json entry) {
+        log.startTrial(task);
+        addTrial(log, entry, knobs, objective);
+    });
+    return log.finish("kerneltuner", objective);
+}
+
+} // namespace
+
+extern const Format kernelTunerFormat{"kerneltuner", recognises, read};
+
+} // namespace core

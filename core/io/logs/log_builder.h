@@ -1,0 +1,84 @@
+#pragma once
+
+#include "core/data/table.h"
+#include "core/io/input.h"
+
+#include <unordered_map>
+
+namespace core {
+
+/// What is wrong with one record. Whoever walks the records adds the file and the line.
+class RecordError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// Collects trials into a Table. For each trial: startTrial, its knobs, then succeed or fail.
+class LogBuilder {
+public:
+    /// `tool` names the tuner in messages.
+    LogBuilder(const Input& input, std::string tool) : m_path(input.path()), m_tool(std::move(tool)) {}
+
+    /// Runs `read`, which reads the record on that line, and turns its RecordError into an InputError.
+    void readRecord(std::size_t line, const std::function<void()>& read);
+    void warn(std::size_t line, const std::string& message);
+    [[nodiscard]] Location at(std::size_t line) const { return {m_path, line}; }
+
+    /// `describe` is called the first time that a key occurs.
+    void startTrial(const std::string& taskKey, const std::function<Task()>& describe);
+    /// For a log with one task.
+    void startTrial(const Task& task);
+    /// An empty cell is a knob that the trial does not use.
+    void knob(const std::string& name, const Cell& value);
+    void knob(const std::string& name, KnobKind kind, std::span<const Cell> values);
+    /// Makes a part of the schedule that is no knob count in telling configurations apart.
+    void distinguishBy(std::uint64_t hash) { m_log.fingerprints.back() += hash; }
+    /// In seconds, if the task has a unit. A cost that is not finite is a failure all the same.
+    void succeed(double cost, Numbers timings = {});
+    /// The cost is the mean of the timings.
+    void succeed(Numbers timings);
+    void fail(std::string_view cause);
+
+    /// For a log that tells what its costs are only as it goes. Applies to every task so far.
+    void setObjective(Direction direction, bool inSeconds);
+    /// Throws InputError if there was no trial.
+    [[nodiscard]] Table finish(std::string format, const std::string& costName);
+
+private:
+    struct Slot {
+        Column column;
+        LevelIndex levels;
+    };
+
+    Slot& slotFor(const std::string& name);
+    void store(Slot& slot, const Cell& value);
+
+    std::string m_path;
+    std::string m_tool;
+    std::size_t m_line = 0;
+    Table m_table;
+    TrialLog m_log;
+    Numbers m_tasks;
+    Numbers m_costs;
+    Slot m_failures{{.type = ColumnType::Text}};
+    std::vector<Slot> m_slots;
+    std::unordered_map<std::string, std::size_t> m_slotIndices;
+    std::unordered_map<std::string, std::size_t> m_taskIndices;
+    std::vector<std::unordered_map<std::string, std::size_t>> m_knobIndices; ///< Per task.
+};
+
+/// Which way a measurement of this name is better, for the names that tuners agree on.
+[[nodiscard]] Direction directionOf(std::string_view measurement);
+
+/// Seconds per unit for "ms", "Microseconds" and the like; nothing for what is no unit of time.
+[[nodiscard]] std::optional<double> secondsPer(std::string_view unit);
+
+[[nodiscard]] Numbers scaled(Numbers values, double factor);
+
+/// "128×2048".
+[[nodiscard]] std::string describeShape(const Numbers& sizes);
+
+/// The file's name without its folder and extensions, to name a task that the log does not.
+[[nodiscard]] std::string bareName(const Input& input);
+
+} // namespace core

@@ -1,0 +1,70 @@
+// Optuna's trials_dataframe(), saved as CSV.
+
+#include "core/io/logs/log_builder.h"
+#include "core/io/readers.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace core {
+namespace {
+
+constexpr std::string_view knobPrefix = "params_";
+
+bool recognises(std::string_view head) {
+    for (int line = 0; line < 10; ++line) { // A title may stand above the header.
+        const std::wstring header = caseKey(takeLine(head));
+        const auto has = [&](std::wstring_view word) { return header.find(word) != std::wstring::npos; };
+        if (has(L"NUMBER") && has(L"PARAMS_") && has(L"STATE") && has(L"VALUE")) return true;
+    }
+    return false;
+}
+
+bool startsWith(const Column& column, std::string_view prefix) {
+    return equalIgnoringCase(std::string_view(column.name).substr(0, prefix.size()), prefix);
+}
+
+Column chooseObjective(const Table& table, LogBuilder& log, const std::string& chosen) {
+    Strings names;
+    for (const Column& column : table.columns)
+        if (startsWith(column, "value")) names.push_back(column.name);
+    if (chosen.empty() && names.size() > 1)
+        log.warn(0,
+                 concat("of the objectives ", listed(names), ", the first is the cost. Choose another with --cost."));
+    return table.columns[table.require(!chosen.empty() ? chosen : names.empty() ? "value" : names.front())].asNumbers();
+}
+
+Table read(Input& input, const ReadOptions& options) {
+    const Table table = csvFormat.read(input, options);
+    LogBuilder log(input, "Optuna");
+    const Column objective = chooseObjective(table, log, options.objective);
+    const Column& state = table.columns[table.require("state")];
+    std::vector<const Column*> knobs;
+    for (const Column& column : table.columns)
+        if (startsWith(column, knobPrefix)) knobs.push_back(&column);
+
+    const Task task{.name = bareName(input), .direction = Direction::Unknown, .inSeconds = false};
+    for (std::size_t row = 0; row < table.rows(); ++row)
+        log.readRecord(table.lines[row], [&] {
+            log.startTrial(task);
+            for (const Column* knob : knobs) {
+                if (const Column::Stray* stray = knob->strayAt(row); stray && stray == knob->strays.data())
+                    log.warn(table.lines[row], concat(inQuotes(stray->text), " makes ", knob->name, " categories."));
+                const bool isNumber = knob->type == ColumnType::Number && knob->strays.empty();
+                log.knob(knob->name.substr(knobPrefix.size()), isNumber ? Cell(knob->values[row]) : knob->text(row));
+            }
+            if (!equalIgnoringCase(state.text(row), "COMPLETE"))
+                log.fail(state.text(row));
+            else if (objective.strayAt(row))
+                throw RecordError(inQuotes(objective.text(row)) + " is not a number");
+            else
+                log.succeed(objective.values[row]);
+        });
+    return log.finish("optuna", objective.name);
+}
+
+} // namespace
+
+extern const Format optunaFormat{"optuna", recognises, read};
+
+} // namespace core

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/base/names.h"
+
+namespace core {
+
+enum class DateOrder { DayFirst, MonthFirst };
+inline constexpr Names<DateOrder, 2> dateOrderNames{"date order", {"dmy", "mdy"}};
+
+/// Overrides for what the readers would detect. What is left unset is detected.
+struct ReadOptions {
+    std::string format;
+    std::optional<char> separator;
+    std::optional<char> decimalMark;
+    std::optional<bool> header;
+    std::optional<std::size_t> skipLines; ///< How many lines stand above the table.
+    std::optional<DateOrder> dateOrder;
+    Strings textColumns;  ///< Read as categories, exactly as written.
+    Strings missingWords; ///< Beside NA, null and the like.
+    bool infiniteIsMissing = false;
+    bool absentIsZero = false; ///< In libsvm.
+    std::string objective;     ///< Which measurement is the cost, in a log that holds several.
+
+    bool operator==(const ReadOptions&) const = default;
+};
+
+} // namespace core

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/data/table.h"
+#include "core/io/input.h"
+#include "core/io/read_options.h"
+
+namespace core {
+
+/// One reader. Each is defined in its own file and listed in formats.cpp.
+struct Format {
+    std::string_view name;
+    /// Judges by the start of the text, which may end anywhere.
+    bool (*recognises)(std::string_view head);
+    Table (*read)(Input& input, const ReadOptions& options);
+};
+
+/// Readers of logs that are saved as tables build on this one.
+extern const Format csvFormat;
+
+} // namespace core

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/base/error.h"
+#include "core/base/types.h"
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+/// Cutting delimited text into records and cells. libcsv reads whatever has quotes; the rest needs only a search.
+namespace core {
+
+/// One row's text. It has several lines if a quoted cell does.
+struct Record {
+    std::string_view text;
+    std::uint32_t line = 0;
+};
+
+class QuotedParser;
+
+/// For one thread.
+class CellSplitter {
+public:
+    explicit CellSplitter(char separator);
+    ~CellSplitter();
+
+    /// The trimmed, unquoted cells, valid until the next call. It stops one past the limit on columns.
+    std::span<const std::string_view> split(std::string_view record);
+
+private:
+    char m_separator;
+    std::unique_ptr<QuotedParser> m_quoted;
+    std::vector<std::string_view> m_cells;
+};
+
+class RecordScanner {
+public:
+    RecordScanner(std::string_view text, char separator, std::string path);
+    ~RecordScanner();
+
+    void skipLines(std::size_t count);
+    /// The next record with anything in it. Throws InputError for a quote that is not closed.
+    std::optional<Record> next();
+
+private:
+    Record take();
+
+    std::string_view m_rest;
+    char m_separator;
+    std::string m_path;
+    std::uint32_t m_linesTaken = 0;
+    std::unique_ptr<QuotedParser> m_lax;
+    std::unique_ptr<QuotedParser> m_strict;
+};
+
+} // namespace core

@@ -1,0 +1,40 @@
+set(FOLDSIGHT_TRIALS ${PROJECT_SOURCE_DIR}/../shared/data/trials
+    CACHE PATH "Public tuner logs for the tests that need them; without the folder those tests skip")
+
+# Tests spend their time in the libraries, so optimising them would only slow the build.
+add_compile_options(-O0)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+add_library(foldsight_test_support STATIC support/support.cpp)
+target_link_libraries(foldsight_test_support PUBLIC foldsight_core Qt6::Test)
+set_source_files_properties(support/support.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+
+add_library(foldsight_test_headers OBJECT support/headers.cpp)
+target_link_libraries(foldsight_test_headers PRIVATE foldsight_core Qt6::Test)
+target_precompile_headers(foldsight_test_headers PRIVATE
+    <QTest> <filesystem> <functional> <map> <nlohmann/json.hpp> <stop_token> <variant>)
+
+# Each tests/FOLDER/tst_NAME.cpp is the program FOLDER_NAME and the test of that name.
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */tst_*.cpp)
+foreach(source IN LISTS sources)
+    string(REGEX REPLACE "(.*)/tst_(.*)\\.cpp" "\\1_\\2" name ${source})
+    cmake_path(GET source STEM stem)
+    set(generated ${CMAKE_CURRENT_BINARY_DIR}/moc/${name})
+    file(MAKE_DIRECTORY ${generated})
+    add_custom_command(OUTPUT ${generated}/${stem}.moc
+        COMMAND Qt6::moc -i ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${generated}/${stem}.moc DEPENDS ${source})
+    add_executable(${name} ${source} ${generated}/${stem}.moc)
+    target_include_directories(${name} SYSTEM PRIVATE ${generated})
+    target_link_libraries(${name} PRIVATE foldsight_test_support)
+    if(name MATCHES "^ui_")
+        target_link_libraries(${name} PRIVATE foldsight_window_driver)
+    else()
+        target_precompile_headers(${name} REUSE_FROM foldsight_test_headers)
+    endif()
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT QT_QPA_PLATFORM=offscreen)
+endforeach()
+
+set_property(SOURCE support/support.cpp APPEND PROPERTY COMPILE_DEFINITIONS
+    FOLDSIGHT_SOURCE="${PROJECT_SOURCE_DIR}" FOLDSIGHT_TRIALS="${FOLDSIGHT_TRIALS}"
+    FOLDSIGHT_PROGRAMS="${PROJECT_BINARY_DIR}/bin")
