@@ -69,14 +69,16 @@ void addDecision(LogBuilder& log, StepCounter& decisions, Json instruction, Json
 /// Returns whether anything is scheduled before post-processing.
 bool addTrace(LogBuilder& log, Json trace, std::vector<Json>& instructions) {
     StepCounter counts;
-    std::uint64_t order = 0;
+    std::uint64_t sketch = 0; // Equal decisions can be applied to different loops.
+    bool chosen = true;       // Post-processing follows from what comes before it.
     instructions.clear();
     for (const Json instruction : itemsOf(item(trace, 0))) {
         instructions.push_back(instruction);
         const std::string_view name = textOf(item(instruction, 0));
         if (name.starts_with("Get")) continue; // A look-up changes nothing.
         counts.add(name);
-        order = order * 1000003 + std::hash<std::string_view>{}(name);
+        chosen = chosen && name != "EnterPostproc";
+        if (chosen) sketch = mixBits(sketch, hashOf(instruction));
     }
     StepCounter decisions;
     for (const Json decision : itemsOf(item(trace, 1))) {
@@ -85,7 +87,7 @@ bool addTrace(LogBuilder& log, Json trace, std::vector<Json>& instructions) {
         addDecision(log, decisions, instructions[static_cast<std::size_t>(index)], item(decision, 1));
     }
     counts.addAsKnobs(log, "steps.");
-    log.distinguishBy(order);
+    log.distinguishBy(sketch);
     return !instructions.empty() && textOf(item(instructions.front(), 0)) != "EnterPostproc";
 }
 
