@@ -1,0 +1,63 @@
+#include "core/metrics/statistics.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace core {
+
+Numbers definedValues(NumberSpan values) {
+    Numbers defined;
+    std::ranges::copy_if(values, std::back_inserter(defined), [](double value) { return !std::isnan(value); });
+    return defined;
+}
+
+bool allEqual(NumberSpan values) {
+    return std::ranges::adjacent_find(values, std::not_equal_to{}) == values.end();
+}
+
+double mean(NumberSpan values) {
+    double sum = 0;
+    double count = 0;
+    for (const double value : values) {
+        if (std::isnan(value)) continue;
+        sum += value;
+        ++count;
+    }
+    return count == 0 ? undefined : sum / count;
+}
+
+double spread(NumberSpan values) {
+    Numbers squares = definedValues(values);
+    if (!squares.empty() && allEqual(squares)) return 0; // Their mean can be off by a rounding.
+    const double centre = mean(squares);
+    for (double& value : squares) value = (value - centre) * (value - centre);
+    return std::sqrt(mean(squares));
+}
+
+double quantile(NumberSpan values, double share) {
+    Numbers sorted = definedValues(values);
+    if (sorted.empty()) return undefined;
+    std::ranges::sort(sorted);
+    const double position = share * double(sorted.size() - 1);
+    const auto below = static_cast<std::size_t>(position);
+    return std::lerp(sorted[below], sorted[std::min(below + 1, sorted.size() - 1)], position - double(below));
+}
+
+double studentCritical(double degrees) {
+    constexpr std::array small{12.7062047, 4.3026527, 3.1824463, 2.7764451};
+    if (degrees < 5) return small.at(static_cast<std::size_t>(std::max(1.0, degrees)) - 1);
+    // The Cornish-Fisher expansion about the normal point, within 0.001 from five degrees on.
+    const double x = 1 / degrees;
+    return 1.9599640 + x * (2.3722712 + x * (2.8224986 + x * (2.5558497 + x * 1.5895341)));
+}
+
+Interval foldInterval(NumberSpan scores, double testToTrain) {
+    const auto count = double(definedValues(scores).size());
+    if (count < 2) return {};
+    const double deviation = spread(scores) * std::sqrt(count / (count - 1));
+    const double margin = studentCritical(count - 1) * deviation * std::sqrt(1 / count + testToTrain);
+    return {mean(scores) - margin, mean(scores) + margin};
+}
+
+} // namespace core

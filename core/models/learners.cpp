@@ -1,0 +1,19 @@
+#include "core/models/learner.h"
+
+namespace core {
+
+extern const Learner akgLearner, autotvmLearner, cinnLearner, costLearner, packSumLearner, xgboostLearner;
+
+std::span<const Learner* const> learners() {
+    static constexpr std::array all{
+        &costLearner,    // cost.cpp
+        &xgboostLearner, // trees/xgboost_learner.cpp
+        &akgLearner,     // trees/rank_learners.cpp
+        &autotvmLearner, // trees/rank_learners.cpp
+        &cinnLearner,    // trees/block_learners.cpp
+        &packSumLearner, // trees/block_learners.cpp
+    };
+    return all;
+}
+
+} // namespace core

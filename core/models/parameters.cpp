@@ -1,0 +1,81 @@
+#include "core/models/parameters.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace core {
+namespace {
+
+using Type = ParameterRule::Type;
+
+bool obeys(const std::string& value, const ParameterRule& rule) {
+    if (rule.type == Type::Text) return true;
+    if (rule.type == Type::Word) return std::ranges::count(rule.words, value) > 0;
+    const double number = parsePlainNumber(value).value_or(undefined);
+    const double largest = rule.type == Type::Whole ? std::numeric_limits<int>::max() : 3e38;
+    return number >= rule.lowest && number <= rule.highest && std::abs(number) <= largest &&
+           (rule.type == Type::Real || number == std::trunc(number));
+}
+
+std::string describe(const ParameterRule& rule) {
+    if (rule.type == Type::Word) return "one of: " + listed(rule.words);
+    const std::string number = rule.type == Type::Whole ? "a whole number" : "a number, with a decimal point,";
+    if (std::isinf(rule.lowest)) return number + " that is finite";
+    if (std::isinf(rule.highest)) return concat(number, " of at least ", rule.lowest);
+    return concat(number, " from ", rule.lowest, " to ", rule.highest);
+}
+
+} // namespace
+
+Parameters parseParameters(const Strings& assignments) {
+    Parameters parameters;
+    for (const std::string_view assignment : assignments) {
+        const std::size_t mark = assignment.find('=');
+        if (mark == 0 || mark == std::string_view::npos)
+            throw InputError(concat("The parameter ", inQuotes(assignment),
+                                    " is incomplete. Write it as name=value, such as max_depth=4."));
+        parameters[std::string(trimmed(assignment.substr(0, mark)))] = trimmed(assignment.substr(mark + 1));
+    }
+    return parameters;
+}
+
+Strings spellParameters(const Parameters& parameters) {
+    Strings assignments;
+    for (const auto& [name, value] : parameters) assignments.push_back(concat(name, '=', value));
+    return assignments;
+}
+
+void checkParameters(const Parameters& given, const std::vector<ParameterRule>& rules, std::string_view learner) {
+    const std::map<std::string_view, std::string_view> settings{
+        {"n_estimators", "--rounds"}, {"num_round", "--rounds"}, {"num_boost_round", "--rounds"},
+        {"rounds", "--rounds"},       {"epochs", "--rounds"},    {"nthread", "--threads"},
+        {"n_jobs", "--threads"},      {"random_state", "--seed"}};
+    for (const auto& [name, value] : given) {
+        const auto rule = std::ranges::find(rules, name, &ParameterRule::name);
+        if (rule != rules.end()) {
+            if (obeys(value, *rule)) continue;
+            throw InputError(
+                concat("The parameter ", name, " cannot be ", inQuotes(value), ". Give ", describe(*rule), '.'));
+        }
+        const std::string problem = concat("The model ", learner, " has no parameter ", inQuotes(name), '.');
+        if (settings.contains(name))
+            throw InputError(concat(problem, " That is a setting of its own (", settings.at(name), ")."));
+        Strings names;
+        for (const ParameterRule& known : rules) names.emplace_back(known.name);
+        throw InputError(concat(problem, didYouMean(name, names), " Its parameters are: ", listed(names, 40), '.'));
+    }
+}
+
+double numberOr(const Parameters& given, const std::string& name, double fallback) {
+    return parsePlainNumber(textOr(given, name, "")).value_or(fallback);
+}
+
+std::string textOr(const Parameters& given, const std::string& name, std::string_view fallback) {
+    const auto found = given.find(name);
+    return found == given.end() ? std::string(fallback) : found->second;
+}
+
+} // namespace core

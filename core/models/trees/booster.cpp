@@ -1,0 +1,229 @@
+#include "core/models/trees/booster.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+#include <xgboost/c_api.h>
+
+#include <cmath>
+#include <functional>
+#include <utility>
+
+namespace core {
+namespace {
+
+constexpr const char* matrixConfig = R"({"missing": NaN, "nthread": 1)";
+
+void check(int status) {
+    if (status == 0) return;
+    std::string_view detail = XGBGetLastError(); // "[time] file:line: message\nStack trace: ..."
+    detail = detail.substr(0, detail.find("\nStack trace"));
+    if (detail.starts_with('[')) detail.remove_prefix(std::min(detail.size(), detail.find(": ") + 2));
+    throw RunError(concat("XGBoost failed: ", trimmed(detail)));
+}
+
+/// XGBoost's configuration is per thread.
+void configureThread() {
+    thread_local const int status = XGBSetGlobalConfig(R"({"verbosity": 0})");
+    check(status);
+}
+
+/// NumPy's array interface, through which XGBoost reads memory in place.
+template <class T> std::string describeArray(const std::vector<T>& values, const std::string& shape = {}) {
+    static constexpr T none{}; // XGBoost refuses a null pointer even for no values.
+    return concat(R"({"data": [)", reinterpret_cast<std::uintptr_t>(values.empty() ? &none : values.data()),
+                  R"(, true], "shape": [)", shape.empty() ? concat(values.size()) : shape, R"(], "typestr": "<)",
+                  std::is_integral_v<T> ? 'u' : 'f', sizeof(T), R"(", "version": 3})");
+}
+
+/// Calls XGBoost's function for a dense or a sparse matrix, which take the same arguments around those of the data.
+template <class Dense, class Sparse> int withArrays(const Matrix& matrix, const Dense& dense, const Sparse& sparse) {
+    if (!matrix.isSparse())
+        return dense(describeArray(matrix.values, concat(matrix.rows, ", ", matrix.columns)).c_str());
+    return sparse(describeArray(matrix.rowStarts).c_str(), describeArray(matrix.indices).c_str(),
+                  describeArray(matrix.values).c_str(), bst_ulong{matrix.columns});
+}
+
+std::shared_ptr<void> own(DMatrixHandle matrix) {
+    return {matrix, XGDMatrixFree};
+}
+
+void setInfo(DMatrixHandle handle, const Matrix& matrix, const Targets& targets) {
+    const auto setFloats = [&](const char* field, const Numbers& values) {
+        const std::vector<float> floats(values.begin(), values.end());
+        if (!floats.empty()) check(XGDMatrixSetInfoFromInterface(handle, field, describeArray(floats).c_str()));
+    };
+    setFloats("label", targets.labels);
+    setFloats("weight", targets.weights);
+    const std::vector<std::uint32_t> groups(targets.groupSizes.begin(), targets.groupSizes.end());
+    if (!groups.empty()) check(XGDMatrixSetInfoFromInterface(handle, "group", describeArray(groups).c_str()));
+    std::vector<const char*> types;
+    types.reserve(matrix.categorical.size());
+    for (const bool categorical : matrix.categorical) types.push_back(categorical ? "c" : "q");
+    if (!types.empty()) check(XGDMatrixSetStrFeatureInfo(handle, "feature_type", types.data(), types.size()));
+}
+
+/// Binned at once, without the copy of the values that a plain matrix keeps.
+std::shared_ptr<void> binnedMatrix(const Matrix& matrix, const Targets& targets, const std::string& bins) {
+    DMatrixHandle handle = nullptr;
+    check(XGProxyDMatrixCreate(&handle));
+    const std::shared_ptr<void> proxy = own(handle);
+    struct OneBatch {
+        std::function<void()> offer;
+        bool offered = false;
+    } batch{[&] {
+        check(withArrays(
+            matrix, [&](auto... data) { return XGProxyDMatrixSetDataDense(proxy.get(), data...); },
+            [&](auto... data) { return XGProxyDMatrixSetDataCSR(proxy.get(), data...); }));
+        setInfo(proxy.get(), matrix, targets);
+    }};
+    const auto reset = [](void* state) { static_cast<OneBatch*>(state)->offered = false; };
+    const auto next = [](void* state) {
+        OneBatch& one = *static_cast<OneBatch*>(state);
+        if (std::exchange(one.offered, true)) return 0;
+        one.offer();
+        return 1;
+    };
+    const std::string config = concat(matrixConfig, R"(, "max_bin": )", bins, '}');
+    check(XGQuantileDMatrixCreateFromCallback(&batch, proxy.get(), nullptr, reset, next, config.c_str(), &handle));
+    return own(handle);
+}
+
+std::shared_ptr<void> plainMatrix(const Matrix& matrix, const Targets& targets) {
+    DMatrixHandle handle = nullptr;
+    const std::string config = concat(matrixConfig, '}');
+    check(withArrays(
+        matrix, [&](auto... data) { return XGDMatrixCreateFromDense(data..., config.c_str(), &handle); },
+        [&](auto... data) { return XGDMatrixCreateFromCSR(data..., config.c_str(), &handle); }));
+    std::shared_ptr<void> owned = own(handle);
+    setInfo(handle, matrix, targets);
+    return owned;
+}
+
+std::shared_ptr<void> trainingMatrix(const Matrix& matrix, const Targets& targets, const Parameters& parameters) {
+    const auto fits = [&](std::size_t size) { return size == 0 || size == matrix.rows; };
+    if (matrix.rows == 0 || matrix.columns == 0 || targets.labels.size() != matrix.rows ||
+        !fits(targets.weights.size()) || !fits(std::reduce(targets.groupSizes.begin(), targets.groupSizes.end())))
+        throw std::invalid_argument("Training needs rows and columns, and one label for each row.");
+    configureThread();
+    if (textOr(parameters, "tree_method", "hist") != "hist") return plainMatrix(matrix, targets);
+    return binnedMatrix(matrix, targets, textOr(parameters, "max_bin", "256"));
+}
+
+std::string predictConfig(bool rawMargins) {
+    return concat(R"({"type": )", rawMargins ? 1 : 0, R"(, "training": false, "iteration_begin": 0,)",
+                  R"( "iteration_end": 0, "strict_shape": true, "missing": NaN, "cache_id": 0})");
+}
+
+/// Takes the arguments in which XGBoost's predicting functions return their result.
+template <class Predict> Predictions collect(const Predict& predict) {
+    const bst_ulong* shape = nullptr;
+    bst_ulong rank = 0;
+    const float* values = nullptr;
+    check(predict(&shape, &rank, &values));
+    return {Numbers(values, values + shape[0] * shape[1]), shape[1]};
+}
+
+} // namespace
+
+int xgboostMajorVersion() {
+    int major = 0;
+    XGBoostVersion(&major, nullptr, nullptr);
+    return major;
+}
+
+std::string xgboostVersion() {
+    int minor = 0;
+    int patch = 0;
+    XGBoostVersion(nullptr, &minor, &patch);
+    return concat(xgboostMajorVersion(), '.', minor, '.', patch);
+}
+
+Booster::Booster(void* trainingMatrix) {
+    configureThread();
+    BoosterHandle handle = nullptr;
+    check(XGBoosterCreate(&trainingMatrix, trainingMatrix ? 1 : 0, &handle));
+    m_handle = {handle, XGBoosterFree};
+    check(XGBoosterSetParam(handle, "nthread", "1"));
+}
+
+Booster Booster::fromVettedJson(const std::string& json) {
+    Booster booster(nullptr);
+    check(XGBoosterLoadModelFromBuffer(booster.m_handle.get(), json.data(), json.size()));
+    (void)booster.rounds(); // Configures it now, and not in the first of several threads that predict.
+    return booster;
+}
+
+std::string Booster::toJson() const {
+    bst_ulong size = 0;
+    const char* text = nullptr;
+    check(XGBoosterSaveModelToBuffer(m_handle.get(), R"({"format": "json"})", &size, &text));
+    return {text, size};
+}
+
+std::size_t Booster::width() const {
+    bst_ulong count = 0;
+    check(XGBoosterGetNumFeature(m_handle.get(), &count));
+    return count;
+}
+
+std::size_t Booster::rounds() const {
+    int count = 0;
+    check(XGBoosterBoostedRounds(m_handle.get(), &count));
+    return count;
+}
+
+Booster Booster::firstRounds(std::size_t count) const {
+    if (count == 0 || count > rounds()) throw std::invalid_argument("The booster has no such round.");
+    BoosterHandle handle = nullptr;
+    check(XGBoosterSlice(m_handle.get(), 0, static_cast<int>(count), 1, &handle));
+    Booster slice = *this;
+    slice.m_handle = {handle, XGBoosterFree};
+    return slice;
+}
+
+Predictions Booster::predict(const Matrix& matrix, bool rawMargins) const {
+    configureThread();
+    if (matrix.columns != width())
+        throw std::invalid_argument(concat("The model takes ", width(), " features, not ", matrix.columns, '.'));
+    if (std::ranges::any_of(matrix.values, [](float value) { return std::isinf(value); }))
+        throw std::invalid_argument("A feature is infinite.");
+    if (matrix.rows == 0) return {};
+    const std::string config = predictConfig(rawMargins);
+    void* const handle = m_handle.get();
+    return collect([&](auto... out) {
+        return withArrays(
+            matrix,
+            [&](auto... data) { return XGBoosterPredictFromDense(handle, data..., config.c_str(), nullptr, out...); },
+            [&](auto... data) { return XGBoosterPredictFromCSR(handle, data..., config.c_str(), nullptr, out...); });
+    });
+}
+
+Trainer::Trainer(const Matrix& matrix, const Targets& targets, const Parameters& parameters)
+    : m_matrix(trainingMatrix(matrix, targets, parameters)), m_booster(m_matrix.get()) {
+    Parameters all = parameters;
+    all.insert({{"tree_method", "hist"}, {"disable_default_eval_metric", "1"}});
+    for (const auto& [name, value] : all)
+        check(XGBoosterSetParam(m_booster.m_handle.get(), name.c_str(), value.c_str()));
+}
+
+void Trainer::step() {
+    check(XGBoosterUpdateOneIter(m_booster.m_handle.get(), m_round++, m_matrix.get()));
+}
+
+void Trainer::step(std::vector<float> gradients, std::vector<float> hessians) {
+    if (gradients.size() != hessians.size()) throw std::invalid_argument("Each gradient needs one Hessian.");
+    ++m_round;
+    check(XGBoosterBoostOneIter(m_booster.m_handle.get(), m_matrix.get(), gradients.data(), hessians.data(),
+                                gradients.size()));
+}
+
+Numbers Trainer::margins() const {
+    const std::string config = predictConfig(true);
+    return collect([&](auto... out) {
+               return XGBoosterPredictFromDMatrix(m_booster.m_handle.get(), m_matrix.get(), config.c_str(), out...);
+           })
+        .values;
+}
+
+} // namespace core

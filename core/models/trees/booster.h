@@ -1,0 +1,66 @@
+#pragma once
+
+#include "core/data/matrix.h"
+#include "core/metrics/predictions.h"
+#include "core/models/parameters.h"
+
+#include <memory>
+
+/// The owners of XGBoost's handles. Each works on one thread, so that results do not depend on how many there are.
+/// A call that XGBoost refuses throws RunError.
+namespace core {
+
+/// 1 for XGBoost 1.7, and so on.
+[[nodiscard]] int xgboostMajorVersion();
+[[nodiscard]] std::string xgboostVersion();
+
+/// Boosted trees. Copies share them.
+class Booster {
+public:
+    /// `json` must have been checked as readBooster (booster_file.h) does: a bad model kills the process.
+    [[nodiscard]] static Booster fromVettedJson(const std::string& json);
+    [[nodiscard]] std::string toJson() const;
+
+    [[nodiscard]] std::size_t width() const;
+    [[nodiscard]] std::size_t rounds() const;
+    /// A copy with the first rounds only, and none of the memory that training took.
+    [[nodiscard]] Booster firstRounds(std::size_t count) const;
+    /// Throws std::invalid_argument unless the matrix has width() columns and no infinity.
+    [[nodiscard]] Predictions predict(const Matrix& matrix, bool rawMargins = false) const;
+
+private:
+    friend class Trainer;
+    explicit Booster(void* trainingMatrix);
+
+    std::shared_ptr<void> m_handle;
+};
+
+/// What the rows of a training matrix are fitted to.
+struct Targets {
+    Numbers labels;
+    Numbers weights;    ///< Per row; empty if all weigh the same. A ranking loss takes none.
+    Indices groupSizes; ///< For a ranking loss: each group is the next so many rows.
+};
+
+/// Grows a booster round by round.
+class Trainer {
+public:
+    /// Copies what it needs. `parameters` are XGBoost's. Throws std::invalid_argument if the sizes disagree.
+    Trainer(const Matrix& matrix, const Targets& targets, const Parameters& parameters);
+
+    /// One round of the objective that the parameters name.
+    void step();
+    /// One round of a loss of the caller's, with one value per row.
+    void step(std::vector<float> gradients, std::vector<float> hessians);
+    /// Of the training rows, from XGBoost's cache, so that it takes no pass through the trees.
+    [[nodiscard]] Numbers margins() const;
+    /// It grows with every step.
+    [[nodiscard]] const Booster& booster() const { return m_booster; }
+
+private:
+    std::shared_ptr<void> m_matrix;
+    Booster m_booster;
+    int m_round = 0;
+};
+
+} // namespace core

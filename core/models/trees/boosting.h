@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/base/control.h"
+#include "core/models/trees/booster.h"
+
+namespace core {
+
+/// Decides when a score that should rise has stopped doing so.
+class EarlyStopping {
+public:
+    explicit EarlyStopping(std::size_t patience) : m_patience(patience) {}
+
+    /// Takes the score after the next round, and returns whether to go on. An undefined score is no gain.
+    bool record(double score);
+    /// From 0: the first round with the highest score.
+    [[nodiscard]] std::size_t bestRound() const { return m_bestRound; }
+    [[nodiscard]] const Numbers& scores() const { return m_scores; }
+
+private:
+    std::size_t m_patience;
+    std::size_t m_bestRound = 0;
+    double m_bestScore = -infinity;
+    Numbers m_scores;
+};
+
+/// How to grow one booster.
+struct Recipe {
+    Parameters parameters; ///< XGBoost's.
+    std::size_t rounds = 100;
+    /// If set, takes each round in place of the objective that the parameters name.
+    std::function<void(Trainer&)> step;
+    /// If set, scores each round, higher being better. Training stops after `patience` rounds without a gain, and the
+    /// rounds after the best are dropped.
+    std::function<double(const Trainer&)> judge;
+    std::size_t patience = 20;
+    /// If set, is called after each round. The score is the judge's.
+    std::function<void(std::size_t roundsDone, const Booster&, double score)> afterRound;
+};
+
+struct Boosted {
+    Booster booster;
+    std::size_t roundsRun = 0;
+    Numbers scores; ///< The judge's, per round.
+};
+
+/// Checks for a stop after every round.
+[[nodiscard]] Boosted boost(const Matrix& matrix, const Targets& targets, const Recipe& recipe, const Control& control);
+
+/// The parameters of XGBoost's trees that users may set, with XGBoost's and scikit-learn's names.
+[[nodiscard]] std::vector<ParameterRule> treeRules();
+/// `recipe` with those of the user's parameters that are XGBoost's laid over it, each under one name, and the seed.
+[[nodiscard]] Parameters treeParameters(Parameters recipe, const Parameters& users, std::uint64_t seed);
+/// `rank:pairwise` as XGBoost 1.x has it, in any version.
+[[nodiscard]] Parameters pairwiseObjective();
+
+} // namespace core

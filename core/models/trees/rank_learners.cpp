@@ -1,0 +1,45 @@
+// The recipes of AKG's and AutoTVM's tuners, on the knobs as they are logged.
+
+#include "core/models/rank_cost_model.h"
+#include "core/models/trees/tree_model.h"
+
+namespace core {
+namespace {
+
+std::vector<ParameterRule> rules(Kind /*kind*/) {
+    std::vector<ParameterRule> all = treeRules();
+    all.push_back({"early_stopping_rounds", ParameterRule::Type::Whole, 1});
+    return all;
+}
+
+template <RankRecipe Which> SharedModel fit(const Training& training) {
+    const TreeData tree = TreeData::inGroups(training, allIndices(training.samples.size()));
+    Recipe recipe = rankRecipe(Which, tree.targets, Which == RankRecipe::Akg ? training.settings.at : autotvmPlanSize);
+    recipe.patience = static_cast<std::size_t>(
+        numberOr(training.settings.parameters, "early_stopping_rounds", double(recipe.patience)));
+    return fitTreeModel(training, tree, recipe, training.card());
+}
+
+Strings check(const Dataset& data, const ModelSettings& /*settings*/) {
+    return unusedWeights(data);
+}
+
+} // namespace
+
+extern const Learner akgLearner{.name = "akg",
+                                .description = "AKG's cost model: pairwise ranking, stopped on the training a-recall",
+                                .kinds = {Kind::Ranking},
+                                .defaultRounds = rankRoundLimit,
+                                .rules = rules,
+                                .fit = fit<RankRecipe::Akg>,
+                                .check = check};
+
+extern const Learner autotvmLearner{.name = "autotvm",
+                                    .description = "AutoTVM's cost model: squared error at depth 3, on the plain knobs",
+                                    .kinds = {Kind::Ranking},
+                                    .defaultRounds = rankRoundLimit,
+                                    .rules = rules,
+                                    .fit = fit<RankRecipe::AutoTvm>,
+                                    .check = check};
+
+} // namespace core

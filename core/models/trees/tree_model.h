@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/models/encoder.h"
+#include "core/models/learner.h"
+#include "core/models/trees/boosting.h"
+
+namespace core {
+
+/// A model that is one booster.
+class TreeModel final : public Model {
+public:
+    TreeModel(ModelCard card, std::shared_ptr<const Encoder> encoder, Booster booster)
+        : Model(std::move(card)), m_encoder(std::move(encoder)), m_booster(std::move(booster)) {}
+
+    /// From XGBoost's format, whoever saved it. Throws as readBooster does.
+    [[nodiscard]] static SharedModel read(std::string_view bytes);
+
+    [[nodiscard]] Strings check(const Table& table) const override { return m_encoder->check(table); }
+    [[nodiscard]] Predictions predict(const Table& table, IndexSpan rows) const override;
+    [[nodiscard]] std::string serialise() const override;
+
+private:
+    std::shared_ptr<const Encoder> m_encoder;
+    Booster m_booster;
+};
+
+/// Training samples as XGBoost takes them. Every row of a block gets the block's label and weight.
+struct TreeData {
+    std::shared_ptr<const Encoder> encoder;
+    Matrix matrix;
+    Targets targets;
+
+    /// The samples at these positions of `training.samples`, in this order.
+    [[nodiscard]] static TreeData of(const Training& training, IndexSpan positions);
+    [[nodiscard]] static TreeData of(const Training& training);
+    /// For a ranking loss: a group for each task, shuffled, and no weights.
+    [[nodiscard]] static TreeData inGroups(const Training& training, IndexSpan positions);
+};
+
+/// Grows one booster, reporting to the training's control and observer.
+[[nodiscard]] SharedModel fitTreeModel(const Training& training, const TreeData& data, Recipe recipe, ModelCard card);
+
+/// The warning for weights that a ranking loss cannot use, if there are any.
+[[nodiscard]] Strings unusedWeights(const Dataset& data);
+
+} // namespace core
