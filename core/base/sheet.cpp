@@ -70,7 +70,8 @@ void writeCsv(const std::filesystem::path& path, const Sheet& sheet, const Contr
     std::string pending;
     const auto addLine = [&](const auto& cellAt) {
         for (std::size_t column = 0; column < sheet.header.size(); ++column) {
-            pending += csvField(cellAt(column));
+            const std::string field = csvField(cellAt(column));
+            pending += field.empty() && sheet.header.size() == 1 ? "\"\"" : field; // A blank line would be no row.
             pending += column + 1 < sheet.header.size() ? ',' : '\n';
         }
     };

@@ -31,6 +31,14 @@ std::string withRemainder(const Strings& shown, std::size_t total) {
     return joined(shown, ", ") + (total > shown.size() ? concat(" and ", total - shown.size(), " more") : "");
 }
 
+/// Of a number that no double can hold: whether it is too small for one, and not too large.
+bool isTiny(std::string_view number) {
+    const std::string_view digits = number.substr(0, number.find_first_of("eE"));
+    const double exponent = digits == number ? 0 : parsePlainNumber(number.substr(digits.size() + 1)).value_or(0);
+    const std::size_t point = std::min(digits.find('.'), digits.size());
+    return double(point) - double(digits.find_first_of("123456789")) + exponent < 0;
+}
+
 } // namespace
 
 std::string formatNumber(double value) {
@@ -63,10 +71,8 @@ std::optional<double> parsePlainNumber(std::string_view text) {
     const char* end = text.data() + text.size();
     const auto [stop, error] = std::from_chars(text.data(), end, value);
     if (stop != end || error == std::errc::invalid_argument) return std::nullopt;
-    if (error == std::errc::result_out_of_range) {
-        const bool tiny = text.find('-', 1) != std::string_view::npos || text.starts_with("0.");
-        return std::copysign(tiny ? 0.0 : infinity, text.starts_with('-') ? -1.0 : 1.0);
-    }
+    if (error == std::errc::result_out_of_range)
+        return std::copysign(isTiny(text) ? 0.0 : infinity, text.starts_with('-') ? -1.0 : 1.0);
     return value;
 }
 

@@ -26,7 +26,8 @@ std::string defaultTarget(const Table& table, const Roles& roles) {
 }
 
 std::size_t pickTask(const Table& table, const Partition& tasks, const std::string& choice) {
-    const auto named = std::ranges::find_if(tasks.names, [&](auto& name) { return equalIgnoringCase(name, choice); });
+    auto named = std::ranges::find(tasks.names, choice);
+    if (named == tasks.names.end()) named = std::ranges::find(tasks.names, caseKey(choice), caseKey);
     if (named != tasks.names.end()) return named - tasks.names.begin();
     if (equalIgnoringCase(choice, "largest")) {
         const std::vector<Indices> members = positionsByKey(tasks.of);

@@ -1,23 +1,16 @@
 #include "core/data/merge.h"
 
+#include "core/base/limits.h"
+
 #include <algorithm>
 #include <cmath>
 
 namespace core {
 namespace {
 
-void requireAlike(const Table& first, const Table& part) {
-    const auto refuse = [&](const std::string& difference) {
-        throw InputError(part.location(), concat("it cannot be opened together with ", first.location().file, ": ",
-                                                 difference, ". Open them one at a time."));
-    };
-    if (first.log.has_value() != part.log.has_value() || first.sparse.has_value() != part.sparse.has_value())
-        refuse(concat("one is ", first.format, " and the other ", part.format));
-    if (first.log) return;
-    for (const auto& [one, other] : {std::pair(&first, &part), std::pair(&part, &first)})
-        for (const Column& column : one->columns)
-            if (!other->find(column.name) && !(first.sparse && column.name == "weight"))
-                refuse(concat("only ", one->location().file, " has the column ", inQuotes(column.name)));
+[[noreturn]] void refuse(const Table& whole, const Table& part, const std::string& difference) {
+    throw InputError(part.location(), concat("it cannot be opened together with ", whole.sources.front().path, ": ",
+                                             difference, ". Open them one at a time."));
 }
 
 /// Starts each task's name with its file's.
@@ -36,7 +29,6 @@ void nameTasksByFile(std::vector<Table>& logs) {
 
 /// Gives two parts of a column one type. Beside numbers, a table's words are strays, whereas a knob may take both.
 void reconcile(Column& whole, Column& part, bool isKnob) {
-    if (whole.type == part.type) return;
     if (part.missing() == part.values.size()) {
         part.type = whole.type;
     } else if (whole.missing() == whole.values.size()) {
@@ -52,14 +44,15 @@ void reconcile(Column& whole, Column& part, bool isKnob) {
     }
 }
 
-void appendColumn(Column& whole, Column part, bool isKnob) {
-    reconcile(whole, part, isKnob);
+void appendColumn(Column& whole, LevelIndex& index, Column part, bool isKnob) {
+    if (whole.type != part.type) {
+        reconcile(whole, part, isKnob);
+        index = {};
+    }
     const std::size_t offset = whole.values.size();
-    if (whole.type == ColumnType::Text) {
-        LevelIndex index;
+    if (whole.type == ColumnType::Text)
         for (double& value : part.values)
             if (!std::isnan(value)) value = index.valueOf(part.spell(value), whole.levels);
-    }
     append(whole.values, part.values);
     for (const Column::Stray& stray : part.strays) whole.strays.push_back({stray.row + offset, stray.text});
     for (const std::size_t row : part.writtenNan) whole.writtenNan.push_back(row + offset);
@@ -75,40 +68,118 @@ void appendSparse(SparseBlock& whole, const SparseBlock& part) {
     whole.width = std::max(whole.width, part.width);
 }
 
-void appendTable(Table& whole, Table part) {
-    const std::size_t offset = whole.rows();
-    const double filler = whole.sparse ? 1 : undefined; // The only column that libsvm parts can lack is the weight.
-    for (std::size_t index = 0; index < part.columns.size(); ++index) {
-        Column& column = part.columns[index];
-        std::optional<std::size_t> match = whole.find(column.name);
-        if (whole.log && index <= TrialLog::failureColumn) match = index;
-        if (!match || whole.columns[*match].values.size() > offset) {
-            match = whole.columns.size();
-            whole.columns.push_back({.name = column.name, .values = Numbers(offset, filler)});
-        }
-        appendColumn(whole.columns[*match], std::move(column), whole.log.has_value());
+class Merger {
+public:
+    explicit Merger(Table first) : m_whole(std::move(first)), m_levels(m_whole.columns.size()) {
+        for (std::size_t index = ownColumns(); index < m_whole.columns.size(); ++index) enrol(index);
     }
-    append(whole.lines, part.lines);
-    for (Column& column : whole.columns) column.values.resize(whole.rows(), filler);
-    for (const Table::Source& source : part.sources) whole.sources.push_back({source.path, source.firstRow + offset});
-    append(whole.warnings, part.warnings);
-    if (whole.format.find(part.format) == std::string::npos) whole.format += " + " + part.format;
-    if (whole.impliedRoles.weight.empty()) whole.impliedRoles.weight = part.impliedRoles.weight;
-    if (whole.sparse) appendSparse(*whole.sparse, *part.sparse);
-    if (!whole.log) return;
-    append(whole.log->tasks, part.log->tasks);
-    append(whole.log->timings, part.log->timings);
-    append(whole.log->fingerprints, part.log->fingerprints);
-}
+
+    void add(Table part) {
+        if (m_whole.log.has_value() != part.log.has_value() || m_whole.sparse.has_value() != part.sparse.has_value())
+            refuse(m_whole, part, concat("one is ", m_whole.format, " and the other ", part.format));
+        if (m_whole.impliedRoles.target.empty() != part.impliedRoles.target.empty()) // The first column, by position.
+            refuse(m_whole, part, "only one of them has a header");
+        addColumns(part);
+        for (const Table::Source& source : part.sources)
+            m_whole.sources.push_back({source.path, source.firstRow + m_whole.rows()});
+        append(m_whole.lines, part.lines);
+        append(m_whole.warnings, part.warnings);
+        if (m_whole.format.find(part.format) == std::string::npos) m_whole.format += " + " + part.format;
+        if (m_whole.impliedRoles.weight.empty()) m_whole.impliedRoles.weight = part.impliedRoles.weight;
+        if (m_whole.sparse) appendSparse(*m_whole.sparse, *part.sparse);
+        if (!m_whole.log) return;
+        append(m_whole.log->tasks, part.log->tasks);
+        append(m_whole.log->timings, part.log->timings);
+        append(m_whole.log->fingerprints, part.log->fingerprints);
+    }
+
+    Table finish() {
+        if (m_whole.log) renameOwnColumns();
+        return std::move(m_whole);
+    }
+
+private:
+    /// A log's first columns are matched by position.
+    [[nodiscard]] std::size_t ownColumns() const { return m_whole.log ? TrialLog::failureColumn + 1 : 0; }
+    /// What stands in for a column that a part lacks, if it may lack it.
+    [[nodiscard]] std::optional<double> filler(const Column& column) const {
+        if (m_whole.log) return undefined;
+        return m_whole.sparse && column.name == "weight" ? std::optional(1.0) : std::nullopt;
+    }
+
+    void enrol(std::size_t index) {
+        m_byName.emplace(m_whole.columns[index].name, index);
+        m_byAnyCase.emplace(caseKey(m_whole.columns[index].name), index);
+    }
+
+    /// The column that takes this one's cells. It is added if it is new.
+    std::size_t placeFor(const Table& part, const Column& column) {
+        const auto isFree = [&](std::size_t index) { return m_whole.columns[index].values.size() == m_whole.rows(); };
+        if (const auto same = m_byName.find(column.name); same != m_byName.end() && isFree(same->second))
+            return same->second;
+        if (!m_whole.log) // A program tells N from n.
+            if (const auto like = m_byAnyCase.find(caseKey(column.name));
+                like != m_byAnyCase.end() && isFree(like->second))
+                return like->second;
+        if (!filler(column))
+            refuse(m_whole, part, concat("only ", part.location().file, " has the column ", inQuotes(column.name)));
+        checkRoom(part, m_whole.columns.size() + 1);
+        m_whole.columns.push_back({.name = column.name, .values = Numbers(m_whole.rows(), *filler(column))});
+        m_levels.emplace_back();
+        enrol(m_whole.columns.size() - 1);
+        return m_whole.columns.size() - 1;
+    }
+
+    void checkRoom(const Table& part, std::size_t columns) const {
+        if (m_whole.log &&
+            (columns > limits::columns || columns * (m_whole.rows() + part.rows()) > limits::filledCells))
+            refuse(m_whole, part, "their knobs pass the limit of 100,000 columns or 500 million cells");
+    }
+
+    void addColumns(Table& part) {
+        checkRoom(part, m_whole.columns.size());
+        for (std::size_t index = 0; index < part.columns.size(); ++index) {
+            const std::size_t place = index < ownColumns() ? index : placeFor(part, part.columns[index]);
+            appendColumn(m_whole.columns[place], m_levels[place], std::move(part.columns[index]),
+                         m_whole.log.has_value());
+        }
+        const std::size_t rows = m_whole.rows() + part.rows();
+        for (Column& column : m_whole.columns) {
+            if (column.values.size() == rows) continue;
+            if (!filler(column))
+                refuse(m_whole, part,
+                       concat("only ", m_whole.sources.front().path, " has the column ", inQuotes(column.name)));
+            column.values.resize(rows, *filler(column));
+        }
+    }
+
+    /// Where a later log has a knob called "task" or "cost", the knob keeps its name.
+    void renameOwnColumns() {
+        std::vector<Column>& columns = m_whole.columns;
+        Strings names = m_whole.columnNames();
+        std::rotate(names.begin(), names.begin() + ownColumns(), names.end());
+        makeNamesUnique(names);
+        for (std::size_t index = 0; index < ownColumns(); ++index)
+            columns[index].name = names[names.size() - ownColumns() + index];
+        m_whole.impliedRoles = {.cost = columns[TrialLog::costColumn].name,
+                                .task = columns[TrialLog::taskColumn].name,
+                                .ignore = {columns[TrialLog::failureColumn].name}};
+    }
+
+    Table m_whole;
+    std::vector<LevelIndex> m_levels; ///< Per column.
+    std::map<std::string, std::size_t> m_byName;
+    std::map<std::wstring, std::size_t> m_byAnyCase;
+};
 
 } // namespace
 
 Table mergeTables(std::vector<Table> parts) {
-    for (const Table& part : std::span(parts).subspan(1)) requireAlike(parts.front(), part);
-    if (parts.size() > 1 && parts.front().log) nameTasksByFile(parts);
-    Table whole = std::move(parts.front());
-    for (Table& part : std::span(parts).subspan(1)) appendTable(whole, std::move(part));
-    return whole;
+    if (parts.size() == 1) return std::move(parts.front());
+    if (std::ranges::all_of(parts, [](const Table& part) { return part.log.has_value(); })) nameTasksByFile(parts);
+    Merger merger(std::move(parts.front()));
+    for (Table& part : std::span(parts).subspan(1)) merger.add(std::move(part));
+    return merger.finish();
 }
 
 } // namespace core

@@ -24,22 +24,24 @@ void profileLevels(const Column& column, ColumnProfile& profile) {
 }
 
 void profileRange(const Column& column, ColumnProfile& profile) {
+    double lowest = infinity;
+    double highest = -infinity;
     for (const double value : column.values) {
         if (!std::isfinite(value)) continue;
-        profile.lowest = std::fmin(profile.lowest, value);
-        profile.highest = std::fmax(profile.highest, value);
+        lowest = std::min(lowest, value);
+        highest = std::max(highest, value);
     }
-    if (std::isnan(profile.lowest)) return;
-    const double halfSpan = profile.highest / 2 - profile.lowest / 2; // The whole span can overflow.
+    if (lowest > highest) return;
+    std::tie(profile.lowest, profile.highest) = std::pair(lowest, highest);
+    const double halfSpan = highest / 2 - lowest / 2; // The whole span can overflow.
     profile.histogram.resize(halfSpan > 0 ? bins : 1);
     for (const double value : column.values) {
         if (!std::isfinite(value)) continue;
-        const double share = halfSpan > 0 ? (value / 2 - profile.lowest / 2) / halfSpan : 0;
+        const double share = halfSpan > 0 ? (value / 2 - lowest / 2) / halfSpan : 0;
         ++profile.histogram[std::min(bins - 1, static_cast<std::size_t>(share * bins))];
     }
     const auto show = [&](double v) { return column.type == ColumnType::Date ? column.spell(v) : formatRounded(v, 4); };
-    profile.summary =
-        halfSpan > 0 ? concat(show(profile.lowest), " to ", show(profile.highest)) : "always " + show(profile.lowest);
+    profile.summary = halfSpan > 0 ? concat(show(lowest), " to ", show(highest)) : "always " + show(lowest);
 }
 
 } // namespace

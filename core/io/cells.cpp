@@ -82,7 +82,7 @@ std::optional<std::chrono::year_month_day> takeCalendarDay(std::string_view& tex
     const bool allDigits = day.digits != 0 && month.digits != 0;
     if (day.digits == 4)
         std::swap(day, year);
-    else if (day.digits == 0 || (allDigits && !dotted && order == DateOrder::MonthFirst))
+    else if (day.digits == 0 || (allDigits && order == DateOrder::MonthFirst))
         std::swap(day, month);
     // 1.2.10 is a version, not a date.
     const bool shortYear = year.digits == 2 && (!dotted || day.digits + month.digits == 4);

@@ -21,6 +21,13 @@ struct Reading {
     }
 };
 
+Indices countLevels(const Column& column) {
+    Indices counts(column.levels.size());
+    for (const double value : column.values)
+        if (!std::isnan(value)) ++counts[static_cast<std::size_t>(value)];
+    return counts;
+}
+
 template <class Parse> Reading read(const Column& column, const Indices& counts, Parse parse) {
     Reading reading;
     for (std::size_t level = 0; level < counts.size(); ++level) {
@@ -58,7 +65,9 @@ bool adoptDates(Column& column, const Indices& counts, std::optional<DateOrder> 
     std::string advice = adviceFor("date");
     if (dayFirst.understood == monthFirst.understood)
         for (std::size_t level = 0; level < counts.size(); ++level) {
-            if (dayFirst.values[level] == monthFirst.values[level] || isMissingNumber(column.levels[level])) continue;
+            const std::string& cell = column.levels[level];
+            const bool dotted = cell.find('.') <= 2; // Those who write 01.02.2024 put the day first.
+            if (dayFirst.values[level] == monthFirst.values[level] || isMissingNumber(cell) || dotted) continue;
             dayFirst.values[level].reset();
             advice = "could have the day or the month first, and no other date settles it. Say which (--date-order).";
         }
@@ -66,8 +75,17 @@ bool adoptDates(Column& column, const Indices& counts, std::optional<DateOrder> 
     return true;
 }
 
+/// Gives each level a new text. Those that get the same become one.
+void respell(Column& column, const Strings& texts) {
+    column.levels.clear();
+    LevelIndex index;
+    for (double& value : column.values)
+        if (!std::isnan(value)) value = index.valueOf(texts[std::size_t(value)], column.levels);
+}
+
 /// "Yes" and "yes" become the more frequent of the two. Single letters stay apart: there, case tends to mean something.
-void mergeLetterCases(Table& table, Column& column, const Indices& counts) {
+void mergeLetterCases(Table& table, Column& column) {
+    const Indices counts = countLevels(column);
     Indices byFrequency = allIndices(counts.size());
     std::ranges::stable_sort(byFrequency, std::greater{}, [&](std::size_t level) { return counts[level]; });
     std::map<std::wstring, std::size_t> leaders;
@@ -80,10 +98,7 @@ void mergeLetterCases(Table& table, Column& column, const Indices& counts) {
             merges.push_back(concat(inQuotes(column.levels[level]), " as ", inQuotes(column.levels[leaderOf[level]])));
     }
     if (merges.empty()) return;
-    const Strings written = std::exchange(column.levels, {});
-    LevelIndex index;
-    for (double& value : column.values)
-        if (!std::isnan(value)) value = index.valueOf(written[leaderOf[std::size_t(value)]], column.levels);
+    respell(column, gather(column.levels, leaderOf));
     table.warnings.push_back(
         table.location(column.name).describe(concat("read ", listed(merges, 3), ". To keep them apart, use --text.")));
 }
@@ -93,28 +108,87 @@ void warnOfMixture(Table& table, const Column& column, const Reading& numbers) {
         column.values, [&](double value) { return !std::isnan(value) && !numbers.values[std::size_t(value)]; });
     table.warnings.push_back(
         table.locate(word - column.values.begin(), column.name)
-            .describe(concat("the column is read as categories, since it has ", counted(numbers.strays, "word"),
-                             " such as ", inQuotes(column.spell(*word)), " beside ",
+            .describe(concat("as a feature or a label, the column is categories, since it has ",
+                             counted(numbers.strays, "word"), " such as ", inQuotes(column.spell(*word)), " beside ",
                              counted(numbers.understood, "number"), '.')));
+}
+
+/// Numbers among words are written plainly, so that they can still serve as costs where the words name failures.
+void writeNumbersPlainly(Column& column, const Reading& numbers) {
+    Strings texts = column.levels;
+    for (std::size_t level = 0; level < texts.size(); ++level) {
+        const double value = numbers.values[level].value_or(undefined);
+        if (!std::isnan(value) && parsePlainNumber(texts[level]) != value) texts[level] = formatNumber(value);
+    }
+    respell(column, texts);
+}
+
+/// Whether a column has another decimal mark than its file. One slip must not turn 1.234 into 1234.
+bool hasOwnMark(const Reading& usual, const Reading& other) {
+    if (usual.strays == 0 || other.strays > 0) return false;
+    const auto agree = [](const std::optional<double>& a, const std::optional<double>& b) {
+        return !a || std::isnan(*a) || a == b;
+    };
+    return !usual.prevails() || std::ranges::equal(usual.values, other.values, agree);
+}
+
+/// What follows the number in "12.5 kg" or "3ms"; empty if the cell is no such thing.
+std::string_view unitOf(std::string_view cell) {
+    const std::size_t end = cell.find_last_of("0123456789") + 1;
+    const std::string_view unit = trimmed(cell.substr(end));
+    if (unit.empty() || unit.size() > 8 || unit.find_first_of(" +-.") != std::string_view::npos) return {};
+    const auto isNumber = [](std::string_view text) { return parseNumber(text, '.') || parseNumber(text, ','); };
+    return isNumber(cell.substr(0, end)) && !isNumber(cell) ? unit : std::string_view();
+}
+
+/// The unit that is typed beside most of a column's numbers, if there is one.
+std::string usualUnit(Table& table, const Column& column, const Indices& counts) {
+    std::map<std::string_view, std::size_t> uses;
+    for (std::size_t level = 0; level < counts.size(); ++level) uses[unitOf(column.levels[level])] += counts[level];
+    const std::size_t without = std::exchange(uses[{}], 0);
+    const auto [unit, most] = *std::ranges::max_element(uses, {}, [](const auto& use) { return use.second; });
+    const std::size_t cells = std::accumulate(counts.begin(), counts.end(), std::size_t{0});
+    if (Reading{.understood = most, .strays = cells - most}.prevails() && counts.size() > 2) return std::string(unit);
+    if (without == 0 && uses.size() > 2 && counts.size() > 20)
+        table.warnings.push_back(table.location(column.name)
+                                     .describe("the column is categories, since its numbers have different units. "
+                                               "To use them as numbers, write them all in one unit."));
+    return {};
 }
 
 } // namespace
 
 void settleType(Table& table, Column& column, char decimalMark, const ReadOptions& options) {
-    Indices counts(column.levels.size());
-    for (const double value : column.values)
-        if (!std::isnan(value)) ++counts[static_cast<std::size_t>(value)];
+    const Indices counts = countLevels(column);
+    const std::string unit = usualUnit(table, column, counts);
     const auto readWith = [&](char mark) {
-        return read(column, counts, [&](std::string_view cell) { return parseNumber(cell, mark); });
+        return read(column, counts, [&](std::string_view cell) {
+            if (cell.ends_with(unit)) cell = trimmed(cell.substr(0, cell.size() - unit.size()));
+            return parseNumber(cell, mark);
+        });
     };
     Reading numbers = readWith(decimalMark);
     if (!options.decimalMark)
-        if (Reading other = readWith(decimalMark == '.' ? ',' : '.'); other.strays == 0) numbers = std::move(other);
-    if (numbers.prevails()) {
-        adopt(column, numbers, ColumnType::Number, adviceFor("number"));
+        if (Reading other = readWith(decimalMark == '.' ? ',' : '.'); hasOwnMark(numbers, other)) {
+            numbers = std::move(other);
+            table.warnings.push_back(
+                table.location(column.name)
+                    .describe(concat("read with a decimal ", decimalMark == '.' ? "comma" : "point",
+                                     ", unlike the rest of the file.")));
+        }
+    // A column of nothing but dashes is empty.
+    if (numbers.prevails() || numbers.understood + numbers.strays == 0) {
+        adopt(column, numbers, ColumnType::Number, adviceFor(unit.empty() ? "number" : "number of " + unit));
+        if (!unit.empty())
+            table.warnings.push_back(table.location(column.name)
+                                         .describe(concat("read as numbers with the unit ", inQuotes(unit),
+                                                          ". For categories, use --text.")));
     } else if (!adoptDates(column, counts, options.dateOrder)) {
-        if (numbers.understood > 0 && numbers.strays > 0) warnOfMixture(table, column, numbers);
-        mergeLetterCases(table, column, counts);
+        if (numbers.understood > 0) {
+            warnOfMixture(table, column, numbers);
+            writeNumbersPlainly(column, numbers);
+        }
+        mergeLetterCases(table, column);
     }
 }
 

@@ -15,11 +15,18 @@ namespace {
 
 constexpr std::size_t rowsPerPiece = 4096;
 
+/// Digits that a number would not give back: 00123, or more than a double holds.
+bool isCode(std::string_view cell) {
+    return cell.find_first_not_of("0123456789") == std::string_view::npos &&
+           (cell.size() > 15 || (cell.size() > 1 && cell.front() == '0'));
+}
+
 /// Reads all cells as numbers on several threads, then reads again as text the columns where that failed.
 class CsvReader {
 public:
-    CsvReader(Input& input, const ReadOptions& options)
+    CsvReader(Input& input, const ReadOptions& options, bool isLog)
         : m_input(input),
+          m_isLog(isLog),
           m_options(options),
           m_control(input.remainingWork()),
           m_text(input.lines()),
@@ -30,6 +37,7 @@ public:
         findRecords();
         m_decimalMark = m_options.decimalMark ? *m_options.decimalMark
                                               : detectDecimalMark(m_records, m_layout.separator, m_input.path());
+        dropTotals();
         readTexts(readNumbers());
         for (std::size_t index = 0; index < m_layout.width; ++index) keepSpellings(index);
         describeLayout();
@@ -66,10 +74,12 @@ private:
                 warn(record->line, "passed over a repeat of the header.");
                 continue;
             }
+            if (isRemark(*record)) continue;
             m_records.push_back(*record);
             m_table.lines.push_back(record->line);
         }
-        if (m_records.empty()) throw InputError(m_input.at(0), "it has no rows of data. Choose another file.");
+        if (m_isLog) dropHalfWrittenRow();
+        if (m_records.empty()) throw NoRowsError(m_input.at(0), "it has no rows of data. Choose another file.");
         // Short rows under a wide header must not make us take room for cells that are not there.
         if (m_records.size() * m_layout.width > m_text.size() + 1)
             for (const Record& record : m_records) cellsOf(record, m_splitter);
@@ -77,10 +87,37 @@ private:
         if (header)
             for (const std::string_view name : m_splitter.split(header->text)) m_writtenNames.emplace_back(name);
         m_writtenNames.resize(m_layout.width);
+
         Strings names = m_writtenNames;
         for (const std::string& name : makeNamesUnique(names))
             warn(header->line, concat("several columns are named ", inQuotes(name), "; the later ones are numbered."));
         for (std::string& name : names) m_table.columns.push_back({.name = std::move(name)});
+        m_keptAsText.resize(m_layout.width);
+        for (const std::string& name : m_options.textColumns)
+            if (const std::optional<std::size_t> column = m_table.find(name)) m_keptAsText[*column] = true;
+    }
+
+    /// A cell may start with "#" too, so a line that has the table's width is a row.
+    bool isRemark(const Record& record) {
+        return (record.text.starts_with("# ") || record.text == "```") &&
+               m_splitter.split(record.text).size() != m_layout.width;
+    }
+
+    void dropTotals() {
+        if (!endsInTotals(m_records, m_layout.separator, m_decimalMark)) return;
+        dropLastRow("left out the last row, which holds the totals of those above.");
+    }
+
+    void dropLastRow(const std::string& warning) {
+        warn(m_records.back().line, warning);
+        m_records.pop_back();
+        m_table.lines.pop_back();
+    }
+
+    void dropHalfWrittenRow() {
+        if (m_records.empty() || !m_input.endsInMidLine()) return;
+        if (m_splitter.split(m_records.back().text).size() < m_layout.width)
+            dropLastRow("dropped the last line, which is half written.");
     }
 
     std::span<const std::string_view> cellsOf(const Record& record, CellSplitter& splitter) const {
@@ -120,7 +157,7 @@ private:
         });
         Indices wordy;
         for (std::size_t column = 0; column < m_layout.width; ++column) {
-            if (isKeptAsText(column) ||
+            if (m_keptAsText[column] ||
                 std::ranges::any_of(pieces, [&](auto& notes) { return notes[column].hasWords; }))
                 wordy.push_back(column);
             else
@@ -129,19 +166,19 @@ private:
         return wordy;
     }
 
-    [[nodiscard]] bool isKeptAsText(std::size_t column) const {
-        return std::ranges::any_of(m_options.textColumns, [&](auto& name) { return m_table.find(name) == column; });
-    }
-
     void readTexts(const Indices& wordy) {
         if (wordy.empty()) return;
         std::vector<LevelIndex> indices(m_layout.width);
+        const auto isMissing = [&](std::size_t column, std::string_view cell) {
+            if (!m_keptAsText[column]) return isMissingWord(cell, m_options.missingWords);
+            return cell.empty() || std::ranges::count(m_options.missingWords, cell) > 0; // NA may be Namibia.
+        };
         for (std::size_t row = 0; row < m_records.size(); ++row) {
             if (row % rowsPerPiece == 0) m_control.check();
             const auto cells = m_splitter.split(m_records[row].text);
             for (const std::size_t index : wordy) {
                 Column& column = m_table.columns[index];
-                const bool missing = isMissingWord(cells[index], m_options.missingWords);
+                const bool missing = isMissing(index, cells[index]);
                 column.values[row] = missing ? undefined : indices[index].valueOf(cells[index], column.levels);
                 if (missing && std::isnan(parsePlainNumber(cells[index]).value_or(0))) column.writtenNan.push_back(row);
             }
@@ -149,8 +186,12 @@ private:
         for (const std::size_t index : wordy) {
             m_control.check();
             m_table.columns[index].type = ColumnType::Text;
-            if (!isKeptAsText(index)) settleType(m_table, m_table.columns[index], m_decimalMark, m_options);
+            if (!m_keptAsText[index]) settleType(m_table, m_table.columns[index], m_decimalMark, m_options);
         }
+    }
+
+    std::string_view cellAt(std::size_t row, std::size_t column) {
+        return m_splitter.split(m_records[row].text)[column];
     }
 
     /// For a column that could hold classes, notes how each value is first written.
@@ -158,16 +199,41 @@ private:
         Column& column = m_table.columns[index];
         // Each spelling costs a split of its row, so in a wide table only the likely targets are worth it.
         const bool likely = m_layout.width <= 200 || index == 0 || index + 1 == m_layout.width;
-        if (column.type != ColumnType::Number || !likely || !distinctValues(column.values, 100)) return;
-        for (std::size_t row = 0; row < m_records.size(); ++row)
+        if (column.type != ColumnType::Number || !likely) return;
+        if (isCode(cellAt(0, index)) || isCode(cellAt(m_records.size() - 1, index))) {
+            keepCodes(index);
+            return;
+        }
+        const std::size_t count = distinctValues(column.values, 100).value_or(Numbers{}).size();
+        for (std::size_t row = 0; column.spellings.size() < count; ++row)
             if (!std::isnan(column.values[row]) && !column.spellings.contains(column.values[row]))
-                column.spellings.emplace(column.values[row], m_splitter.split(m_records[row].text)[index]);
+                column.spellings.emplace(column.values[row], cellAt(row, index));
+    }
+
+    /// Keeps how every value is written. Where two long codes are the same double, the column must be text.
+    void keepCodes(std::size_t index) {
+        Column& column = m_table.columns[index];
+        for (std::size_t row = 0; row < m_records.size(); ++row) {
+            if (row % rowsPerPiece == 0) m_control.check();
+            if (std::isnan(column.values[row])) continue;
+            const std::string_view cell = cellAt(row, index);
+            const std::string& first = column.spellings.try_emplace(column.values[row], cell).first->second;
+            if (first == cell || std::abs(column.values[row]) < 0x1p53 || !isCode(first) || !isCode(cell)) continue;
+            m_table.warnings.push_back(
+                m_table.locate(row, column.name)
+                    .describe(concat("the column is read as categories, since a number has too few digits to tell ",
+                                     cell, " from ", first, '.')));
+            column = {.name = column.name, .values = std::move(column.values)};
+            m_keptAsText[index] = true;
+            readTexts({index});
+            return;
+        }
     }
 
     void describeLayout() {
         const char separator = m_layout.separator;
         m_table.format = separator == '\t' ? "tsv" : "csv";
-        m_table.detected = {separator == '\t' ? "separated by tabs" : concat("separated by \"", separator, '"'),
+        m_table.detected = {"separated by " + (separator == '\t' ? "tabs" : inQuotes({&separator, 1})),
                             m_decimalMark == ',' ? "decimal comma" : "decimal point",
                             m_layout.hasHeader ? concat("header on line ", m_layout.linesAbove + 1) : "no header"};
         if (m_layout.hasTitle)
@@ -195,6 +261,7 @@ private:
     }
 
     Input& m_input;
+    bool m_isLog;
     const ReadOptions& m_options;
     Control m_control;
     std::string_view m_text;
@@ -203,12 +270,19 @@ private:
     char m_decimalMark = '.';
     std::vector<Record> m_records;
     Strings m_writtenNames;
+    std::vector<bool> m_keptAsText;
     Table m_table;
 };
 
 } // namespace
 
-const Format csvFormat{"csv", [](std::string_view) { return true; },
-                       [](Input& input, const ReadOptions& options) { return CsvReader(input, options).read(); }};
+Table readCsvLog(Input& input, const ReadOptions& options) {
+    return CsvReader(input, options, true).read();
+}
+
+extern const Format csvFormat{"csv", [](std::string_view) { return true; },
+                              [](Input& input, const ReadOptions& options) {
+                                  return CsvReader(input, options, !options.objective.empty()).read();
+                              }};
 
 } // namespace core

@@ -6,11 +6,12 @@
 #include "core/io/readers.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace core {
 
-extern const Format akgFormat, ansorFormat, autotvmFormat, cinnFormat, clblastFormat, kernelTunerFormat, kttFormat,
-    kttCsvFormat, libsvmFormat, metaScheduleFormat, optunaFormat, t4Format, tritonFormat;
+extern const Format akgFormat, ansorFormat, autotvmFormat, cinnFormat, clblastFormat, csvFormat, kernelTunerFormat,
+    kttFormat, kttCsvFormat, libsvmFormat, metaScheduleFormat, optunaFormat, t4Format, tritonFormat;
 
 namespace {
 
@@ -33,11 +34,21 @@ constexpr std::array formats{
 };
 
 bool looksLikeJson(std::string_view head) {
-    head = afterComments(head);
     if (!head.starts_with('{') && !head.starts_with('[')) return false;
     // A table's header can start with a bracket too: "[ms],size".
     const std::string_view inside = trimmed(head.substr(1));
     return inside.empty() || inside.find_first_of("\"[]{}0123456789-") == 0;
+}
+
+/// Any text can be read as a table, but these would make a meaningless one.
+void refuseDocuments(const Input& input) {
+    const std::string_view head = afterComments(input.head());
+    if (head.starts_with("<?xml"))
+        throw InputError(input.at(0), "this is XML. Save a table as CSV, or have the tuner write JSON.");
+    if (!looksLikeJson(head)) return;
+    (void)outlineJson(head, input.at(1)); // Names the limit on nesting, if that is the cause.
+    throw InputError(input.at(0), concat("this is JSON, but no tuner's log that Foldsight knows. It reads: ",
+                                         listed(formatNames(), 20), ". Save other data as CSV."));
 }
 
 const Format& formatOf(const Input& input, const std::string& chosen) {
@@ -47,27 +58,25 @@ const Format& formatOf(const Input& input, const std::string& chosen) {
     if (found == formats.end())
         throw InputError(
             concat("There is no format ", inQuotes(chosen), ". Choose from: ", listed(formatNames(), 20), '.'));
-    if (chosen.empty() && *found == &csvFormat && looksLikeJson(input.head())) {
-        (void)outlineJson(afterComments(input.head()),
-                          input.at(1)); // Names the limit on nesting, if that is the cause.
-        throw InputError(input.at(0), concat("this is JSON, but no tuner's log that Foldsight knows. It reads: ",
-                                             listed(formatNames(), 20), ". Save other data as CSV."));
-    }
+    if (chosen.empty() && *found == &csvFormat) refuseDocuments(input);
     return **found;
 }
 
 void treatInfiniteAsMissing(Table& table) {
-    for (Column& column : table.columns)
+    for (Column& column : std::span(table.columns).subspan(table.log ? TrialLog::failureColumn + 1 : 0))
         std::ranges::replace_if(column.values, [](double value) { return !fitsFloat(value); }, undefined);
     if (table.sparse) std::ranges::replace_if(table.sparse->values, [](float v) { return std::isinf(v); }, undefined);
 }
 
-Table readFile(const std::string& path, const ReadOptions& options, const Control& control) {
+Table readFile(const std::string& path, const ReadOptions& options, const Control& control) try {
     Input input(path, control);
     Table table = formatOf(input, options.format).read(input, options);
+    if (table.rows() == 0) throw NoRowsError({path}, "it has no rows of data. Choose another file.");
     table.sources = {{path}};
     if (options.infiniteIsMissing) treatInfiniteAsMissing(table);
     return table;
+} catch (const std::bad_alloc&) {
+    throw InputError({path}, "it does not fit in the memory that is free. Split it, or take a sample.");
 }
 
 bool hasName(const std::string& path, std::string_view start) {
@@ -77,15 +86,19 @@ bool hasName(const std::string& path, std::string_view start) {
 Strings filesIn(const std::string& folder) {
     Strings files;
     std::error_code failure;
+    // Programs that write parts leave empty ones, and markers such as _SUCCESS.
     for (const auto& entry : std::filesystem::directory_iterator(folder, failure))
-        if (entry.is_regular_file() && !hasName(entry.path(), ".") && !hasName(entry.path(), "_"))
+        if (entry.is_regular_file(failure) && entry.file_size(failure) > 0 && !hasName(entry.path(), ".") &&
+            !hasName(entry.path(), "_"))
             files.push_back(entry.path());
     // A MetaSchedule work folder holds more than its records.
     const auto isRecords = [](const std::string& file) { return hasName(file, "database_tuning_record"); };
     if (std::ranges::any_of(files, isRecords)) std::erase_if(files, std::not_fn(isRecords));
     if (files.empty())
         throw InputError({folder}, "the folder holds no file to read. Choose a file, or another folder.");
-    std::ranges::sort(files);
+    // part-2 comes before part-10.
+    std::ranges::sort(files,
+                      [](const std::string& a, const std::string& b) { return strverscmp(a.c_str(), b.c_str()) < 0; });
     return files;
 }
 
@@ -105,12 +118,20 @@ Table readTable(const Strings& paths, const ReadOptions& options, const Control&
     const Strings files = filesToRead(paths);
     if (files.empty()) throw InputError("Choose a file to read.");
     std::vector<Table> parts;
+    Strings empty;
     for (const std::string& file : files) {
         const double share = 1.0 / double(files.size());
-        const double start = share * double(parts.size());
-        parts.push_back(readFile(file, options, control.part(start, start + share)));
+        const double start = share * double(&file - files.data());
+        try {
+            parts.push_back(readFile(file, options, control.part(start, start + share)));
+        } catch (const NoRowsError&) {
+            empty.push_back(file);
+            if (empty.size() == files.size()) throw;
+        }
     }
     Table table = mergeTables(std::move(parts));
+    if (!empty.empty())
+        table.warnings.push_back(Location{listed(empty, 3)}.describe("passed over for having no rows."));
     for (const std::string& name : options.textColumns) {
         const std::size_t index = table.require(name);
         if (!table.log || index > TrialLog::failureColumn) table.columns[index] = table.columns[index].asText();

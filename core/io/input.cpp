@@ -7,6 +7,7 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <filesystem>
 
@@ -30,6 +31,16 @@ std::size_t unifyLineEnds(char* chunk, std::size_t size, bool& afterReturn) {
         afterReturn = byte == '\r';
     }
     return kept;
+}
+
+/// A log that is being written can end inside a character. That is a half-written record, not another encoding.
+void maskCutCharacter(std::string& text) {
+    for (std::size_t have = 1; have <= std::min<std::size_t>(3, text.size()); ++have) {
+        const std::size_t needed = std::countl_one(static_cast<unsigned char>(text[text.size() - have]));
+        if (needed == 1) continue; // Not a character's first byte.
+        if (needed > have) text.replace(text.size() - have, have, "?");
+        return;
+    }
 }
 
 bool isText(std::string_view bytes) {
@@ -59,7 +70,7 @@ Input::Input(std::string path, Control control)
     if (m_buffer.starts_with("\xEF\xBB\xBF")) m_buffer.erase(0, 3);
     if (m_buffer.find('\0') != std::string::npos) throw InputError(at(0), "it holds binary data; " + notText);
     if (m_buffer.size() < headBytes / 2 && trimmed(m_buffer).empty())
-        throw InputError(at(0), "the file is empty. Choose a table or a trial log.");
+        throw NoRowsError(at(0), "the file is empty. Choose a table or a trial log.");
 }
 
 std::size_t Input::readChunk(char* chunk, std::size_t size) {
@@ -88,6 +99,7 @@ bool Input::readMore(double share) {
     m_buffer.resize(start + chunkBytes);
     const std::size_t count = readChunk(&m_buffer[start], chunkBytes);
     m_buffer.resize(start + unifyLineEnds(&m_buffer[start], count, m_afterReturn));
+    if (m_buffer.size() > start) m_endsInMidLine = m_buffer.back() != '\n';
     m_control.report(m_fileBytes ? share * std::min(1.0, double(gzoffset(m_file.get())) / double(m_fileBytes)) : 0);
     return count > 0;
 }
@@ -115,6 +127,7 @@ std::string_view Input::readAll(bool limitLines) {
         if (limitLines) checkLineLength();
         if (!limitLines || m_lineStart > 0) m_buffer.reserve(m_expectedBytes + chunkBytes);
     } while (readMore(readingShare));
+    if (!limitLines) maskCutCharacter(m_buffer);
     checkEncoding(m_buffer, 1);
     return m_buffer;
 }
@@ -131,13 +144,14 @@ void Input::forEachRecordLine(const std::function<void(std::string_view, std::si
     for (bool more = true; more;) {
         more = readMore(1);
         checkLineLength();
+        if (!more) maskCutCharacter(m_buffer);
         const std::size_t end = more ? m_lineStart : m_buffer.size();
         std::string_view complete = std::string_view(m_buffer).substr(0, end);
         checkEncoding(complete, m_linesDropped + 1);
         while (!complete.empty()) {
             const std::string_view line = trimmed(takeLine(complete));
             ++m_linesDropped;
-            if (!line.empty() && !line.starts_with('#')) visit(line, m_linesDropped);
+            if (!line.empty() && !isComment(line)) visit(line, m_linesDropped);
         }
         m_buffer.erase(0, end);
         m_lineStart = 0;
@@ -151,8 +165,12 @@ std::string_view takeLine(std::string_view& text) {
     return line;
 }
 
+bool isComment(std::string_view line) {
+    return line.starts_with('#') || line.starts_with("//") || line.starts_with("```");
+}
+
 std::string_view afterComments(std::string_view text) {
-    while ((text = trimmed(text)).starts_with('#')) takeLine(text);
+    while (isComment(text = trimmed(text))) takeLine(text);
     return text;
 }
 

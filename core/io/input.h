@@ -9,6 +9,12 @@ struct gzFile_s;
 
 namespace core {
 
+/// A file with nothing to read in it. Among several files, it is passed over.
+class NoRowsError : public InputError {
+public:
+    using InputError::InputError;
+};
+
 /// A file, gzipped or not, as UTF-8 text with "\n" line ends and no byte order mark. It is opened for reading only.
 /// Every problem, a passed limit included, is an InputError. After head(), use one of the other ways to read it, once.
 class Input {
@@ -26,8 +32,11 @@ public:
     [[nodiscard]] std::string_view document();
     /// The whole text of a line format.
     [[nodiscard]] std::string_view lines();
-    /// Streams the lines that are neither blank nor "#" comments, trimmed, with their numbers from 1.
+    /// Streams the lines that are neither blank nor comments, trimmed, with their numbers from 1.
     void forEachRecordLine(const std::function<void(std::string_view line, std::size_t number)>& visit);
+
+    /// After reading: whether the text stops short of a line end, as it does while a program is writing it.
+    [[nodiscard]] bool endsInMidLine() const { return m_endsInMidLine; }
 
 private:
     static constexpr double readingShare = 0.3;
@@ -53,11 +62,14 @@ private:
     std::size_t m_lineStart = 0;    ///< In the buffer, of the line that is not complete yet.
     std::size_t m_scanned = 0;      ///< How much of the buffer m_lineStart accounts for.
     bool m_afterReturn = false;
+    bool m_endsInMidLine = false;
 };
 
 /// Removes the first line from `text` and returns it without its line end.
 std::string_view takeLine(std::string_view& text);
-/// `text` from its first line that is neither blank nor a "#" comment.
+/// Whether the line starts with "#" or "//", or is the code fence that comes along when text is copied from a page.
+[[nodiscard]] bool isComment(std::string_view line);
+/// `text` from its first line that is neither blank nor a comment.
 [[nodiscard]] std::string_view afterComments(std::string_view text);
 
 } // namespace core

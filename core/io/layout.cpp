@@ -54,6 +54,15 @@ std::pair<std::size_t, std::size_t> usualWidth(Rows rows) {
     return *std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.first * entry.second; });
 }
 
+/// As NumPy saves an array. Among words, a space is no sign of a table.
+bool hasNumbersBetweenSpaces(Rows rows) {
+    return rows.size() > 1 && std::ranges::all_of(rows.subspan(1), [](const Row& row) {
+               return row.cells.size() > 2 && std::ranges::all_of(row.cells, [](const std::string& cell) {
+                          return parsePlainNumber(cell).has_value();
+                      });
+           });
+}
+
 char detectSeparator(std::string_view text, std::size_t skipLines) {
     char best = ',';
     std::size_t mostRows = 0;
@@ -62,7 +71,7 @@ char detectSeparator(std::string_view text, std::size_t skipLines) {
         const auto [width, rows] = usualWidth(sample(text, candidate, skipLines));
         if (width > 1 && rows > mostRows) std::tie(best, mostRows) = std::pair(candidate, rows);
     }
-    return best;
+    return mostRows == 0 && hasNumbersBetweenSpaces(sample(text, ' ', skipLines)) ? ' ' : best;
 }
 
 /// What a row has above the columns that hold numbers or dates, and above the others.
@@ -130,6 +139,8 @@ std::size_t countTitles(Rows rows, std::size_t width, const Strings& missingWord
     while (first < rows.size() && (!isFull(rows[first]) || isCaption(rows[first]))) ++first;
     while (heads(first + 1) && rows[first + 1].filled() > rows[first].filled()) ++first;
     if (heads(first)) return first;
+    // NumPy writes the header as a comment.
+    if (first > 0 && isFull(rows[first - 1]) && rows[first - 1].filled() > 1 && heads(first - 1)) return first - 1;
     return std::ranges::find_if_not(rows.first(rows.size() - 1), isCaption) - rows.begin();
 }
 
@@ -138,6 +149,8 @@ std::size_t countTitles(Rows rows, std::size_t width, const Strings& missingWord
 Layout detectLayout(std::string_view text, const std::string& path, const ReadOptions& options) {
     Layout layout{.linesAbove = options.skipLines.value_or(0)};
     layout.separator = options.separator ? *options.separator : detectSeparator(text, layout.linesAbove);
+    if (const char mark = layout.separator; mark != '\t' && (mark < ' ' || mark > '~' || mark == '"'))
+        throw InputError("The separator must be a tab or one ASCII character other than a quote (--separator).");
     const std::vector<Row> all = sample(text, layout.separator, layout.linesAbove);
     if (all.empty()) return layout;
     if (all.back().cells.size() > limits::columns)
@@ -194,6 +207,37 @@ char detectDecimalMark(std::span<const Record> records, char separator, const st
     }
     if (points + commas == 0 && doubt) throw InputError(*doubt);
     return commas > points ? ',' : '.';
+}
+
+bool endsInTotals(std::span<const Record> records, char separator, char decimalMark) {
+    constexpr std::array<std::wstring_view, 8> labels{L"TOTA",   L"GRAND TOTAL", L"SUM",  L"SOMM",
+                                                      L"GESAMT", L"ИТОГО",       L"合计", L"合計"};
+    const auto isLabel = [&](std::string_view cell) {
+        const std::wstring key = caseKey(cell);
+        return std::ranges::any_of(labels, [&](std::wstring_view label) { return key.starts_with(label); });
+    };
+    CellSplitter splitter(separator);
+    const auto lastCells = splitter.split(records.back().text);
+    const Strings last(lastCells.begin(), lastCells.end());
+    const auto label = std::ranges::find_if(last, isLabel);
+    if (label == last.end() || records.size() < 4) return false;
+
+    Numbers sums(last.size());
+    Numbers magnitudes(last.size());
+    for (const Record& record : records.first(records.size() - 1)) {
+        const auto cells = splitter.split(record.text);
+        if (cells.size() != last.size() || cells[label - last.begin()] == *label) return false; // Just a category.
+        for (std::size_t column = 0; column < cells.size(); ++column)
+            if (const double value = parseNumber(cells[column], decimalMark).value_or(0); std::isfinite(value)) {
+                sums[column] += value;
+                magnitudes[column] = std::max(magnitudes[column], std::abs(value));
+            }
+    }
+    // A sum that is no larger than the values above, as that of labels -1 and 1 can be, proves nothing.
+    return std::ranges::any_of(allIndices(last.size()), [&](std::size_t column) {
+        const double total = parseNumber(last[column], decimalMark).value_or(undefined);
+        return std::abs(total) > magnitudes[column] && std::abs(total - sums[column]) <= 1e-3 * std::abs(sums[column]);
+    });
 }
 
 } // namespace core

@@ -21,4 +21,7 @@ struct Layout {
 /// such as 1,234, could be read in two.
 [[nodiscard]] char detectDecimalMark(std::span<const Record> records, char separator, const std::string& path);
 
+/// Whether the last record is labelled as a spreadsheet's totals, and does hold the sum of a column.
+[[nodiscard]] bool endsInTotals(std::span<const Record> records, char separator, char decimalMark);
+
 } // namespace core

@@ -14,7 +14,7 @@ struct Format {
     Table (*read)(Input& input, const ReadOptions& options);
 };
 
-/// Readers of logs that are saved as tables build on this one.
-extern const Format csvFormat;
+/// For the readers of logs that are saved as tables. A half-written last row is dropped with a warning.
+[[nodiscard]] Table readCsvLog(Input& input, const ReadOptions& options);
 
 } // namespace core

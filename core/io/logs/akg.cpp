@@ -46,10 +46,12 @@ void addTrial(LogBuilder& log, const Fields& fields, Json configuration) {
 Table read(Input& input, const ReadOptions& /*options*/) {
     LogBuilder log(input, "AKG");
     JsonParser parser;
+    std::size_t last = 0;
     std::size_t unfinished = 0; // Forgiven only if no line follows.
     input.forEachRecordLine([&](std::string_view line, std::size_t number) {
         if (unfinished != 0)
             log.readRecord(unfinished, [] { throw RecordError("expected \"description | {knobs} | cost\""); });
+        last = number;
         const std::optional<Fields> fields = cut(line);
         if (!fields)
             unfinished = number;
@@ -57,7 +59,10 @@ Table read(Input& input, const ReadOptions& /*options*/) {
             log.readRecord(number,
                            [&] { addTrial(log, *fields, parser.parse(fields->configuration, log.at(number))); });
     });
-    if (unfinished != 0) log.warn(unfinished, "dropped the last line, which is half written.");
+    if (unfinished != 0)
+        log.warn(unfinished, "dropped the last line, which is half written.");
+    else if (input.endsInMidLine())
+        log.warn(last, "the last line has no line end, so its cost may be cut short.");
     return log.finish("akg", "cost");
 }
 

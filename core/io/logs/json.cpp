@@ -53,8 +53,14 @@ std::string strictSpelling(std::string_view text) {
                           endedEarly);
 }
 
+/// The number in a text, if writing it gives the text back.
+std::optional<double> quotedNumber(std::string_view text) {
+    const std::optional<double> number = parsePlainNumber(text);
+    return number && std::isfinite(*number) && formatNumber(*number) == text ? number : std::nullopt;
+}
+
 void collectNumbers(Json value, Numbers& numbers) {
-    if (value.is_number()) numbers.push_back(numberOf(value));
+    if (value.is_number() || (value.is_string() && quotedNumber(textOf(value)))) numbers.push_back(numberOf(value));
     if (!value.is_array()) return;
     for (const Json inner : itemsOf(value)) collectNumbers(inner, numbers);
 }
@@ -112,7 +118,9 @@ std::optional<Json> optionalMember(Json object, std::string_view key) {
 Cell cellOf(Json value) {
     if (value.is_number() || value.is_null()) return numberOf(value);
     if (value.is_bool()) return value.get_bool().value_unsafe() ? 1.0 : 0.0;
-    return value.is_string() ? std::string(textOf(value)) : simdjson::minify(value);
+    if (!value.is_string()) return simdjson::minify(value);
+    const std::optional<double> number = quotedNumber(textOf(value));
+    return number ? Cell(*number) : Cell(std::string(textOf(value)));
 }
 
 std::uint64_t hashOf(Json value) {
@@ -174,11 +182,14 @@ void readJsonLines(Input& input, LogBuilder& log, const std::function<void(Json)
     if (unfinished) log.warn(where.line, "dropped the last line, which is half written.");
 }
 
-JsonDocument::JsonDocument(Input& input, LogBuilder& log) : m_log(log), m_control(input.remainingWork()) {
+JsonDocument::JsonDocument(Input& input, LogBuilder& log, Ending ending)
+    : m_log(log), m_control(input.remainingWork()) {
     const std::string_view whole = input.document();
     const std::string_view text = afterComments(whole);
     m_outline = outlineJson(text, input.at(1 + std::count(whole.data(), text.data(), '\n')));
-    if (!m_outline.after.text.empty())
+    if (!m_outline.isClosed && ending == Ending::Closed)
+        log.warn(0, "the document breaks off before its end, so trials may be missing.");
+    if (!afterComments(m_outline.after.text).empty())
         throw InputError(input.at(m_outline.after.line),
                          "text follows the end of the document. Keep one document per file, and check its brackets.");
     for (const JsonPiece& piece : m_outline.pieces)

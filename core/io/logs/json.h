@@ -24,7 +24,7 @@ using Json = simdjson::dom::element;
 
 /// Nothing if the member is absent or null.
 [[nodiscard]] std::optional<Json> optionalMember(Json object, std::string_view key);
-/// A knob's value: a number, 0 or 1 for a boolean, empty for null, or else its text.
+/// A knob's value: a number, 0 or 1 for a boolean, empty for null, or else its text. "64" is a number; "012" is not.
 [[nodiscard]] Cell cellOf(Json value);
 /// Equal for equal values, however they are spelt.
 [[nodiscard]] std::uint64_t hashOf(Json value);
@@ -62,7 +62,10 @@ void readJsonLines(Input& input, LogBuilder& log, const std::function<void(Json 
 /// A log that is one JSON object, with its trials in one member.
 class JsonDocument {
 public:
-    JsonDocument(Input& input, LogBuilder& log);
+    /// Whether it is worth a warning that the document is not closed.
+    enum class Ending { Closed, OftenOpen };
+
+    JsonDocument(Input& input, LogBuilder& log, Ending ending = Ending::Closed);
 
     /// Visits a member of the object, if it is there and not null.
     void read(std::string_view key, const std::function<void(Json value)>& visit);

@@ -23,6 +23,17 @@ std::string_view failureOf(Json entry) {
     return {};
 }
 
+double costOf(const LogBuilder& log, Json entry, const Strings& knobs, const std::string& objective) {
+    if (const std::optional<Json> cost = optionalMember(entry, objective)) return numberOf(*cost);
+    Strings measurements;
+    for (const auto [key, value] : membersOf(entry)) {
+        if (equalIgnoringCase(key, objective)) return numberOf(value);
+        if (value.is_number() && std::ranges::count(knobs, key) == 0) measurements.emplace_back(key);
+    }
+    if (measurements.empty()) throw RecordError(concat(inQuotes(objective), " is missing"));
+    log.refuseObjective(objective, measurements);
+}
+
 void addTrial(LogBuilder& log, Json entry, const Strings& knobs, const std::string& objective) {
     for (const auto [key, value] : membersOf(entry))
         if (value.is_object() && optionalMember(value, knobs.front()))
@@ -33,7 +44,7 @@ void addTrial(LogBuilder& log, Json entry, const Strings& knobs, const std::stri
         return;
     }
     const double unit = objective == "time" ? 1e-3 : 1;
-    const double cost = numberOf(member(entry, objective));
+    const double cost = costOf(log, entry, knobs, objective);
     const std::optional<Json> repeats = optionalMember(entry, objective + 's');
     if (std::abs(cost) >= 1e20)
         log.fail("failed");
@@ -53,7 +64,7 @@ Task describeTask(JsonDocument& document, const std::string& objective) {
 
 Table read(Input& input, const ReadOptions& options) {
     LogBuilder log(input, "Kernel Tuner");
-    JsonDocument document(input, log);
+    JsonDocument document(input, log, JsonDocument::Ending::OftenOpen);
     Strings knobs;
     document.read("tune_params_keys", [&](Json keys) {
         for (const Json key : itemsOf(keys)) knobs.emplace_back(textOf(key));

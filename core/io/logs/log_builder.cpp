@@ -122,13 +122,18 @@ void LogBuilder::fail(std::string_view cause) {
     store(m_failures, std::string(cause.empty() ? "failed" : cause));
 }
 
+void LogBuilder::refuseObjective(std::string_view objective, const Strings& measurements) const {
+    throw InputError(at(m_line), concat("the trial does not measure ", inQuotes(objective),
+                                        ". Choose a cost (--cost) from: ", listed(measurements, 20), '.'));
+}
+
 void LogBuilder::setObjective(Direction direction, bool inSeconds) {
     for (Task& task : m_log.tasks) std::tie(task.direction, task.inSeconds) = std::pair(direction, inSeconds);
 }
 
 Table LogBuilder::finish(std::string format, const std::string& costName) {
     if (m_tasks.empty())
-        throw InputError(at(0), concat("this ", m_tool, " log holds no trial yet. Let the tuner run."));
+        throw NoRowsError(at(0), concat("this ", m_tool, " log holds no trial yet. Let the tuner run."));
     Strings taskNames;
     for (const Task& task : m_log.tasks) taskNames.push_back(task.name);
     makeNamesUnique(taskNames);

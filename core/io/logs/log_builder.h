@@ -38,6 +38,8 @@ public:
     /// The cost is the mean of the timings.
     void succeed(Numbers timings);
     void fail(std::string_view cause);
+    /// For a trial that succeeded, but has only other measurements than the cost.
+    [[noreturn]] void refuseObjective(std::string_view objective, const Strings& measurements) const;
 
     /// For a log that tells what its costs are only as it goes. Applies to every task so far.
     void setObjective(Direction direction, bool inSeconds);

@@ -13,9 +13,11 @@ constexpr std::string_view knobPrefix = "params_";
 
 bool recognises(std::string_view head) {
     for (int line = 0; line < 10; ++line) { // A title may stand above the header.
-        const std::wstring header = caseKey(takeLine(head));
+        std::wstring header = L' ' + caseKey(takeLine(head)) + L' ';
+        std::ranges::replace_if(
+            header, [](wchar_t c) { return std::wstring_view(L",;\t|\"").find(c) != std::wstring::npos; }, L' ');
         const auto has = [&](std::wstring_view word) { return header.find(word) != std::wstring::npos; };
-        if (has(L"NUMBER") && has(L"PARAMS_") && has(L"STATE") && has(L"VALUE")) return true;
+        if (has(L" NUMBER ") && has(L" PARAMS_") && has(L" STATE ") && has(L" VALUE")) return true;
     }
     return false;
 }
@@ -35,7 +37,7 @@ Column chooseObjective(const Table& table, LogBuilder& log, const std::string& c
 }
 
 Table read(Input& input, const ReadOptions& options) {
-    const Table table = csvFormat.read(input, options);
+    const Table table = readCsvLog(input, options);
     LogBuilder log(input, "Optuna");
     const Column objective = chooseObjective(table, log, options.objective);
     const Column& state = table.columns[table.require("state")];
@@ -60,7 +62,9 @@ Table read(Input& input, const ReadOptions& options) {
             else
                 log.succeed(objective.values[row]);
         });
-    return log.finish("optuna", objective.name);
+    Table trials = log.finish("optuna", objective.name);
+    append(trials.warnings, table.warnings);
+    return trials;
 }
 
 } // namespace

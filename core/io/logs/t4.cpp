@@ -25,6 +25,13 @@ std::optional<Json> findMeasurement(Json result, const std::string& name) {
     return std::nullopt;
 }
 
+Strings measurementNames(Json result) {
+    Strings names;
+    if (const std::optional<Json> measurements = optionalMember(result, "measurements"))
+        for (const Json measurement : itemsOf(*measurements)) names.emplace_back(textOf(member(measurement, "name")));
+    return names.empty() ? Strings{"time"} : names;
+}
+
 std::optional<double> unitOf(const Objective& objective, const std::optional<Json>& measurement) {
     const std::optional<Json> unit = measurement ? optionalMember(*measurement, "unit") : std::nullopt;
     if (unit && !textOf(*unit).empty()) return secondsPer(textOf(*unit));
@@ -44,7 +51,7 @@ void addOutcome(LogBuilder& log, Json result, Objective& objective) {
     const std::optional<Json> runtimes = times ? optionalMember(*times, "runtimes") : std::nullopt;
     const Numbers timings = runtimes ? scaled(numbersOf(*runtimes), seconds.value_or(1)) : Numbers{};
     if (!measurement) {
-        if (objective.name != "time") throw RecordError(concat("it does not measure ", inQuotes(objective.name)));
+        if (!equalIgnoringCase(objective.name, "time")) log.refuseObjective(objective.name, measurementNames(result));
         log.succeed(timings);
         return;
     }
