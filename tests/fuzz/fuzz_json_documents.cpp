@@ -1,0 +1,18 @@
+// The logs that are one JSON document, closed or not: Kernel Tuner, T4, KTT, CLBlast and Triton.
+
+#include "tests/fuzz/harness.h"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
+    static const std::vector<core::ReadOptions> options{{},
+                                                        {},
+                                                        {},
+                                                        {},
+                                                        {.objective = "energy"},
+                                                        {.format = "kerneltuner"},
+                                                        {.format = "t4"},
+                                                        {.format = "ktt"},
+                                                        {.format = "clblast"},
+                                                        {.format = "triton"}};
+    fuzz::readAsFile(bytes, size, options);
+    return 0;
+}
