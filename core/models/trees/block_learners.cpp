@@ -44,7 +44,8 @@ SharedModel fitPackSum(const Training& training) {
     return fitTreeModel(training, tree, recipe, card);
 }
 
-Strings checkPackSum(const Dataset& data, const ModelSettings& /*settings*/) {
+Strings checkPackSum(const Dataset& data, const ModelSettings& settings) {
+    checkTrees(data, settings);
     for (std::size_t sample = 0; data.kind == Kind::Regression && sample < data.size(); ++sample)
         if (data.targets[sample] < 0)
             throw InputError(
@@ -60,7 +61,8 @@ extern const Learner cinnLearner{.name = "cinn",
                                  .kinds = {Kind::Regression, Kind::Ranking},
                                  .defaultRounds = blockModelRounds,
                                  .rules = rules,
-                                 .fit = fitCinn};
+                                 .fit = fitCinn,
+                                 .check = checkTrees};
 
 extern const Learner packSumLearner{.name = "pack-sum",
                                     .description = "Ansor's cost model: a block's score is the sum of its rows'",

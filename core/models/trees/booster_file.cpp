@@ -201,8 +201,12 @@ BoosterFile readBooster(std::string_view bytes) {
             {"enc", JsonValue::array()}, {"feature_segments", JsonValue::array()}, {"sorted_idx", JsonValue::array()}};
     std::string text;
     writeForXgboost(model, text);
-    return {Booster::fromVettedJson(text), objective["name"].get<std::string>(), std::size_t(outputs),
-            std::move(attributes), std::move(encoder)};
+    const Booster booster = Booster::fromVettedJson(text);
+    // XGBoost checks some of a model's settings only when it first predicts.
+    const Matrix emptyRow{.rows = 1, .columns = booster.width(), .rowStarts = {0, 0}};
+    require(std::ssize(booster.predict(emptyRow).values) == outputs, "its predictions do not match its classes");
+    return {booster, objective["name"].get<std::string>(), std::size_t(outputs), std::move(attributes),
+            std::move(encoder)};
 }
 
 } // namespace core

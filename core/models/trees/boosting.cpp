@@ -75,8 +75,10 @@ Parameters treeParameters(Parameters recipe, const Parameters& users, std::uint6
         if (canonical != name && users.contains(canonical))
             throw InputError(concat(name, " and ", canonical, " are two names of one parameter. Give only one."));
         const double number = numberOr(users, name, undefined);
-        const bool whole = rule.type == ParameterRule::Type::Whole; // XGBoost refuses "4.0" for one.
-        recipe[canonical] = whole ? formatFixed(number, 0) : users.at(name);
+        // XGBoost refuses "4.0" for a whole number, and anything that float32 cannot tell from 0.
+        recipe[canonical] = rule.type == ParameterRule::Type::Whole  ? formatFixed(number, 0)
+                            : rule.type == ParameterRule::Type::Real ? formatNumber(number < 1e-30 ? 0 : number)
+                                                                     : users.at(name);
     }
     return recipe;
 }

@@ -20,7 +20,8 @@ template <RankRecipe Which> SharedModel fit(const Training& training) {
     return fitTreeModel(training, tree, recipe, training.card());
 }
 
-Strings check(const Dataset& data, const ModelSettings& /*settings*/) {
+Strings check(const Dataset& data, const ModelSettings& settings) {
+    checkTrees(data, settings);
     return unusedWeights(data);
 }
 

@@ -107,6 +107,18 @@ SharedModel fitTreeModel(const Training& training, const TreeData& data, Recipe 
     return std::make_shared<TreeModel>(std::move(card), data.encoder, boosted.booster);
 }
 
+Strings checkTrees(const Dataset& data, const ModelSettings& settings) {
+    if (textOr(treeParameters({}, settings.parameters, 0), "tree_method", "") != "exact") return {};
+    for (const std::size_t feature : data.features)
+        if (const Column& column = data.table->columns[feature]; column.type == ColumnType::Text)
+            throw InputError(
+                data.table->location(column.name),
+                "tree_method=exact cannot split on categories. Use hist, or ignore the column (--ignore).");
+    if (settings.parameters.contains("colsample_bynode"))
+        throw InputError("tree_method=exact cannot sample columns by node. Use hist, or colsample_bylevel.");
+    return {};
+}
+
 Strings unusedWeights(const Dataset& data) {
     if (data.weights.empty()) return {};
     return {"This model ranks whole tasks and takes no weights for rows, so they are not used."};

@@ -40,6 +40,8 @@ struct TreeData {
 /// Grows one booster, reporting to the training's control and observer.
 [[nodiscard]] SharedModel fitTreeModel(const Training& training, const TreeData& data, Recipe recipe, ModelCard card);
 
+/// As Learner::check, for the parameters of treeRules.
+Strings checkTrees(const Dataset& data, const ModelSettings& settings);
 /// The warning for weights that a ranking loss cannot use, if there are any.
 [[nodiscard]] Strings unusedWeights(const Dataset& data);
 

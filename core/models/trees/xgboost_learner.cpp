@@ -36,6 +36,9 @@ std::string objectiveOf(const Dataset& data, const ModelSettings& settings) {
 }
 
 Strings check(const Dataset& data, const ModelSettings& settings) {
+    checkTrees(data, settings);
+    if (settings.parameters.contains("validation_fraction") && !settings.parameters.contains("early_stopping_rounds"))
+        throw InputError("validation_fraction serves only early stopping. Give early_stopping_rounds as well.");
     const std::string objective = objectiveOf(data, settings);
     if (data.kind != Kind::Regression) return objective == "rank:pairwise" ? unusedWeights(data) : Strings{};
     const auto allows = [&](double label) {
