@@ -13,3 +13,10 @@ target_link_libraries(foldsight_core
 target_precompile_headers(foldsight_core PRIVATE
     <algorithm> <cmath> <filesystem> <functional> <map> <memory> <numeric> <optional> <span> <stop_token> <string>
     <unordered_map> <variant> <vector>)
+
+# The tensor kernels rely on loops being vectorised, so they are optimised in every kind of build. No flag here changes
+# a result. GCC 12 warns about its own AVX-512 header (bug 105593).
+file(GLOB kernels CONFIGURE_DEPENDS tensor/kernels/*.cpp tensor/rules.cpp)
+set(kernel_options -O3 -fno-math-errno -fno-trapping-math
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized> $<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized>)
+set_source_files_properties(${kernels} PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "${kernel_options}")
