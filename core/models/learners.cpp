@@ -2,7 +2,8 @@
 
 namespace core {
 
-extern const Learner akgLearner, autotvmLearner, cinnLearner, costLearner, packSumLearner, xgboostLearner;
+extern const Learner akgLearner, autotvmLearner, cinnLearner, cnnLearner, costLearner, mlpLearner, packSumLearner,
+    xgboostLearner;
 
 std::span<const Learner* const> learners() {
     static constexpr std::array all{
@@ -12,6 +13,8 @@ std::span<const Learner* const> learners() {
         &autotvmLearner, // trees/rank_learners.cpp
         &cinnLearner,    // trees/block_learners.cpp
         &packSumLearner, // trees/block_learners.cpp
+        &mlpLearner,     // networks/network_learners.cpp
+        &cnnLearner,     // networks/network_learners.cpp
     };
     return all;
 }

@@ -1,0 +1,60 @@
+// The multilayer perceptron and the convolutional network.
+
+#include "core/models/networks/fitting.h"
+#include "core/models/networks/network_model.h"
+
+namespace core {
+namespace {
+
+using namespace networks;
+
+Architecture architectureFor(const ModelSettings& settings) {
+    return architectureOf(withDefaults(settings.parameters, settings.learner));
+}
+
+Strings checkMlp(const Dataset& /*data*/, const ModelSettings& settings) {
+    (void)architectureFor(settings);
+    return {};
+}
+
+Strings checkCnn(const Dataset& data, const ModelSettings& settings) {
+    const Table& table = *data.table;
+    const Dims image = architectureFor(settings).image;
+    if (image.empty()) throw InputError("The model cnn needs the size of the images, such as --image 8x8.");
+    if (table.sparse)
+        throw InputError(table.location(), "the model cnn needs a column for each pixel, which libsvm data does not "
+                                           "have. Give it a CSV file, or choose the model mlp.");
+    for (const std::size_t feature : data.features)
+        if (table.columns[feature].type == ColumnType::Text)
+            throw InputError({table.location().file, 0, table.columns[feature].name},
+                             "it holds text, so it is no pixel. Leave it out (--ignore).");
+    if (elementCount(image) != data.features.size())
+        throw InputError(table.location(),
+                         concat("an image of ", settings.parameters.at("image"), " has ",
+                                counted(elementCount(image), "value"), ", but the data has ",
+                                counted(data.features.size(), "feature"),
+                                ". Correct the size (--image), or leave out what is no pixel (--ignore)."));
+    return {};
+}
+
+} // namespace
+
+extern const Learner mlpLearner{.name = "mlp",
+                                .description = "A neural network of dense layers",
+                                .kinds = {Kind::Regression, Kind::Binary, Kind::Multiclass, Kind::Ranking},
+                                .defaultRounds = 50,
+                                .rules = mlpRules,
+                                .fit = fitNetwork,
+                                .load = NetworkModel::load,
+                                .check = checkMlp};
+
+extern const Learner cnnLearner{.name = "cnn",
+                                .description = "A convolutional network, for rows that are images",
+                                .kinds = {Kind::Regression, Kind::Binary, Kind::Multiclass},
+                                .defaultRounds = 30,
+                                .rules = cnnRules,
+                                .fit = fitNetwork,
+                                .load = NetworkModel::load,
+                                .check = checkCnn};
+
+} // namespace core

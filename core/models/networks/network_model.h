@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/models/model.h"
+#include "core/models/networks/inputs.h"
+#include "core/models/networks/network.h"
+
+namespace core::networks {
+
+/// How one pass over the training rows went, with dropout on and the weights still moving.
+struct Epoch {
+    double loss = 0;
+    std::optional<double> accuracy; ///< Of classes.
+};
+
+/// All that a network has learnt.
+struct Learnt {
+    Parameters parameters; ///< With the defaults filled in.
+    std::shared_ptr<const Inputs> inputs;
+    Scale target; ///< Of values and speeds.
+    std::vector<Tensor<float>> weights;
+    std::vector<Epoch> epochs;
+};
+
+class NetworkModel final : public Model {
+public:
+    /// With `debug`, prediction runs on the debug handler.
+    NetworkModel(ModelCard card, Learnt learnt, bool debug)
+        : Model(std::move(card)), m_learnt(std::move(learnt)), m_debug(debug) {}
+
+    /// As Learner::load.
+    [[nodiscard]] static SharedModel load(ModelCard card, const JsonValue& body);
+
+    [[nodiscard]] const Learnt& learnt() const { return m_learnt; }
+
+    [[nodiscard]] Strings check(const Table& table) const override { return m_learnt.inputs->encoder().check(table); }
+    /// Throws RunError in place of a prediction that is not finite.
+    [[nodiscard]] Predictions predict(const Table& table, IndexSpan rows) const override;
+    [[nodiscard]] std::string serialise() const override;
+
+private:
+    Learnt m_learnt;
+    bool m_debug;
+};
+
+/// One for each class, or one.
+[[nodiscard]] inline std::size_t outputCount(const ModelCard& card) {
+    return std::max<std::size_t>(card.classes.size(), 1);
+}
+
+/// The Eigen handler, inside the debug handler with `debug`.
+[[nodiscard]] std::unique_ptr<Handler<float>> makeHandler(bool debug, std::uint64_t seed = 0);
+
+} // namespace core::networks
