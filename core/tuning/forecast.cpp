@@ -1,0 +1,112 @@
+#include "core/tuning/forecast.h"
+
+#include "core/tuning/planner.h"
+#include "core/tuning/surrogate.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace core::tuning {
+namespace {
+
+constexpr std::size_t fewestSuccesses = 2;
+
+/// The successful trials, on a scale where higher is better and errors are about even.
+struct Merits {
+    Indices trials;
+    Numbers values;
+    bool areLogarithms = true;
+    double factor = 1;
+
+    Merits(const Measurements& measurements, Direction direction) : trials(allIndices(measurements.size())) {
+        std::erase_if(trials, [&](std::size_t trial) { return std::isnan(measurements.costs[trial]); });
+        values = gather(measurements.costs, trials);
+        areLogarithms = std::ranges::all_of(values, [](double cost) { return cost > 0; });
+        double largest = std::numeric_limits<double>::min();
+        for (const double cost : values) largest = std::max(largest, std::abs(cost));
+        factor = (direction == Direction::Maximize ? 1 : -1) * (areLogarithms ? 1 : largest);
+        for (double& value : values) value = (areLogarithms ? std::log(value) : value) / factor;
+    }
+
+    [[nodiscard]] double costOf(double merit) const {
+        return areLogarithms ? std::exp(merit * factor) : merit * factor;
+    }
+    [[nodiscard]] bool differ() const { return !values.empty() && std::ranges::min(values) < std::ranges::max(values); }
+    [[nodiscard]] std::size_t bestTrial() const { return trials[std::ranges::max_element(values) - values.begin()]; }
+};
+
+std::string spreadReason(const Measurements& measurements, const Merits& merits) {
+    if (measurements.size() > 0 && merits.trials.empty()) return "Far from the trials so far, which all failed.";
+    if (merits.trials.size() > 1 && !merits.differ()) return "Far from the trials so far, which all cost the same.";
+    return "Spreads the first trials over the space.";
+}
+
+std::string priorReason(const Problem& problem, std::span<const float> features) {
+    const std::span<const float> speeds = features.last(problem.priors().size());
+    const auto best = std::ranges::max_element(speeds);
+    return concat("About ", std::lround(100 * *best), "% of the best speed in ",
+                  problem.priors()[best - speeds.begin()].name(), '.');
+}
+
+/// How it differs from the best trial, if that takes few words.
+std::string changeFrom(const Configuration& best, const Configuration& configuration, const Space& space) {
+    Strings changes;
+    for (std::size_t index = 0; index < best.size(); ++index)
+        if (const Axis& axis = space.axes[index]; best[index] != configuration[index] && !axis.knob.isFingerprint)
+            changes.push_back(concat(axis.knob.name, " = ", axis.describe(configuration[index])));
+    if (changes.empty() || changes.size() > 2) return {};
+    return concat("The best trial with ", joined(changes, " and "), '.');
+}
+
+/// `lead` is by how many deviations it is predicted to beat the best trial.
+std::string improvementReason(const std::string& change, double lead) {
+    if (lead > 0) return change.empty() ? "Predicted to beat the best trial." : change + " Predicted to beat it.";
+    if (!change.empty()) return change;
+    return lead > -1 ? "Could beat the best trial, within its uncertainty." : "Explores where the model is unsure.";
+}
+
+} // namespace
+
+std::vector<Forecast> forecast(const Problem& problem, const Measurements& measurements, const std::vector<Pick>& picks,
+                               std::uint64_t seed, const Control& control) {
+    if (picks.empty()) return {};
+    Random random(seed);
+    Configurations configurations;
+    for (const Pick& pick : picks) configurations.push_back(pick.configuration);
+    const Matrix features = problem.encode(configurations, control);
+    const Matrix measured = problem.encode(measurements.configurations, control);
+    const Numbers risks = FailureModel(problem, measured, measurements, random, control).chances(features, control);
+    std::vector<Forecast> forecasts(picks.size());
+    Numbers leads(picks.size(), -infinity);
+
+    const Merits merits(measurements, problem.direction());
+    if (merits.trials.size() >= fewestSuccesses && merits.differ()) {
+        const GaussianProcess model = fitSurrogate(rowsAt(measured, merits.trials), merits.values,
+                                                   problem.covariance(true), Keep::BestAndRandom, random, control);
+        const Posterior belief(model, features);
+        for (std::size_t at = 0; at < picks.size(); ++at) {
+            const double deviation = std::hypot(belief.deviation(at), model.noise());
+            forecasts[at].cost = merits.costOf(belief.mean(at));
+            forecasts[at].uncertainty =
+                deviation * (merits.areLogarithms ? forecasts[at].cost : std::abs(merits.factor));
+            leads[at] = (belief.mean(at) - std::ranges::max(merits.values)) / deviation;
+        }
+    } else if (merits.trials.size() >= fewestSuccesses) { // Equal costs give no scale for the uncertainty.
+        for (Forecast& each : forecasts) each.cost = measurements.costs[merits.bestTrial()];
+    }
+
+    for (std::size_t at = 0; at < picks.size(); ++at) {
+        forecasts[at].failureChance = risks[at];
+        if (picks[at].motive == Motive::Spread)
+            forecasts[at].reason = spreadReason(measurements, merits);
+        else if (picks[at].motive == Motive::PriorWinner)
+            forecasts[at].reason = priorReason(problem, features.row(at));
+        else
+            forecasts[at].reason = improvementReason(
+                changeFrom(measurements.configurations[merits.bestTrial()], configurations[at], problem.space()),
+                leads[at]);
+    }
+    return forecasts;
+}
+
+} // namespace core::tuning

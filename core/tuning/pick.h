@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/tuning/space.h"
+
+namespace core::tuning {
+
+/// Why a configuration was picked.
+enum class Motive {
+    Spread,      ///< There is nothing to learn from yet, and it is far from the others.
+    PriorWinner, ///< It is fast in the priors.
+    Improvement, ///< It has the highest expected improvement.
+};
+
+struct Pick {
+    Configuration configuration;
+    Motive motive = Motive::Improvement;
+};
+
+} // namespace core::tuning

@@ -1,0 +1,198 @@
+#include "core/tuning/planner.h"
+
+#include "core/data/speeds.h"
+#include "core/tuning/annealing.h"
+#include "core/tuning/opening.h"
+#include "core/tuning/surrogate.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace core::tuning {
+namespace {
+
+/// Candidates times trials that one posterior may hold.
+constexpr std::size_t mostPosteriorCells = 4'000'000;
+/// Picks beyond this many no longer steer the later ones of their batch away.
+constexpr std::size_t mostAssumedPicks = 256;
+constexpr std::size_t annealedCandidates = 512;
+constexpr std::size_t drawnCandidates = 2048;
+constexpr std::size_t leadingTrials = 16;
+
+/// Speeds, with a failure as a middling one. At 0 it would be a cliff, and the best often lies right beside that.
+Numbers targetsOf(const Measurements& measurements, Direction direction) {
+    Numbers speeds = relativeSpeeds(measurements.costs, direction).values;
+    Numbers successes;
+    for (std::size_t trial = 0; trial < speeds.size(); ++trial)
+        if (!std::isnan(measurements.costs[trial])) successes.push_back(speeds[trial]);
+    if (successes.empty()) return speeds;
+    std::ranges::sort(successes);
+    const double middling = successes[successes.size() * 2 / 5];
+    for (std::size_t trial = 0; trial < speeds.size(); ++trial)
+        if (std::isnan(measurements.costs[trial]))
+            speeds[trial] = middling < successes.back() ? middling : middling / 2;
+    return speeds;
+}
+
+class Planner {
+public:
+    Planner(const Problem& problem, const Measurements& measurements, std::size_t count, std::uint64_t seed,
+            const Control& control)
+        : m_problem(problem),
+          m_measurements(measurements),
+          m_count(count),
+          m_control(control),
+          m_random(seed, {measurements.size()}),
+          m_features(problem.encode(measurements.configurations, control)),
+          m_targets(targetsOf(measurements, problem.direction())) {}
+
+    std::vector<Pick> plan() {
+        if (hasSomethingToLearn()) {
+            if (!m_problem.priors().empty()) fitModel(true);
+            fitModel(false);
+        }
+        m_control.report(0.3);
+        const Pool pool = m_problem.isListed()
+                              ? m_problem.candidates().subset(m_problem.unmeasured(m_measurements.configurations))
+                              : searchedPool();
+        if (pool.size() == 0) return {};
+        if (m_models.empty())
+            return openingPicks(m_problem, pool, m_features, m_count, m_random, m_control.part(0.7, 1));
+        const std::size_t affordable = mostPosteriorCells / (std::min(m_targets.size(), mostModelledTrials) + 64);
+        const std::size_t limit = std::max(affordable, 2 * m_count);
+        return pool.size() > limit ? improvingPicks(shortlist(pool, limit)) : improvingPicks(pool);
+    }
+
+private:
+    [[nodiscard]] bool hasSomethingToLearn() const {
+        return m_targets.size() >= openingTrials && m_features.columns > 0 &&
+               std::ranges::min(m_targets) < std::ranges::max(m_targets);
+    }
+
+    void fitModel(bool trustPriors) {
+        m_models.push_back(fitSurrogate(m_features, m_targets, m_problem.covariance(trustPriors), Keep::BestAndRandom,
+                                        m_random, m_control));
+    }
+
+    /// Stands in for a space that cannot be listed: what annealing finds, the best trials' neighbours, the priors'
+    /// favourites, and random draws to explore with.
+    Pool searchedPool() {
+        const Space& space = m_problem.space();
+        const std::set<Configuration> measured(m_measurements.configurations.begin(),
+                                               m_measurements.configurations.end());
+        const Configurations leaders = gather(m_measurements.configurations, largestOf(m_targets, leadingTrials));
+        Configurations found;
+        for (const Prior& prior : m_problem.priors()) append(found, prior.favourites(space, m_random));
+        for (std::size_t draw = 0; draw < drawnCandidates + 2 * m_count; ++draw) found.push_back(space.draw(m_random));
+        if (!m_models.empty()) {
+            for (std::size_t draw = 0; draw < annealedCandidates; ++draw)
+                found.push_back(space.neighbour(leaders[draw % leaders.size()], m_random));
+            append(found, annealed(leaders, measured));
+        }
+        std::set<Configuration> distinct(found.begin(), found.end());
+        std::erase_if(distinct, [&](const Configuration& configuration) { return measured.contains(configuration); });
+        Pool pool{.configurations = {distinct.begin(), distinct.end()}};
+        pool.features = m_problem.encode(pool.configurations, m_control);
+        return pool;
+    }
+
+    /// By the model that ignores the priors, since asking them at every step would take far longer.
+    Configurations annealed(const Configurations& starts, const std::set<Configuration>& measured) {
+        // A walker at the first temperature readily gives up a tenth of the range of speeds.
+        const double unit = (std::ranges::max(m_targets) - std::ranges::min(m_targets)) / 10;
+        const auto score = [&](const Configurations& configurations) {
+            Numbers means =
+                m_models.back().means(m_problem.embedding().encode(configurations, m_problem.priors().size()));
+            for (double& mean : means) mean /= unit;
+            return means;
+        };
+        Annealer annealer(m_problem.space(), starts, Random(m_random.next()));
+        return annealer.plan(score, annealedCandidates, measured, m_control.part(0.3, 0.7));
+    }
+
+    /// Mostly the best by predicted speed, which is cheap, and a quarter at random.
+    Pool shortlist(const Pool& pool, std::size_t size) {
+        std::set<std::size_t> kept;
+        for (const GaussianProcess& model : m_models)
+            for (const std::size_t index :
+                 largestOf(model.means(pool.features, m_control), size * 3 / 4 / m_models.size()))
+                kept.insert(index);
+        for (const std::size_t index : m_random.sample(allIndices(pool.size()), size / 4)) kept.insert(index);
+        return pool.subset(Indices(kept.begin(), kept.end()));
+    }
+
+    std::vector<Pick> improvingPicks(const Pool& pool) {
+        Numbers risks =
+            FailureModel(m_problem, m_features, m_measurements, m_random, m_control).chances(pool.features, m_control);
+        std::vector<std::unique_ptr<Posterior>> beliefs;
+        for (const GaussianProcess& model : m_models) {
+            m_control.check();
+            beliefs.push_back(std::make_unique<Posterior>(model, pool.features));
+        }
+        std::vector<Pick> picks;
+        Indices left = allIndices(pool.size());
+        while (picks.size() < m_count && !left.empty()) {
+            m_control.report(0.7 + 0.3 * double(picks.size()) / double(m_count));
+            // Taking turns by the trial's number keeps the shares even with batches of one.
+            const Posterior& belief = *beliefs[(m_targets.size() + picks.size()) % beliefs.size()];
+            const std::size_t index = mostPromising(belief, risks, left);
+            std::erase(left, index);
+            picks.push_back({pool.configurations[index], Motive::Improvement});
+            if (picks.size() < std::min(m_count, mostAssumedPicks))
+                for (const auto& each : beliefs) each->assumeMeasured(index);
+        }
+        return picks;
+    }
+
+    [[nodiscard]] std::size_t mostPromising(const Posterior& belief, const Numbers& risks, const Indices& left) const {
+        const double best = std::ranges::max(m_targets);
+        std::size_t chosen = left.front();
+        double highest = -1;
+        double highestMean = -infinity;
+        for (const std::size_t index : left) {
+            const double mean = belief.mean(index);
+            const double gain = expectedImprovement(mean, belief.deviation(index), best) * (1 - risks[index]);
+            // Where the model is sure that nothing beats the best, every gain is 0 and the mean decides.
+            if (std::pair(gain, mean) > std::pair(highest, highestMean))
+                std::tie(chosen, highest, highestMean) = std::tuple(index, gain, mean);
+        }
+        return chosen;
+    }
+
+    const Problem& m_problem;
+    const Measurements& m_measurements;
+    std::size_t m_count;
+    const Control& m_control;
+    Random m_random;
+    Matrix m_features;
+    Numbers m_targets;
+    std::vector<GaussianProcess> m_models; ///< The last ignores the priors.
+};
+
+} // namespace
+
+FailureModel::FailureModel(const Problem& problem, const Matrix& features, const Measurements& measurements,
+                           Random& random, const Control& control)
+    : m_share(double(measurements.failures() + 1) / double(measurements.size() + 2)), // Laplace's rule of succession.
+      m_least(1 / double(measurements.size() + 2)) {
+    if (measurements.size() == 0) m_share = undefined;
+    if (measurements.failures() == 0 || measurements.failures() == measurements.size()) return;
+    Numbers failed;
+    for (const double cost : measurements.costs) failed.push_back(std::isnan(cost) ? 1 : 0);
+    m_process = fitSurrogate(features, failed, problem.covariance(true), Keep::Random, random, control);
+}
+
+Numbers FailureModel::chances(const Matrix& features, const Control& control) const {
+    Numbers result(features.rows, m_share);
+    if (!m_process) return result;
+    result = m_process->means(features, control);
+    for (double& chance : result) chance = std::clamp(chance, m_least, 1 - m_least);
+    return result;
+}
+
+std::vector<Pick> planBatch(const Problem& problem, const Measurements& measurements, std::size_t count,
+                            std::uint64_t seed, const Control& control) {
+    return Planner(problem, measurements, count, seed, control).plan();
+}
+
+} // namespace core::tuning

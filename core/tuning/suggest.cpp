@@ -1,0 +1,146 @@
+#include "core/tuning/suggest.h"
+
+#include "core/tuning/planner.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace core::tuning {
+namespace {
+
+constexpr double mostListedCombinations = 200'000;
+
+bool hasColumnOf(const Trials& trials, const KnobLayout& knob) {
+    return std::ranges::any_of(knob.columns, [&](const std::string& name) { return trials.find(name); });
+}
+
+/// The log's knobs that the candidates have too.
+std::vector<KnobLayout> sharedKnobs(const Trials& log, const Trials& candidates, Strings& warnings) {
+    std::vector<KnobLayout> knobs;
+    Strings lacking;
+    for (const KnobLayout& knob : log.knobs) {
+        if (hasColumnOf(candidates, knob))
+            knobs.push_back(knob);
+        else if (!log.areSchedules() && useOf(knob, log).settings.size() > 1)
+            lacking.push_back(knob.name);
+    }
+    if (knobs.empty() && lacking.empty()) lacking.push_back(log.knobs.front().name);
+    if (!lacking.empty())
+        throw InputError(
+            candidates.source,
+            concat("the candidates lack ", listed(lacking, 5),
+                   ", which the log has. Add a column for each, or leave out what is no knob (--ignore)."));
+    // A column that the log has never heard of may be a measurement, which must not be learnt from.
+    Strings others;
+    for (const KnobLayout& knob : candidates.knobs) {
+        if (hasColumnOf(log, knob) || equalIgnoringCase(knob.name, log.costName)) continue;
+        if (candidates.areSchedules() || std::ranges::count(log.unusedKnobs, knob.name) > 0)
+            knobs.push_back(knob);
+        else
+            others.push_back(knob.name);
+    }
+    if (!others.empty())
+        warnings.push_back(
+            candidates.source.describe(concat("left out ", listed(others, 5), ", since the log has no such knob.")));
+    return knobs;
+}
+
+/// With no log yet, the priors tell which of the candidates' columns holds their cost.
+std::vector<KnobLayout> knobsOfCandidates(const SuggestRequest& request) {
+    std::vector<KnobLayout> knobs = request.candidates->knobs;
+    for (const Trials& prior : request.priors)
+        std::erase_if(knobs, [&](const KnobLayout& knob) { return equalIgnoringCase(knob.name, prior.costName); });
+    if (knobs.empty()) throw InputError(request.candidates->source, "it has only costs. Add a column for each knob.");
+    return knobs;
+}
+
+Space spaceOfValues(const SuggestRequest& request, Strings& warnings) {
+    if (!request.log && request.priors.empty())
+        throw InputError("There is nothing to choose from. Give the trials so far, or candidates (--candidates).");
+    const Trials& source = request.log ? *request.log : request.priors.front();
+    if (source.areSchedules())
+        throw InputError(source.source, "its schedules have no named knobs whose values could be combined. "
+                                        "Give a log of schedules to choose from (--candidates).");
+    warnings.push_back(source.source.describe(
+        "the candidates combine the values that this log has. Restrictions that it does not record are unknown, so "
+        "some may be invalid. To rule those out, or to try other values, list the candidates (--candidates)."));
+    return Space::over(source.knobs, {&source});
+}
+
+Space spaceOf(const SuggestRequest& request, Strings& warnings) {
+    if (!request.candidates) return spaceOfValues(request, warnings);
+    if (!request.log) return Space::over(knobsOfCandidates(request), {&*request.candidates});
+    return Space::over(sharedKnobs(*request.log, *request.candidates, warnings), {&*request.candidates, &*request.log});
+}
+
+std::string shortfall(std::size_t left) {
+    if (left == 0) return "No candidate is left: every one has been measured.";
+    return concat("Only ", counted(left, "candidate is", "candidates are"), " left unmeasured.");
+}
+
+Sheet sheetOf(const Suggestions& suggestions, const Strings& names,
+              const std::function<std::vector<Cell>(const Forecast&)>& describe) {
+    Strings header = suggestions.knobs;
+    append(header, names);
+    makeNamesUnique(header);
+    std::vector<std::vector<Cell>> rows;
+    for (const Suggestion& suggestion : suggestions.batch)
+        append(rows.emplace_back(suggestion.values), describe(suggestion.forecast));
+    return Sheet::fromRows(std::move(header), std::move(rows));
+}
+
+} // namespace
+
+Suggestions suggest(const SuggestRequest& request, const Control& control) {
+    if (request.count == 0 || request.count > mostSuggestions)
+        throw InputError(concat("Ask for 1 to ", counted(mostSuggestions, "suggestion"), " (--count)."));
+    Suggestions result{.inSeconds = request.log && request.log->inSeconds};
+    if (request.log) append(result.warnings, request.log->warnings);
+    if (request.candidates) append(result.warnings, request.candidates->warnings);
+    const Space space = spaceOf(request, result.warnings);
+
+    Measurements measurements;
+    if (request.log) measurements = Measurements::merged(space.configurationsOf(*request.log), request.log->costs);
+    Configurations candidates;
+    if (request.candidates)
+        candidates = space.configurationsOf(*request.candidates);
+    else if (space.combinations() <= mostListedCombinations)
+        candidates = space.list();
+    const Problem problem(space, candidates, request.log ? request.log->direction : Direction::Minimize, request.priors,
+                          measurements.configurations, control.quiet());
+    append(result.warnings, problem.warnings());
+    result.knobs = space.columnNames();
+    result.measured = measurements.size();
+    result.annealed = !problem.isListed();
+    result.candidates = result.annealed ? space.combinations() : double(problem.candidates().size());
+
+    const std::vector<Pick> picks = planBatch(problem, measurements, request.count, request.seed, control.part(0, 0.8));
+    const std::vector<Forecast> forecasts = forecast(problem, measurements, picks, request.seed, control.quiet());
+    for (std::size_t at = 0; at < picks.size(); ++at) {
+        Suggestion& added = result.batch.emplace_back(Suggestion{space.cells(picks[at].configuration), forecasts[at]});
+        if (!request.candidates) continue;
+        const auto listedAt = std::ranges::find(candidates, picks[at].configuration);
+        added.candidateRow = request.candidates->rows[listedAt - candidates.begin()];
+    }
+    if (picks.size() < request.count) result.warnings.push_back(shortfall(picks.size()));
+    return result;
+}
+
+Sheet suggestionsSheet(const Suggestions& suggestions) {
+    return sheetOf(suggestions, {"predicted_cost", "uncertainty", "failure_chance", "reason"}, [](const Forecast& f) {
+        return std::vector<Cell>{f.cost, f.uncertainty, f.failureChance, f.reason};
+    });
+}
+
+Sheet readableSheet(const Suggestions& suggestions) {
+    const auto spell = [&](double cost) -> std::string {
+        if (std::isnan(cost)) return {};
+        return suggestions.inSeconds ? formatSeconds(cost) : formatRounded(cost);
+    };
+    return sheetOf(suggestions, {"predicted", "uncertainty", "may fail", "reason"}, [&](const Forecast& f) {
+        const std::string risk = std::isnan(f.failureChance) ? "" : concat(std::lround(100 * f.failureChance), '%');
+        return std::vector<Cell>{spell(f.cost), spell(f.uncertainty), risk, f.reason};
+    });
+}
+
+} // namespace core::tuning

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/tuning/forecast.h"
+
+namespace core::tuning {
+
+inline constexpr std::size_t mostSuggestions = 10'000;
+
+struct SuggestRequest {
+    std::optional<Trials> log; ///< The trials so far.
+    /// Without them, the candidates are all combinations of the values in the log, or with no log, in the priors.
+    std::optional<Trials> candidates;
+    std::vector<Trials> priors;
+    std::size_t count = 8;
+    std::uint64_t seed = 0;
+};
+
+struct Suggestion {
+    std::vector<Cell> values; ///< One for each of Suggestions::knobs. A knob that is not used is empty.
+    Forecast forecast;
+    std::optional<std::size_t> candidateRow; ///< In the table of candidates, if one was given.
+};
+
+struct Suggestions {
+    Strings knobs;
+    std::vector<Suggestion> batch; ///< Shorter than was asked, with a warning, once the candidates run out.
+    std::size_t measured = 0;      ///< Distinct configurations.
+    double candidates = 0;         ///< Measured ones included.
+    bool annealed = false;         ///< Whether they were too many to list.
+    bool inSeconds = false;
+    Strings warnings;
+};
+
+/// Unmeasured configurations that are worth a trial, most promising first. Throws InputError where the candidates
+/// cannot be known, or do not fit the log.
+[[nodiscard]] Suggestions suggest(const SuggestRequest& request, const Control& control = {});
+
+/// The knobs, then predicted_cost, uncertainty, failure_chance and reason.
+[[nodiscard]] Sheet suggestionsSheet(const Suggestions& suggestions);
+
+/// The same for people, with units and rounded numbers.
+[[nodiscard]] Sheet readableSheet(const Suggestions& suggestions);
+
+} // namespace core::tuning

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/data/dataset.h"
+
+namespace core::tuning {
+
+/// A knob and the columns that hold its values: one, or for a split one per factor.
+struct KnobLayout {
+    std::string name;
+    KnobKind kind = KnobKind::Value;
+    Strings columns;
+    /// It stands for the parts of a schedule that are no knobs: it tells configurations apart and predicts nothing.
+    bool isFingerprint = false;
+};
+
+/// One task's configurations, with their costs if they were measured.
+struct Trials {
+    Location source;
+    std::string task;
+    std::vector<KnobLayout> knobs;
+    std::vector<Column> columns; ///< Of the knobs, with one value per trial.
+    Strings unusedKnobs;         ///< Columns that are empty in all of these trials.
+    Indices rows;                ///< Where each trial is in its table.
+    Numbers costs;               ///< NaN is a failure. Empty for candidates.
+    std::string costName;
+    Direction direction = Direction::Minimize;
+    bool inSeconds = false;
+    Strings warnings;
+
+    [[nodiscard]] std::size_t size() const { return rows.size(); }
+    /// The column of that name in any letter case, or null.
+    [[nodiscard]] const Column* find(std::string_view name) const;
+    /// Whether they are schedules, as Ansor's and MetaSchedule's are, whose parts cannot be combined freely.
+    [[nodiscard]] bool areSchedules() const;
+};
+
+/// The trials of each task, largest first. Throws InputError unless the data has costs, a direction and knobs.
+[[nodiscard]] std::vector<Trials> trialsByTask(const Dataset& data);
+
+/// The trials of the largest task, with a warning if there are others.
+[[nodiscard]] Trials trialsOf(const Dataset& data);
+
+/// The configurations in a table of knobs or in a log, without any cost. Columns that have one of the `roles` are no
+/// knobs; the table need not have them. Of several tasks it takes the one named `task`, or else the largest.
+[[nodiscard]] Trials candidatesOf(const SharedTable& table, const Roles& roles, const std::string& task = {});
+
+} // namespace core::tuning
