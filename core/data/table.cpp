@@ -71,18 +71,19 @@ Sheet previewSheet(const SharedTable& table) {
 }
 
 Strings makeNamesUnique(Strings& names) {
-    const std::set<std::string> given(names.begin(), names.end());
+    std::set<std::string> taken(names.begin(), names.end());
     std::map<std::string, std::size_t> uses;
     Strings repeated;
     for (std::size_t index = 0; index < names.size(); ++index) {
-        const bool empty = names[index].empty();
-        const std::string stem = empty ? concat("column_", index + 1) : names[index];
-        std::size_t& use = uses[stem];
-        names[index] = stem;
-        if (++use == 1 && !(empty && given.contains(stem))) continue;
-        if (use == 2 && !empty) repeated.push_back(stem);
-        while (given.contains(concat(stem, '_', use))) ++use;
-        names[index] = concat(stem, '_', use);
+        std::string& name = names[index];
+        if (name.empty()) {
+            name = concat("column_", index + 1);
+            while (!taken.insert(name).second) name += '_';
+        } else if (std::size_t& use = uses[name]; ++use > 1) {
+            if (use == 2) repeated.push_back(name);
+            while (!taken.insert(concat(name, '_', use)).second) ++use;
+            name += concat('_', use);
+        }
     }
     return repeated;
 }

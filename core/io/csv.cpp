@@ -8,6 +8,7 @@
 #include "core/io/readers.h"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 
 namespace core {
@@ -19,6 +20,12 @@ constexpr std::size_t rowsPerPiece = 4096;
 bool isCode(std::string_view cell) {
     return cell.find_first_not_of("0123456789") == std::string_view::npos &&
            (cell.size() > 15 || (cell.size() > 1 && cell.front() == '0'));
+}
+
+/// The short cut that nearly every cell of a large table takes.
+bool readPlainNumber(std::string_view cell, double& value) {
+    const auto [stop, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
+    return error == std::errc() && stop == cell.data() + cell.size() && !std::isnan(value);
 }
 
 /// Reads all cells as numbers on several threads, then reads again as text the columns where that failed.
@@ -128,12 +135,14 @@ private:
 
     void readPiece(std::size_t piece, std::vector<Notes>& notes) {
         CellSplitter splitter(m_layout.separator);
+        const bool takesPlainNumbers = m_decimalMark == '.' && m_options.missingWords.empty();
         const std::size_t end = std::min(m_records.size(), (piece + 1) * rowsPerPiece);
         for (std::size_t row = piece * rowsPerPiece; row < end; ++row) {
             const auto cells = cellsOf(m_records[row], splitter);
             for (std::size_t column = 0; column < cells.size(); ++column) {
                 if (notes[column].hasWords) continue;
                 const std::string_view cell = cells[column];
+                if (takesPlainNumbers && readPlainNumber(cell, m_table.columns[column].values[row])) continue;
                 std::optional<double> number;
                 if (std::ranges::count(m_options.missingWords, cell) == 0) number = parseNumber(cell, m_decimalMark);
                 m_table.columns[column].values[row] = number.value_or(undefined);

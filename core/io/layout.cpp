@@ -137,7 +137,11 @@ std::size_t countTitles(Rows rows, std::size_t width, const Strings& missingWord
     };
     std::size_t first = 0;
     while (first < rows.size() && (!isFull(rows[first]) || isCaption(rows[first]))) ++first;
-    while (heads(first + 1) && rows[first + 1].filled() > rows[first].filled()) ++first;
+    const auto outdoes = [&](std::size_t index) { return heads(index) && rows[index].filled() > rows[first].filled(); };
+    std::size_t wide = first;
+    while (wide < rows.size() && rows[wide].cells.size() < width) ++wide;
+    if (wide > first && outdoes(wide)) first = wide;
+    while (outdoes(first + 1)) ++first;
     if (heads(first)) return first;
     // NumPy writes the header as a comment.
     if (first > 0 && isFull(rows[first - 1]) && rows[first - 1].filled() > 1 && heads(first - 1)) return first - 1;

@@ -150,36 +150,42 @@ JsonParser::JsonParser() {
     if (m_parser.allocate(std::size_t{1} << 12U, limits::jsonDepth + 1)) throw std::bad_alloc();
 }
 
-Json JsonParser::parse(std::string_view text, const Location& start) {
+std::optional<Json> JsonParser::tryParse(std::string_view text) {
     Json value;
-    const auto parses = [&](std::string_view json) {
-        m_padded.assign(json).append(simdjson::SIMDJSON_PADDING, ' ');
-        const simdjson::error_code error = m_parser.parse(m_padded.data(), json.size(), false).get(value);
-        if (error == simdjson::MEMALLOC) throw std::bad_alloc();
-        return error == simdjson::SUCCESS;
-    };
-    if (parses(text)) return value;
-    const std::string strict = strictSpelling(text);
-    if (!parses(strict)) refuseSyntax(strict, start);
-    return value;
+    m_padded.assign(text).append(simdjson::SIMDJSON_PADDING, ' ');
+    const simdjson::error_code error = m_parser.parse(m_padded.data(), text.size(), false).get(value);
+    if (error == simdjson::MEMALLOC) throw std::bad_alloc();
+    return error == simdjson::SUCCESS ? std::optional(value) : std::nullopt;
 }
 
-void readJsonLines(Input& input, LogBuilder& log, const std::function<void(Json)>& visit) {
-    JsonParser parser;
+Json JsonParser::parse(std::string_view text, const Location& start) {
+    if (const std::optional<Json> value = tryParse(text)) return *value;
+    const std::string strict = strictSpelling(text);
+    if (const std::optional<Json> value = tryParse(strict)) return *value;
+    refuseSyntax(strict, start);
+}
+
+void forEachJsonLine(Input& input, LogBuilder& log,
+                     const std::function<void(std::string_view, const Location&)>& visit) {
     std::optional<JsonSyntaxError> unfinished; // Forgiven only if no line follows.
     Location where = input.at(0);
     input.forEachRecordLine([&](std::string_view line, std::size_t number) {
         if (unfinished) throw JsonSyntaxError(*unfinished);
         where.line = number;
         try {
-            const Json record = parser.parse(line, where);
-            log.readRecord(number, [&] { visit(record); });
+            log.readRecord(number, [&] { visit(line, where); });
         } catch (const JsonSyntaxError& error) {
             if (!error.endedEarly() || error.location().line != number) throw;
             unfinished = error;
         }
     });
     if (unfinished) log.warn(where.line, "dropped the last line, which is half written.");
+}
+
+void readJsonLines(Input& input, LogBuilder& log, const std::function<void(Json)>& visit) {
+    JsonParser parser;
+    forEachJsonLine(input, log,
+                    [&](std::string_view line, const Location& where) { visit(parser.parse(line, where)); });
 }
 
 JsonDocument::JsonDocument(Input& input, LogBuilder& log, Ending ending)

@@ -50,13 +50,19 @@ public:
     JsonParser();
     /// `start` is where the text begins. Throws JsonSyntaxError.
     [[nodiscard]] Json parse(std::string_view text, const Location& start);
+    /// Nothing, unless the text is strict JSON.
+    [[nodiscard]] std::optional<Json> tryParse(std::string_view text);
 
 private:
     simdjson::dom::parser m_parser;
     std::string m_padded;
 };
 
-/// Visits each line of a JSON-lines log. A half-written last line is dropped with a warning.
+/// Visits each line of a JSON-lines log, unparsed. If parsing the last one shows it to be half written, it is dropped
+/// with a warning.
+void forEachJsonLine(Input& input, LogBuilder& log,
+                     const std::function<void(std::string_view, const Location&)>& visit);
+/// The same, with each line parsed.
 void readJsonLines(Input& input, LogBuilder& log, const std::function<void(Json record)>& visit);
 
 /// A log that is one JSON object, with its trials in one member.

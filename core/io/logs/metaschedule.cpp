@@ -9,7 +9,10 @@
 namespace core {
 namespace {
 
+using Instructions = std::vector<Json>;
+
 constexpr double failureCost = 1e10;
+constexpr std::string_view postprocessing = "EnterPostproc";
 
 /// The first two items of the first line, if it is a list.
 std::pair<std::string_view, std::string_view> leadingItems(std::string_view head) {
@@ -30,11 +33,15 @@ bool recognises(std::string_view head) {
     return (parsePlainNumber(workload) && record.starts_with('[')) || isWorkloadFile(head);
 }
 
+std::string_view nameOf(Json instruction) {
+    return textOf(item(instruction, 0));
+}
+
 /// The block whose loops are asked for first is the one that gets tiled, and its name says what is computed.
-std::string_view mainBlock(Json instructions) {
+std::string_view mainBlock(const Instructions& instructions) {
     std::map<std::string_view, std::string_view> blocks;
-    for (const Json instruction : itemsOf(instructions)) {
-        const std::string_view name = textOf(item(instruction, 0));
+    for (const Json instruction : instructions) {
+        const std::string_view name = nameOf(instruction);
         if (name == "GetBlock") blocks[textOf(item(item(instruction, 3), 0))] = textOf(item(item(instruction, 2), 0));
         if (name != "GetLoops") continue;
         if (const auto block = blocks.find(textOf(item(item(instruction, 1), 0))); block != blocks.end())
@@ -43,15 +50,15 @@ std::string_view mainBlock(Json instructions) {
     return "workload";
 }
 
-Task describeTask(double workload, Json record) {
-    const std::string name = concat(mainBlock(item(item(record, 0), 0)), " #", workload);
+Task describeTask(double workload, const Instructions& instructions, Json record) {
+    const std::string name = concat(mainBlock(instructions), " #", workload);
     const Json target = item(record, 2);
     const std::optional<Json> kind = target.is_object() ? optionalMember(target, "kind") : std::nullopt;
     return item(record, 3).is_null() ? Task{name} : describeTvmTask(name, item(record, 3), kind ? textOf(*kind) : "");
 }
 
 void addDecision(LogBuilder& log, StepCounter& decisions, Json instruction, Json decision) {
-    const std::string_view name = textOf(item(instruction, 0));
+    const std::string_view name = nameOf(instruction);
     if (name == "SamplePerfectTile" || name == "SamplePartitionedTile") {
         const Numbers factors = numbersOf(decision);
         log.knob(decisions.nextName("tile"), KnobKind::Split, std::vector<Cell>(factors.begin(), factors.end()));
@@ -66,29 +73,103 @@ void addDecision(LogBuilder& log, StepCounter& decisions, Json instruction, Json
     }
 }
 
-/// Returns whether anything is scheduled before post-processing.
-bool addTrace(LogBuilder& log, Json trace, std::vector<Json>& instructions) {
-    StepCounter counts;
-    std::uint64_t sketch = 0; // Equal decisions can be applied to different loops.
-    bool chosen = true;       // Post-processing follows from what comes before it.
-    instructions.clear();
-    for (const Json instruction : itemsOf(item(trace, 0))) {
-        instructions.push_back(instruction);
-        const std::string_view name = textOf(item(instruction, 0));
-        if (name.starts_with("Get")) continue; // A look-up changes nothing.
-        counts.add(name);
-        chosen = chosen && name != "EnterPostproc";
-        if (chosen) sketch = mixBits(sketch, hashOf(instruction));
+bool isLookUp(std::string_view name) {
+    return name.starts_with("Get");
+}
+
+/// Equal decisions can be applied to different loops. Post-processing follows from what comes before it.
+std::uint64_t hashOfSketch(const Instructions& instructions) {
+    std::uint64_t hash = 0;
+    for (const Json instruction : instructions) {
+        if (nameOf(instruction) == postprocessing) break;
+        if (!isLookUp(nameOf(instruction))) hash = mixBits(hash, hashOf(instruction));
     }
-    StepCounter decisions;
-    for (const Json decision : itemsOf(item(trace, 1))) {
+    return hash;
+}
+
+/// One line, parsed.
+struct Trial {
+    Json line; ///< Its own list of instructions may lack the sketch.
+    Instructions instructions;
+    std::uint64_t sketch = 0;
+};
+
+/// Most of a line is its sketch, the instructions before post-processing, and a task has only a few sketches. This
+/// parses each of them once.
+class TrialParser {
+public:
+    /// The result is valid until the next call.
+    Trial parse(std::string_view text, const Location& where) {
+        const std::size_t name = text.find(postprocessing);
+        const bool canCut = name != std::string_view::npos && text.substr(0, name).ends_with("[\"");
+        const Sketch* sketch = canCut ? sketchOf(text.substr(0, name - 2)) : nullptr;
+        const std::optional<Json> rest =
+            sketch ? m_parser.tryParse(concat(text.substr(0, text.find(',')), ",[[[", text.substr(name - 2)))
+                   : std::nullopt;
+        Trial trial{rest ? *rest : m_parser.parse(text, where), rest ? sketch->instructions : Instructions{}};
+        for (const Json instruction : itemsOf(item(item(item(trial.line, 1), 0), 0)))
+            trial.instructions.push_back(instruction);
+        trial.sketch = rest ? sketch->hash : hashOfSketch(trial.instructions);
+        return trial;
+    }
+
+private:
+    struct Sketch {
+        JsonParser parser;
+        Instructions instructions;
+        std::uint64_t hash = 0;
+    };
+
+    /// Null, unless the text opens a line and stops between two instructions.
+    const Sketch* sketchOf(std::string_view opening) {
+        if (const auto known = m_sketches.find(opening); known != m_sketches.end()) return known->second.get();
+        constexpr std::size_t mostSketches = 256;
+        constexpr std::size_t mostBytes = 1U << 15U;
+        if (opening.size() > mostBytes) return nullptr;
+        if (m_sketches.size() == mostSketches) m_sketches.clear();
+
+        auto sketch = std::make_unique<Sketch>();
+        const std::optional<Json> line = sketch->parser.tryParse(concat(opening, "null]]]]"));
+        if (!line || itemsOf(*line).size() != 2) return nullptr;
+        const Json record = item(*line, 1);
+        if (itemsOf(record).size() != 1 || itemsOf(item(record, 0)).size() != 1) return nullptr;
+        for (const Json instruction : itemsOf(item(item(record, 0), 0))) sketch->instructions.push_back(instruction);
+        sketch->instructions.pop_back(); // The null.
+        sketch->hash = hashOfSketch(sketch->instructions);
+        return m_sketches.emplace(opening, std::move(sketch)).first->second.get();
+    }
+
+    JsonParser m_parser;
+    std::map<std::string, std::unique_ptr<Sketch>, std::less<>> m_sketches;
+};
+
+void addTrace(LogBuilder& log, const Instructions& instructions, Json decisions) {
+    StepCounter kinds;
+    for (const Json decision : itemsOf(decisions)) {
         const double index = numberOf(item(decision, 0));
         if (!(index >= 0 && index < double(instructions.size()))) throw RecordError("a decision has no instruction");
-        addDecision(log, decisions, instructions[static_cast<std::size_t>(index)], item(decision, 1));
+        addDecision(log, kinds, instructions[static_cast<std::size_t>(index)], item(decision, 1));
     }
+    StepCounter counts;
+    for (const Json instruction : instructions)
+        if (const std::string_view name = nameOf(instruction); !isLookUp(name)) counts.add(name);
     counts.addAsKnobs(log, "steps.");
-    log.distinguishBy(sketch);
-    return !instructions.empty() && textOf(item(instructions.front(), 0)) != "EnterPostproc";
+}
+
+void addTrial(LogBuilder& log, const Trial& trial) {
+    const double workload = numberOf(item(trial.line, 0));
+    const Json record = item(trial.line, 1);
+    log.startTrial(concat(workload, ' ', hashOf(item(record, 2))),
+                   [&] { return describeTask(workload, trial.instructions, record); });
+    addTrace(log, trial.instructions, item(item(record, 0), 1));
+    log.distinguishBy(trial.sketch);
+    const Numbers seconds = numbersOf(item(record, 1));
+    if (seconds.empty() || std::ranges::min(seconds) >= failureCost)
+        log.fail("no reason recorded");
+    else if (trial.instructions.empty() || nameOf(trial.instructions.front()) == postprocessing)
+        log.fail("empty schedule");
+    else
+        log.succeed(seconds);
 }
 
 Table read(Input& input, const ReadOptions& /*options*/) {
@@ -96,20 +177,9 @@ Table read(Input& input, const ReadOptions& /*options*/) {
         throw InputError(input.at(0), "this lists MetaSchedule's workloads and holds no trials. Open its folder, or "
                                       "database_tuning_record.json.");
     LogBuilder log(input, "MetaSchedule");
-    std::vector<Json> instructions;
-    readJsonLines(input, log, [&](Json line) {
-        const double workload = numberOf(item(line, 0));
-        const Json record = item(line, 1);
-        log.startTrial(concat(workload, ' ', hashOf(item(record, 2))), [&] { return describeTask(workload, record); });
-        const bool scheduled = addTrace(log, item(record, 0), instructions);
-        const Numbers seconds = numbersOf(item(record, 1));
-        if (seconds.empty() || std::ranges::min(seconds) >= failureCost)
-            log.fail("no reason recorded");
-        else if (!scheduled)
-            log.fail("empty schedule");
-        else
-            log.succeed(seconds);
-    });
+    TrialParser parser;
+    forEachJsonLine(input, log,
+                    [&](std::string_view line, const Location& where) { addTrial(log, parser.parse(line, where)); });
     return log.finish("metaschedule", "cost");
 }
 

@@ -26,6 +26,11 @@ bool startsWith(const Column& column, std::string_view prefix) {
     return equalIgnoringCase(std::string_view(column.name).substr(0, prefix.size()), prefix);
 }
 
+bool isState(std::string_view word) {
+    constexpr std::array<std::string_view, 5> states{"COMPLETE", "FAIL", "PRUNED", "RUNNING", "WAITING"};
+    return std::ranges::any_of(states, [&](std::string_view state) { return equalIgnoringCase(state, word); });
+}
+
 Column chooseObjective(const Table& table, LogBuilder& log, const std::string& chosen) {
     Strings names;
     for (const Column& column : table.columns)
@@ -46,7 +51,9 @@ Table read(Input& input, const ReadOptions& options) {
         if (startsWith(column, knobPrefix)) knobs.push_back(&column);
 
     const Task task{.name = bareName(input), .direction = Direction::Unknown, .inSeconds = false};
-    for (std::size_t row = 0; row < table.rows(); ++row)
+    const bool isCut = input.endsInMidLine() && !isState(state.text(table.rows() - 1));
+    if (isCut) log.warn(table.lines.back(), "dropped the last line, which is half written.");
+    for (std::size_t row = 0; row < table.rows() - (isCut ? 1 : 0); ++row)
         log.readRecord(table.lines[row], [&] {
             log.startTrial(task);
             for (const Column* knob : knobs) {
