@@ -68,7 +68,8 @@ Input::Input(std::string path, Control control)
     while (m_buffer.size() < headBytes && readMore(0)) {
     }
     if (m_buffer.starts_with("\xEF\xBB\xBF")) m_buffer.erase(0, 3);
-    if (m_buffer.find('\0') != std::string::npos) throw InputError(at(0), "it holds binary data; " + notText);
+    if (const auto zero = std::ranges::find(m_buffer, '\0'); zero != m_buffer.end())
+        throw InputError(at(1 + std::count(m_buffer.begin(), zero, '\n')), "it holds a zero byte, so " + notText);
     if (m_buffer.size() < headBytes / 2 && trimmed(m_buffer).empty())
         throw NoRowsError(at(0), "the file is empty. Choose a table or a trial log.");
 }

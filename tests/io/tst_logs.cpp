@@ -178,6 +178,8 @@ private slots:
         const std::string cut = lines.substr(0, lines.size() - 20);
         VERIFY_CONTAINS(warningsOf(*tableOf(cut)), "data, line 3: dropped the last line, which is half written.");
         VERIFY_CONTAINS(refusalOf(cut + '\n' + lines), "data, line 3: the JSON ");
+        VERIFY_CONTAINS(refusalOf(concat(trimmed(lines), ",\n")),
+                        "data, line 3: the JSON is not valid"); // It is whole.
 
         const std::string cache = bytesOf("json_documents/kernel_tuner.json");
         QCOMPARE(warningsOf(*tableOf(cache.substr(0, cache.rfind("\"32,row\"")))), "");
@@ -266,7 +268,7 @@ private slots:
     void refusals() {
         const std::string tvm = bytesOf("json_lines/autotvm_0.2.log");
         VERIFY_CONTAINS(refusalOf(replaced(tvm, "[[0.5], 0", "[[\"slow\"], 0")),
-                        "data, line 4: this is not as AutoTVM writes it: expected a number but found");
+                        "data, line 4: this is not as AutoTVM writes it: expected a number but found \"slow\".");
         VERIFY_CONTAINS(
             refusalOf(replaced(tvm, "\"result\": [[0.5]", "\"outcome\": [[0.5]")),
             "line 4: this is not as AutoTVM writes it: \"result\" is missing. Correct or remove the record.");

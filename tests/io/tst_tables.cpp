@@ -159,6 +159,7 @@ private slots:
                 "line 3: a quote opens");
         addCase("Latin-1", replaced(clean, "ö", "\xF6"), "data, line 2: this is not UTF-8 text. Save it as UTF-8");
         addCase("UTF-16", std::string("\xFF\xFEx\0,\0y\0", 8), "this is not UTF-8 text. Save it as UTF-8");
+        addCase("zero byte", replaced(clean, "Oslo", {"Oslo\0", 5}), "line 4: it holds a zero byte");
         addCase("cut gzip", gzipped(clean).substr(0, 30), "data: the gzip data is damaged or cut off");
         addCase("which mark", "a;b\n1,234;1\n5,678;2\n", "line 2: \"1,234\" could have a decimal mark or a thousands");
         addCase("header or row", "1,x,3\n4,5,6\n7,8,9\n",

@@ -11,7 +11,8 @@ namespace core {
 namespace {
 
 [[noreturn]] void expected(std::string_view what, Json found) {
-    throw RecordError(concat("expected ", what, " but found ", inQuotes(simdjson::minify(found))));
+    throw RecordError(concat("expected ", what, " but found ",
+                             inQuotes(found.is_string() ? std::string(textOf(found)) : simdjson::minify(found))));
 }
 
 /// Rewrites what Python writes and strict JSON forbids: NaN, Infinity, and integers beyond 64 bits.
@@ -31,7 +32,7 @@ std::string strictSpelling(std::string_view text) {
 
 /// simdjson does not say where the text went wrong; nlohmann's parser does.
 [[noreturn]] void refuseSyntax(const std::string& text, Location where) {
-    (void)outlineJson(text, where); // Names the limit on nesting, if that is the cause.
+    const bool isClosed = outlineJson(text, where).isClosed; // Names the limit on nesting, if that is the cause.
     std::size_t position = 0;
     try {
         std::ignore =
@@ -42,7 +43,7 @@ std::string strictSpelling(std::string_view text) {
         throw JsonSyntaxError(where, "a number is out of range. Correct or remove the record.", false);
     }
     // "Infin" is no error in the middle of the text, though the parser stops at its first letter.
-    const bool endedEarly = position > text.size() || text.find_first_of(",]} \n", position) == std::string::npos;
+    const bool endedEarly = !isClosed && text.find_first_of(",]} \n", position) == std::string::npos;
     const std::string_view before = std::string_view(text).substr(0, std::max<std::size_t>(position, 1) - 1);
     where.line += std::ranges::count(before, '\n');
     std::string_view near = std::string_view(text).substr(before.rfind('\n') + 1);
