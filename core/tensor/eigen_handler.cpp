@@ -22,15 +22,6 @@ template <class T> bool needsCopy(const Call<T>& call, const Formal& formal, std
     return false;
 }
 
-template <class T> void draw(const Call<T>& call, Random& random) {
-    const std::span<T> values(call[0].data(), call[0].size());
-    const auto [first, second] = call.scalars;
-    if (call.op == Op::FillGaussian)
-        for (T& value : values) value = T(first + second * random.normal());
-    else
-        for (T& value : values) value = T(random.uniform() < first);
-}
-
 } // namespace
 
 template <class T> void EigenHandler<T>::run(const Call<T>& call) {
@@ -57,7 +48,7 @@ template <class T> void EigenHandler<T>::compute(const Call<T>& call) {
     switch (signatureOf(call.op).family) {
     case Family::Host: return kernels::fromHost(call);
     case Family::Elementwise: return kernels::elementwise(call);
-    case Family::Draw: return draw(call, m_random);
+    case Family::Draw: return kernels::draw(call, m_random);
     case Family::Vector: return kernels::withVector(call);
     case Family::Product: return kernels::product(call);
     case Family::Axis: return kernels::alongAxis(call);

@@ -53,7 +53,7 @@ Scale ScaleFitter::scale() const {
     return {m_mean, m_count == 0 ? 0 : std::sqrt(m_squares / double(m_count))};
 }
 
-double Inputs::Input::of(float feature) const {
+inline double Inputs::Input::of(float feature) const {
     if (std::isnan(feature)) return 0;
     if (type == Type::Value) return std::clamp(scale.standardise(feature), -farthest, farthest);
     return type == Type::Presence || feature == float(category) ? 1 : 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/random.h"
 #include "core/tensor/operation.h"
 
 /// The Eigen handler's arithmetic, a function to a family, for float and double. Each takes a call that keeps the rules
@@ -8,6 +9,7 @@ namespace core::kernels {
 
 template <class T> void fromHost(const Call<T>& call);
 template <class T> void elementwise(const Call<T>& call);
+template <class T> void draw(const Call<T>& call, Random& random);
 template <class T> void withVector(const Call<T>& call);
 template <class T> void product(const Call<T>& call);
 template <class T> void alongAxis(const Call<T>& call);
