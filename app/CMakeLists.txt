@@ -1,0 +1,15 @@
+find_package(CLI11 2.1 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+
+# The work is done in core, so optimising further would only slow the build.
+add_compile_options($<$<CONFIG:Release>:-O1>)
+
+file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
+add_library(foldsight_cli STATIC ${sources})
+target_link_libraries(foldsight_cli PUBLIC foldsight_core PRIVATE CLI11::CLI11)
+target_precompile_headers(foldsight_cli PRIVATE <filesystem> <functional> <nlohmann/json.hpp> <stop_token> <variant>)
+
+add_executable(foldsight main.cpp)
+target_link_libraries(foldsight PRIVATE foldsight_cli)
+
+add_custom_target(programs DEPENDS foldsight foldsight-matmul-tuner)

@@ -1,0 +1,103 @@
+#include "app/cli/arguments.h"
+
+#include <CLI/CLI.hpp>
+
+#include <charconv>
+
+namespace cli {
+namespace {
+
+std::size_t parseCount(const std::string& name, const std::string& text) {
+    std::size_t count = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
+    if (error != std::errc{} || end != text.data() + text.size())
+        throw core::InputError(core::concat(name, " takes a whole number from 0 up, not ", core::inQuotes(text), '.'));
+    return count;
+}
+
+void refuseUnknown(const CLI::App& command) {
+    const core::Strings extras = command.remaining();
+    if (extras.empty()) return;
+    core::Strings known;
+    for (const CLI::Option* option : command.get_options()) known.push_back(option->get_name());
+    throw core::InputError(core::concat(command.get_name(), " does not take ", core::inQuotes(extras.front()), '.',
+                                        core::didYouMean(extras.front(), known), " See foldsight ", command.get_name(),
+                                        " --help."));
+}
+
+} // namespace
+
+void Arguments::positional(const std::string& name, std::string& target, const std::string& help, bool required) {
+    m_command.add_option(name, target, help)->type_name("")->required(required);
+}
+
+void Arguments::positional(const std::string& name, core::Strings& target, const std::string& help, bool required) {
+    m_command.add_option(name, target, help)->type_name("")->required(required);
+}
+
+void Arguments::flag(const std::string& name, bool& target, const std::string& help) {
+    flag(name, [&target] { target = true; }, help);
+}
+
+void Arguments::flag(const std::string& name, const std::function<void()>& given, const std::string& help) {
+    m_command.add_flag_callback(name, given, help)->group(m_section);
+}
+
+void Arguments::option(const std::string& name, const std::string& value,
+                       const std::function<void(const std::string&)>& take, const std::string& help) {
+    m_command.add_option_function<std::string>(name, take, help)->type_name(value)->group(m_section)->take_last();
+}
+
+void Arguments::text(const std::string& name, const std::string& value, std::string& target, const std::string& help) {
+    option(name, value, [&target](const std::string& text) { target = text; }, help);
+}
+
+void Arguments::texts(const std::string& name, const std::string& value, core::Strings& target,
+                      const std::string& help) {
+    m_command.add_option(name, target, help)->type_name(value)->group(m_section)->allow_extra_args(false);
+}
+
+void Arguments::count(const std::string& name, std::size_t& target, const std::string& help) {
+    option(
+        name, "N", [name, &target](const std::string& text) { target = parseCount(name, text); },
+        core::concat(help, " (default: ", target, ')'));
+}
+
+void Arguments::count(const std::string& name, std::optional<std::size_t>& target, const std::string& help) {
+    option(name, "N", [name, &target](const std::string& text) { target = parseCount(name, text); }, help);
+}
+
+void Arguments::require(const std::string& name) {
+    m_command.get_option(name)->required();
+}
+
+std::optional<std::size_t> parseArguments(core::Strings words, const std::vector<CommandSyntax>& commands) {
+    CLI::App program("Foldsight judges models on datasets and on auto-tuners' trial logs.\n"
+                     "Without a command, foldsight [FILE...] opens the window.",
+                     "foldsight");
+    program.set_version_flag("--version", "Foldsight " FOLDSIGHT_VERSION);
+    program.require_subcommand(1);
+    program.get_formatter()->column_width(34);
+    std::vector<CLI::App*> parsers;
+    for (const CommandSyntax& command : commands) {
+        parsers.push_back(program.add_subcommand(command.name, command.description)->allow_extras()->group("Commands"));
+        Arguments arguments(*parsers.back());
+        command.declare(arguments);
+    }
+    std::ranges::reverse(words);
+    try {
+        program.parse(words);
+    } catch (const CLI::Success& request) {
+        program.exit(request);
+        return std::nullopt;
+    } catch (const CLI::ParseError& error) {
+        const std::vector<CLI::App*> named = program.get_subcommands();
+        throw core::InputError(core::concat(error.what(), ". See foldsight ",
+                                            named.empty() ? "" : named.front()->get_name() + ' ', "--help."));
+    }
+    const auto chosen = std::ranges::find_if(parsers, &CLI::App::parsed);
+    refuseUnknown(**chosen);
+    return chosen - parsers.begin();
+}
+
+} // namespace cli

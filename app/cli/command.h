@@ -1,0 +1,57 @@
+#pragma once
+
+#include "app/cli/arguments.h"
+#include "core/base/control.h"
+
+#include <nlohmann/json.hpp>
+
+#include <filesystem>
+
+namespace core {
+struct Figure;
+}
+
+namespace cli {
+
+/// Keys stay in the order in which they were added. NaN is written as null.
+using Json = nlohmann::ordered_json;
+
+/// What the program around the commands can do for them.
+struct Services {
+    /// Draws a figure into a file of the kind that its extension names, with no display. Empty in a program without Qt.
+    std::function<void(const core::Figure& figure, const std::filesystem::path& path)> drawFigure;
+};
+
+/// What every command is given.
+struct Context {
+    std::uint64_t seed = 0;
+    bool debug = false;
+    core::Control control; ///< Draws the progress bar, and stops on Ctrl-C.
+    Services services;
+};
+
+/// What a command has to say: `json` with --json, else `text`.
+struct Report {
+    Json json = Json::object();
+    std::string text;
+    core::Strings warnings;
+};
+
+/// Each command is defined in its own file and listed in commands.cpp.
+class Command {
+public:
+    virtual ~Command() = default;
+    virtual void declare(Arguments& arguments) = 0;
+    /// Throws core's errors, which decide the exit status.
+    [[nodiscard]] virtual Report run(const Context& context) = 0;
+};
+
+struct CommandEntry {
+    std::string name;
+    std::string description;
+    std::unique_ptr<Command> command;
+};
+
+[[nodiscard]] std::vector<CommandEntry> makeCommands();
+
+} // namespace cli

@@ -1,0 +1,45 @@
+#include "app/cli/findings.h"
+
+namespace cli {
+namespace {
+
+Json toJson(const core::Finding& finding) {
+    Json json{{"kind", core::findingKindNames(finding.kind)}, {"stage", finding.stage}, {"message", finding.message}};
+    addLocation(json, finding.location);
+    if (!finding.operation.empty()) json["operation"] = finding.operation;
+    if (!finding.argument.empty()) json["argument"] = finding.argument;
+    if (!finding.layer.empty()) json["layer"] = finding.layer;
+    if (finding.repeat) json["repeat"] = *finding.repeat;
+    if (finding.fold) json["fold"] = *finding.fold;
+    if (finding.round) json["round"] = *finding.round;
+    if (finding.origin) json["origin"] = core::originNames(*finding.origin);
+    if (const auto& bad = finding.values)
+        json["values"] = {{"bad", bad->count},
+                          {"total", bad->total},
+                          {"first", core::formatNumber(bad->first)},
+                          {"position", bad->position}};
+    if (const auto& shapes = finding.shapes)
+        json["shapes"] = {{"expected", shapes->expected}, {"found", shapes->found}};
+    return json;
+}
+
+} // namespace
+
+void addLocation(Json& object, const core::Location& where) {
+    if (!where.file.empty()) object["file"] = where.file;
+    if (where.line > 0) object["line"] = where.line;
+    if (!where.column.empty()) object["column"] = where.column;
+}
+
+Report reportFindings(const core::Findings& findings) {
+    Report report{.text = core::counted(findings.size(), "finding") + ":\n"};
+    for (const core::Finding& finding : findings) {
+        report.json["findings"].push_back(toJson(finding));
+        report.text +=
+            core::concat("  [", finding.stage, finding.fold ? core::concat(", fold ", *finding.fold) : "",
+                         finding.round ? core::concat(", round ", *finding.round) : "", "] ", finding.describe(), '\n');
+    }
+    return report;
+}
+
+} // namespace cli

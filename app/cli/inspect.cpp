@@ -1,0 +1,94 @@
+#include "app/cli/options.h"
+#include "app/cli/terminal.h"
+#include "core/data/checks.h"
+#include "core/data/profile.h"
+
+namespace cli {
+namespace {
+
+void addColumns(Report& report, const core::Table& table) {
+    std::vector<std::vector<core::Cell>> lines;
+    report.json["columns"] = Json::array();
+    for (const core::Column& column : table.columns) {
+        const core::ColumnProfile profile = core::profileColumn(column);
+        const std::string type = core::columnTypeNames(column.type);
+        report.json["columns"].push_back(
+            {{"name", column.name}, {"type", type}, {"missing", profile.missing}, {"values", profile.summary}});
+        lines.push_back({column.name, type, double(profile.missing), profile.summary});
+    }
+    report.text += '\n' + layOut(core::Sheet::fromRows({"column", "type", "missing", "values"}, std::move(lines)));
+    if (!table.sparse) return;
+    report.json["sparse"] = {{"columns", table.sparse->width}, {"entries", table.sparse->values.size()}};
+    report.text += core::concat("and ", core::counted(table.sparse->width, "sparse column"), " with ",
+                                core::counted(table.sparse->values.size(), "entry", "entries"), '\n');
+}
+
+Json countsOf(const core::TaskProfile& task) {
+    return {{"trials", task.trials},
+            {"failed", task.failed},
+            {"best_seconds", task.inSeconds ? task.best : core::undefined},
+            {"repeated", task.repeats},
+            {"failures", task.causes}};
+}
+
+void addTasks(Report& report, const core::Dataset& data) {
+    const std::vector<core::TaskProfile> tasks = core::profileTasks(data);
+    report.json["tasks"] = tasks.size();
+    report.json.update(countsOf(core::totalOf(tasks)));
+    for (const core::TaskProfile& task : tasks) {
+        Json json{{"name", task.name}, {"best", task.best}};
+        json.update(countsOf(task));
+        report.json["per_task"].push_back(std::move(json));
+    }
+    report.text += '\n' + layOut(core::taskProfileSheet(tasks));
+}
+
+void addRoles(Report& report, const core::Dataset& data, bool debug) {
+    const core::Findings findings = core::featureFindings(*data.table, data.features, data.rows);
+    if (debug && !findings.empty()) throw core::FindingsError(findings);
+    const auto infinite = std::ranges::find(findings, core::FindingKind::NonFinite, &core::Finding::kind);
+    if (infinite != findings.end()) report.warnings.push_back(infinite->describe());
+    core::append(report.warnings, data.warnings);
+    report.json["kind"] = core::kindNames(data.kind);
+    report.json["target"] = data.targetName();
+    if (core::hasClasses(data.kind)) report.json["classes"] = data.classes;
+    report.text += core::concat("Target: ", data.targetName(), " (", core::kindNames(data.kind), ")\n");
+    if (data.isTrialLog()) addTasks(report, data);
+}
+
+class Inspect final : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.positional("FILE", m_input.files, "Tables, tuners' logs, or folders of them");
+        m_input.declare(arguments);
+    }
+
+    Report run(const Context& context) override {
+        const core::SharedTable table = m_input.read(context.control);
+        Report report{{{"format", table->format}, {"rows", table->rows()}, {"detected", table->detected}},
+                      core::concat(table->format, ", ", core::counted(table->rows(), "row"),
+                                   table->detected.empty() ? "" : "; ", core::joined(table->detected, ", "), '\n'),
+                      table->warnings};
+        core::append(report.warnings, core::strayWarnings(*table));
+        try {
+            addRoles(report, core::makeDataset(table, m_input.roles, context.debug), context.debug);
+        } catch (const core::InputError& error) {
+            // A table is worth describing even if the guessed target is of no use.
+            if (context.debug || m_input.roles != core::Roles{}) throw;
+            report.warnings.emplace_back(error.what());
+        }
+        addColumns(report, *table);
+        return report;
+    }
+
+private:
+    InputOptions m_input;
+};
+
+} // namespace
+
+CommandEntry inspectCommand() {
+    return {"inspect", "Say what a file holds", std::make_unique<Inspect>()};
+}
+
+} // namespace cli

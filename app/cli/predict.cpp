@@ -1,0 +1,43 @@
+#include "app/cli/options.h"
+#include "app/cli/terminal.h"
+#include "core/models/model_file.h"
+#include "core/validation/final_model.h"
+
+namespace cli {
+namespace {
+
+class Predict final : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.positional("MODEL", m_model, "Saved by train, or by XGBoost as JSON");
+        arguments.positional("FILE", m_input.files, "The rows to predict; columns are matched by name");
+        arguments.text("--out", "CSV", m_path, "Where to save the predictions (default: print the first ones)");
+        m_input.declare(arguments);
+    }
+
+    Report run(const Context& context) override {
+        const core::SharedModel model = core::loadModel(m_model);
+        m_input.protectFrom(m_path);
+        InputOptions{.files = {m_model}}.protectFrom(m_path);
+        const core::SharedTable table = m_input.read(context.control.part(0, 0.4));
+        const auto [sheet, warnings] = core::predictTable(*model, table, m_input.roles, context.control.part(0.4, 0.8));
+        Report report{{{"rows", sheet.rows}, {"kind", core::kindNames(model->card().kind)}}, layOut(sheet), warnings};
+        if (m_path.empty()) return report;
+        core::writeCsv(m_path, sheet, context.control.part(0.8, 1));
+        report.text = core::concat("Wrote ", core::counted(sheet.rows, "prediction"), " to ", m_path, ".\n");
+        return report;
+    }
+
+private:
+    InputOptions m_input;
+    std::string m_model;
+    std::string m_path;
+};
+
+} // namespace
+
+CommandEntry predictCommand() {
+    return {"predict", "Apply a saved model to new rows", std::make_unique<Predict>()};
+}
+
+} // namespace cli

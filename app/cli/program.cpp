@@ -1,0 +1,123 @@
+#include "app/cli/program.h"
+
+#include "app/cli/findings.h"
+#include "app/cli/terminal.h"
+#include "core/base/parallel.h"
+
+#include <iostream>
+
+namespace cli {
+namespace {
+
+struct Ending {
+    ExitStatus status = Done;
+    Report report;
+    std::string error;
+};
+
+/// The options that every command takes.
+struct CommonOptions {
+    bool json = false;
+    bool debug = false;
+    std::size_t seed = 0;
+    std::optional<std::size_t> threads;
+
+    void declare(Arguments& arguments) {
+        arguments.section("For every command");
+        arguments.flag("--json", json, "Print one JSON object");
+        arguments.count("--seed", seed, "Starts every random choice");
+        arguments.count("--threads", threads, "How many to work on (default: one per core); no result depends on it");
+        arguments.flag("--debug", debug, "Check every stage for NaN and wrong shapes, and list what is found");
+    }
+
+    [[nodiscard]] int threadCount() const {
+        constexpr std::size_t most = 1024;
+        if (threads == 0U) throw core::InputError("Work needs at least one thread (--threads).");
+        return threads ? int(std::min(*threads, most)) : core::availableThreads();
+    }
+};
+
+Ending failure(ExitStatus status, const std::string& message, const core::Location& where = {}) {
+    Ending ending{.status = status, .error = message};
+    Json& error = ending.report.json["error"] = {{"message", message}};
+    addLocation(error, where);
+    return ending;
+}
+
+Ending execute(const core::Strings& words, const Services& services, const std::vector<CommandEntry>& commands,
+               CommonOptions& common) {
+    std::vector<CommandSyntax> syntax;
+    syntax.reserve(commands.size());
+    for (const CommandEntry& entry : commands)
+        syntax.push_back({entry.name, entry.description, [&](Arguments& arguments) {
+                              entry.command->declare(arguments);
+                              common.declare(arguments);
+                          }});
+    const std::optional<std::size_t> chosen = parseArguments(words, syntax);
+    if (!chosen) {
+        common.json = false;
+        return {};
+    }
+    const Interruption interruption;
+    ProgressBar bar;
+    const core::Control control{interruption.token(), [&](double fraction) { bar.show(fraction); },
+                                common.threadCount()};
+    return {.report = commands[*chosen].command->run({common.seed, common.debug, control, services})};
+}
+
+/// Call it while an exception is being handled.
+Ending explainException(bool debug) {
+    try {
+        throw;
+    } catch (const core::Cancelled&) {
+        return failure(Interrupted, "Interrupted.");
+    } catch (const core::FindingsError& error) {
+        return debug ? Ending{HasFindings, reportFindings(error.findings())}
+                     : failure(BadInput, error.what(), error.location());
+    } catch (const core::CheckFailure& error) {
+        return debug ? Ending{HasFindings, reportFindings({error.finding})} : failure(Failed, error.what());
+    } catch (const core::InputError& error) {
+        return failure(BadInput, error.what(), error.location());
+    } catch (const std::bad_alloc&) {
+        return failure(Failed, "The memory ran out. Use fewer threads (--threads) or less data.");
+    } catch (const std::exception& error) {
+        return failure(Failed, error.what());
+    }
+}
+
+void print(Ending& ending, bool asJson) {
+    Report& report = ending.report;
+    for (const std::string& warning : report.warnings)
+        std::cerr << "foldsight: warning: " << printable(warning) << '\n';
+    if (!ending.error.empty()) std::cerr << "foldsight: " << printable(ending.error) << '\n';
+    report.json["warnings"] = report.warnings;
+    std::cout << (asJson ? report.json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'
+                         : printable(report.text))
+              << std::flush;
+}
+
+} // namespace
+
+bool isCommandLine(const core::Strings& words) {
+    const auto isOption = [](const std::string& word) { return word.starts_with('-'); };
+    if (words.empty()) return false;
+    return std::ranges::any_of(words, isOption) ||
+           std::ranges::any_of(makeCommands(), [&](const CommandEntry& entry) { return entry.name == words.front(); });
+}
+
+int run(const core::Strings& words, const Services& services, const std::vector<CommandEntry>& commands) {
+    // Known before parsing, so that a mistake in the line is reported as JSON too.
+    CommonOptions common{.json = std::ranges::count(words, "--json") > 0};
+    Ending ending;
+    try {
+        ending = execute(words, services, commands, common);
+    } catch (...) {
+        ending = explainException(common.debug);
+    }
+    print(ending, common.json);
+    if (std::cout || ending.status != Done) return ending.status;
+    std::cerr << "foldsight: The standard output cannot be written.\n";
+    return Failed;
+}
+
+} // namespace cli

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "app/cli/command.h"
+
+namespace cli {
+
+enum ExitStatus { Done = 0, Failed = 1, BadInput = 2, HasFindings = 3, Interrupted = 130 };
+
+/// Whether the words after the program's name are for `run`, and not files for the window to open.
+[[nodiscard]] bool isCommandLine(const core::Strings& words);
+
+/// Runs the command that the words name, prints its report or error, and returns the exit status. Call it before any
+/// thread is started, so that all of them leave Ctrl-C to it.
+[[nodiscard]] int run(const core::Strings& words, const Services& services,
+                      const std::vector<CommandEntry>& commands = makeCommands());
+
+} // namespace cli

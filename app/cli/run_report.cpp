@@ -1,0 +1,99 @@
+#include "app/cli/run_report.h"
+
+#include "app/cli/terminal.h"
+#include "core/study/tables.h"
+#include "core/validation/verdict.h"
+
+namespace cli {
+namespace {
+
+Json toJson(const core::Scores& scores) {
+    Json json = Json::object();
+    for (const auto& [metric, value] : scores) json[core::metricNames(metric)] = value;
+    return json;
+}
+
+void addAssessment(Json& json, const core::Assessment& assessment) {
+    json["metrics"] = toJson(assessment.scores);
+    json["intervals"] = Json::object();
+    for (const auto& [metric, interval] : assessment.intervals)
+        json["intervals"][core::metricNames(metric)] = {interval.low, interval.high};
+    json["baseline"] = toJson(assessment.baseline);
+    if (!assessment.ceiling.empty()) json["noise_ceiling"] = toJson(assessment.ceiling);
+}
+
+Json splitOf(const core::Run& run) {
+    return run.experiment.split ? Json(core::splitNames(*run.experiment.split)) : Json();
+}
+
+Json tasksOf(const core::Run& run) {
+    Json tasks = Json::array();
+    for (std::size_t index = 0; index < run.tasks.size(); ++index) {
+        const core::TaskResult& task = run.tasks[index];
+        Json json{{"name", run.data->tasks.names[index]},
+                  {"trials", task.samples},
+                  {"failed", task.failed},
+                  {"skipped_folds", task.skippedFolds}};
+        addAssessment(json, task);
+        for (const std::size_t sample : task.tiedWithBest)
+            json["rows_tied_with_best"].push_back(run.data->firstRow(sample));
+        tasks.push_back(std::move(json));
+    }
+    return tasks;
+}
+
+} // namespace
+
+Report reportRun(const core::Run& run) {
+    const core::Dataset& data = *run.data;
+    const core::Verdict verdict = core::verdictOf(run);
+    Report report{.json = {{"kind", core::kindNames(data.kind)},
+                           {"rows", data.rows.size()},
+                           {"target", data.targetName()},
+                           {"model", run.modelName()},
+                           {"split", splitOf(run)},
+                           {"folds", run.folds.size() / run.experiment.repeats},
+                           {"repeats", run.experiment.repeats},
+                           {"verdict", verdict.sentence}},
+                  .text = core::concat(verdict.sentence, "\n\n", layOut(core::summarySheet(run))),
+                  .warnings = run.warnings};
+    Json& json = report.json;
+    if (core::hasClasses(data.kind)) json["classes"] = data.classes;
+    addAssessment(json, run);
+    if (run.counterpart) addAssessment(json["other_split"] = {{"split", splitOf(*run.counterpart)}}, *run.counterpart);
+    if (!run.tasks.empty()) json["per_task"] = tasksOf(run);
+    json["findings"] = Json::array();
+
+    if (run.tasks.size() > 1) report.text += '\n' + layOut(core::taskSummarySheet(run));
+    for (const std::string& note : verdict.notes) report.text += core::concat('\n', note, '\n');
+    return report;
+}
+
+void RunOutput::declare(Arguments& arguments) {
+    arguments.section("Output");
+    arguments.text("--out", "DIR", folder, "Write predictions.csv, rows.csv and folds.csv here");
+    arguments.text("--plots", "png|svg|pdf", plotFormat, "Also draw every plot there");
+}
+
+void RunOutput::check(const InputOptions& input, const Context& context) const {
+    if (!plotFormat.empty()) {
+        if (plotFormat != "png" && plotFormat != "svg" && plotFormat != "pdf")
+            throw core::InputError("--plots takes png, svg or pdf.");
+        if (folder.empty()) throw core::InputError("Plots need a folder to go to (--out).");
+        if (!context.services.drawFigure) throw core::InputError("This program draws no plots. Leave out --plots.");
+    }
+    if (folder.empty()) return;
+    for (const char* name : {"predictions.csv", "rows.csv", "folds.csv", "tasks.csv"})
+        input.protectFrom(std::filesystem::path(folder) / name);
+    if (std::filesystem::exists(folder) && !std::filesystem::is_directory(folder))
+        throw core::RunError(folder + " is a file, not a folder. Choose another place (--out).");
+}
+
+void RunOutput::write(const core::SharedRun& run, Report& report, const Context& context) const {
+    if (folder.empty()) return;
+    core::Strings files = core::writeRunTables(run, folder, context.control.quiet());
+    report.json["files"] = files;
+    report.text += core::concat("\nWrote ", core::counted(files.size(), "file"), " to ", folder, ".\n");
+}
+
+} // namespace cli

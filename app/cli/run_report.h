@@ -1,0 +1,23 @@
+#pragma once
+
+#include "app/cli/options.h"
+#include "core/validation/run.h"
+
+namespace cli {
+
+/// The verdict and the metrics, as `cv` and `score` print them.
+[[nodiscard]] Report reportRun(const core::Run& run);
+
+/// Where a run's files go.
+struct RunOutput {
+    std::string folder;
+    std::string plotFormat;
+
+    void declare(Arguments& arguments);
+    /// Before the work starts: throws if the files could not be written.
+    void check(const InputOptions& input, const Context& context) const;
+    /// Adds their paths to the report.
+    void write(const core::SharedRun& run, Report& report, const Context& context) const;
+};
+
+} // namespace cli

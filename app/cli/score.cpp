@@ -1,0 +1,45 @@
+#include "app/cli/run_report.h"
+#include "core/validation/cross_validation.h"
+#include "core/validation/ranked_groups.h"
+
+namespace cli {
+namespace {
+
+class Score final : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        core::GivenPredictions& given = m_options.settings.given;
+        arguments.positional("FILE", m_options.input.files, "A table with the truth and the predictions");
+        arguments.texts(
+            "--prediction", "COL", given.columns,
+            "Values, scores, labels or probabilities; for one column per class, repeat it or give their prefix");
+        arguments.require("--prediction");
+        arguments.flag("--prediction-is-cost", given.areCosts, "A lower prediction is better");
+        m_output.declare(arguments);
+        m_options.declareScoring(arguments);
+        m_options.input.declare(arguments);
+    }
+
+    Report run(const Context& context) override {
+        m_output.check(m_options.input, context);
+        const core::SharedTable table = m_options.input.read(context.control.part(0, 0.7));
+        const core::SharedRun run =
+            core::runExperiment(table, m_options.experiment(context), context.control.part(0.7, 1));
+        Report report = reportRun(*run);
+        if (run->data->kind == core::Kind::Ranking) report.json["recall_curve"] = core::pickCurve(*run).mean;
+        m_output.write(run, report, context);
+        return report;
+    }
+
+private:
+    ExperimentOptions m_options;
+    RunOutput m_output;
+};
+
+} // namespace
+
+CommandEntry scoreCommand() {
+    return {"score", "Judge predictions that were made elsewhere", std::make_unique<Score>()};
+}
+
+} // namespace cli

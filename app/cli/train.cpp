@@ -1,0 +1,59 @@
+#include "app/cli/options.h"
+#include "core/models/model_file.h"
+#include "core/models/rank_cost_model.h"
+#include "core/validation/final_model.h"
+
+namespace cli {
+namespace {
+
+class Train final : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.positional("FILE", m_options.input.files, "Tables, tuners' logs, or folders of them");
+        arguments.text("--out", "MODEL", m_path, "Where to save the model");
+        arguments.text("--round-log", "CSV", m_roundLog,
+                       "Where to save the score that early stopping saw in each round");
+        m_options.declareModel(arguments);
+        m_options.input.declare(arguments);
+    }
+
+    Report run(const Context& context) override {
+        m_options.input.protectFrom(m_path);
+        m_options.input.protectFrom(m_roundLog);
+        const core::SharedTable table = m_options.input.read(context.control.part(0, 0.1));
+        auto [model, rows, warnings] =
+            core::trainFinalModel(table, m_options.experiment(context), context.control.part(0.1, 1));
+        const core::ModelCard& card = model->card();
+        if (m_path.empty())
+            warnings.emplace_back("The model is not saved. Give it a file (--out).");
+        else
+            core::saveModel(*model, m_path);
+        if (!m_roundLog.empty()) {
+            if (card.roundScores.empty())
+                warnings.emplace_back("This model does not stop early, so its round log is empty.");
+            core::writeRoundLog(m_roundLog, card.roundScores);
+        }
+        return {{{"model", card.learner},
+                 {"kind", core::kindNames(card.kind)},
+                 {"rows", rows},
+                 {"rounds", card.roundsKept},
+                 {"rounds_run", card.roundsRun}},
+                core::concat("Trained ", card.learner, " on ", core::counted(rows, "row"), " and kept ",
+                             card.roundsKept, " of ", core::counted(card.roundsRun, "round"),
+                             m_path.empty() ? "" : " in " + m_path, ".\n"),
+                warnings};
+    }
+
+private:
+    ExperimentOptions m_options;
+    std::string m_path;
+    std::string m_roundLog;
+};
+
+} // namespace
+
+CommandEntry trainCommand() {
+    return {"train", "Fit a model to all the data and save it", std::make_unique<Train>()};
+}
+
+} // namespace cli

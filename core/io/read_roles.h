@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/data/roles.h"
+#include "core/io/read_options.h"
+
+namespace core {
+
+/// With what the roles imply: a cost picks a log's objective, and an id is kept exactly as it is written.
+[[nodiscard]] inline ReadOptions readOptionsFor(ReadOptions options, const Roles& roles) {
+    options.objective = roles.cost;
+    if (!roles.id.empty()) options.textColumns.push_back(roles.id);
+    return options;
+}
+
+} // namespace core

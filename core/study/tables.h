@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/base/sheet.h"
+#include "core/validation/run.h"
+
+/// A run's results as tables.
+namespace core {
+
+/// rows.csv: one line per row of the table, in file order.
+[[nodiscard]] Sheet rowsSheet(const SharedRun& run);
+/// folds.csv: the sizes and metrics of every fold.
+[[nodiscard]] Sheet foldsSheet(const Run& run);
+/// tasks.csv: the counts and metrics of every task of a ranking run, with their intervals, beside random.
+[[nodiscard]] Sheet tasksSheet(const Run& run);
+/// For people: one line per metric with its interval, the baseline, the other split and the ceiling, as text.
+[[nodiscard]] Sheet summarySheet(const Run& run);
+/// For people: the main columns of tasksSheet.
+[[nodiscard]] Sheet taskSummarySheet(const Run& run);
+
+/// Writes predictions.csv and the files above into `folder`, and returns their paths. Throws RunError.
+Strings writeRunTables(const SharedRun& run, const std::filesystem::path& folder, const Control& control = {});
+
+} // namespace core

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/data/roles.h"
+#include "core/models/learner.h"
+
+namespace core {
+
+enum class Split {
+    Shuffled, ///< Stratified by class or task.
+    Grouped,  ///< No group is cut.
+    ByTask,   ///< No task is cut, so every test is on unseen tasks.
+    Later,    ///< One test, on the last 30% of each task's configurations.
+};
+inline constexpr Names<Split, 4> splitNames{"split", {"shuffled", "grouped", "by-task", "later"}};
+
+/// Predictions that were made elsewhere and stand in the table.
+struct GivenPredictions {
+    /// One column of values, scores, labels or probabilities of class 1; or one column of probabilities per class; or
+    /// the prefix that those share.
+    Strings columns;
+    bool areCosts = false; ///< Lower is better.
+
+    bool operator==(const GivenPredictions&) const = default;
+};
+
+/// Everything but the data that decides the result of a run.
+struct Experiment {
+    Roles roles;
+    std::optional<Split> split; ///< If unset: the fold column if there is one, else the split that suits the roles.
+    std::size_t folds = 5;
+    std::size_t repeats = 1;
+    ModelSettings model;
+    GivenPredictions given; ///< If it has columns, they are judged and nothing is trained.
+    std::uint64_t seed = 0;
+    bool asOriginal = false; ///< Report recall and the multiclass probability as AKG and SageMaker do.
+    bool debug = false;
+    bool learningCurves = false;
+    bool compareSplits = false; ///< Also run the split that shows how much shuffling flatters the model.
+
+    [[nodiscard]] bool judgesGiven() const { return !given.columns.empty(); }
+    bool operator==(const Experiment&) const = default;
+};
+
+} // namespace core

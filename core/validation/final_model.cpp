@@ -1,0 +1,84 @@
+#include "core/validation/final_model.h"
+
+#include "core/base/parallel.h"
+#include "core/base/sheet_columns.h"
+#include "core/validation/plan.h"
+
+namespace core {
+namespace {
+
+constexpr std::size_t rowsPerBatch = 65536;
+
+Predictions predictInBatches(const Model& model, const Table& table, const Control& control) {
+    const Indices rows = allIndices(table.rows());
+    Predictions all{Numbers(rows.size() * model.card().width()), model.card().width()};
+    parallelFor((rows.size() + rowsPerBatch - 1) / rowsPerBatch, control, [&](std::size_t batch, const Control&) {
+        const std::size_t first = batch * rowsPerBatch;
+        const Predictions part =
+            model.predict(table, IndexSpan(rows).subspan(first, std::min(rowsPerBatch, rows.size() - first)));
+        std::ranges::copy(part.values, &all.values[first * all.width]);
+    });
+    requireFinite(all);
+    return all;
+}
+
+/// Per row, the prediction of its block.
+Numbers blockPredictions(const ModelCard& card, const Table& table, const std::string& block, const Numbers& perRow) {
+    const Indices rows = allIndices(table.rows());
+    const Indices blocks = partitionRows(table, block, rows).of;
+    const Indices tasks =
+        !card.task.empty() && table.find(card.task) ? partitionRows(table, card.task, rows).of : Indices(rows.size());
+    std::map<std::pair<std::size_t, std::size_t>, Indices> members;
+    for (const std::size_t row : rows) members[{tasks[row], blocks[row]}].push_back(row);
+    Numbers result(rows.size());
+    for (const auto& [key, own] : members) {
+        const double value = reduceBlocks({gather(perRow, own)}, Indices{own.size()}, card.sumsBlocks).values.front();
+        for (const std::size_t row : own) result[row] = value;
+    }
+    return result;
+}
+
+SheetColumn copyOf(const SharedTable& table, const std::string& name) {
+    const std::size_t index = table->require(name);
+    return {table->columns[index].name, [table, index](std::size_t row) { return table->columns[index].text(row); }};
+}
+
+} // namespace
+
+FinalModel trainFinalModel(const SharedTable& table, Experiment experiment, const Control& control) {
+    FinalModel result;
+    const SharedDataset data = prepareTraining(table, experiment, result.warnings);
+    const Indices samples = allIndices(data->size());
+    result.model = learnerNamed(experiment.model.learner)
+                       .fit({*data, samples, experiment.model, experiment.seed, experiment.debug, control});
+    requireFinite(
+        predictSamples(*result.model, *data, IndexSpan(samples).first(std::min(samples.size(), rowsPerBatch))));
+    result.rows = data->rows.size();
+    return result;
+}
+
+PredictedTable predictTable(const Model& model, const SharedTable& table, const Roles& roles, const Control& control) {
+    const ModelCard& card = model.card();
+    Strings warnings = table->warnings;
+    append(warnings, model.check(*table));
+    const auto predicted = std::make_shared<const Predictions>(predictInBatches(model, *table, control));
+
+    std::vector<SheetColumn> columns{{"row", [](std::size_t row) { return double(row); }}};
+    if (!roles.id.empty()) columns.push_back(copyOf(table, roles.id));
+    columns.push_back({"prediction", [predicted, classes = card.classes](std::size_t row) {
+                           return classes.empty() ? Cell(predicted->values[row]) : Cell(classes[predicted->vote(row)]);
+                       }});
+    for (std::size_t index = 0; index < card.classes.size(); ++index)
+        columns.push_back({"p_" + card.classes[index],
+                           [predicted, index](std::size_t row) { return predicted->probability(row, index); }});
+
+    const std::string block = roles.block.empty() ? card.block : roles.block;
+    if (!block.empty() && !hasClasses(card.kind) && (table->find(block) || !roles.block.empty())) {
+        columns.push_back(copyOf(table, block));
+        columns.push_back(
+            SheetColumn::of("block_prediction", blockPredictions(card, *table, block, predicted->values)));
+    }
+    return {sheetOfColumns(table->rows(), std::move(columns)), warnings};
+}
+
+} // namespace core

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/base/sheet.h"
+#include "core/validation/experiment.h"
+
+/// Fitting one model to all the data, and applying a model to new rows.
+namespace core {
+
+struct FinalModel {
+    SharedModel model;
+    std::size_t rows = 0;
+    Strings warnings;
+};
+
+/// Uses the experiment's roles, model and seed. Throws as runExperiment does.
+[[nodiscard]] FinalModel trainFinalModel(const SharedTable& table, Experiment experiment, const Control& control = {});
+
+struct PredictedTable {
+    /// One line per row: `row`, the id if there is one, `prediction`, then `p_<class>` for each class or, for a model
+    /// of blocks, the block's column and `block_prediction`.
+    Sheet sheet;
+    Strings warnings;
+};
+
+/// Of `roles`, only the id and the block count. Throws InputError if the table lacks a feature.
+[[nodiscard]] PredictedTable predictTable(const Model& model, const SharedTable& table, const Roles& roles = {},
+                                          const Control& control = {});
+
+} // namespace core

@@ -1,0 +1,68 @@
+#include "core/validation/fold.h"
+
+#include "core/base/finding.h"
+#include "core/base/random.h"
+
+namespace core {
+namespace {
+
+constexpr std::size_t curveSamples = 2000;
+
+/// Scores the growing model at rounds that lie ever further apart, since each look costs all the rounds so far.
+class CurveWatcher {
+public:
+    CurveWatcher(const Training& training, const Indices& trained, FoldResult& result)
+        : m_data(training.data),
+          m_lastRound(*training.settings.rounds),
+          m_curve(result.curve),
+          m_trained(Random(training.seed).sample(trained, curveSamples)),
+          m_heldOut(Random(training.seed).sample(result.samples, curveSamples)) {}
+
+    void operator()(std::size_t rounds, const Model& model) {
+        if (rounds < m_nextRound && rounds != m_lastRound) return;
+        m_nextRound = rounds + 1 + rounds / 4;
+        m_curve.rounds.push_back(double(rounds));
+        m_curve.training.push_back(monitoredScore(model, m_data, m_trained));
+        m_curve.heldOut.push_back(monitoredScore(model, m_data, m_heldOut));
+    }
+
+private:
+    const Dataset& m_data;
+    std::size_t m_lastRound;
+    LearningCurve& m_curve;
+    Indices m_trained;
+    Indices m_heldOut;
+    std::size_t m_nextRound = 1;
+};
+
+void trainAndPredict(const Plan& plan, FoldResult& result, const Control& control) {
+    const Dataset& data = *plan.data;
+    const Experiment& experiment = plan.experiment;
+    const Indices trained = complementOf(result.samples, data.size());
+    Training training{data, trained, experiment.model, experiment.seed + result.repeat, experiment.debug, control};
+    if (experiment.learningCurves) training.observe = CurveWatcher(training, trained, result);
+    result.model = learnerNamed(experiment.model.learner).fit(training);
+    control.check();
+    result.predictions = predictSamples(*result.model, data, result.samples);
+    requireFinite(result.predictions);
+}
+
+} // namespace
+
+SharedFold runFold(const Plan& plan, std::size_t index, const Control& control) {
+    FoldResult result{index / plan.splits.folds, index % plan.splits.folds};
+    result.samples = plan.splits.heldOut(result.repeat, result.fold);
+    try {
+        if (plan.given)
+            result.predictions = *plan.given;
+        else
+            trainAndPredict(plan, result, control);
+    } catch (CheckFailure& failure) {
+        failure.finding.repeat = result.repeat;
+        failure.finding.fold = result.fold;
+        throw;
+    }
+    return std::make_shared<const FoldResult>(std::move(result));
+}
+
+} // namespace core

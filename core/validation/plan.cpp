@@ -1,0 +1,56 @@
+#include "core/validation/plan.h"
+
+#include "core/data/checks.h"
+#include "core/validation/given_predictions.h"
+
+namespace core {
+namespace {
+
+void cutFolds(Plan& plan) {
+    plan.splits = makeSplits(*plan.data, plan.experiment, plan.warnings);
+    plan.experiment.split = plan.splits.split;
+    plan.experiment.repeats = plan.splits.repeats();
+    if (plan.splits.folds > 1) plan.experiment.folds = plan.splits.folds;
+}
+
+std::optional<Split> counterpartSplit(const Plan& plan) {
+    if (!plan.splits.split) return std::nullopt;
+    if (plan.splits.split != Split::Shuffled) return Split::Shuffled;
+    if (plan.data->groups.isSet()) return Split::Grouped;
+    return plan.data->isTrialLog() ? std::optional(Split::Later) : std::nullopt;
+}
+
+} // namespace
+
+SharedDataset prepareTraining(const SharedTable& table, Experiment& experiment, Strings& warnings) {
+    auto data = std::make_shared<const Dataset>(makeDataset(table, experiment.roles, experiment.debug));
+    append(warnings, table->warnings);
+    append(warnings, data->warnings);
+    append(warnings, requireTrainable(*data));
+    experiment.model = resolveSettings(*data, experiment.model, warnings);
+    return data;
+}
+
+Plan makePlan(const SharedTable& table, const Experiment& experiment) {
+    if (experiment.judgesGiven()) return planForGiven(table, experiment);
+    Plan plan{.experiment = experiment};
+    plan.data = prepareTraining(table, plan.experiment, plan.warnings);
+    cutFolds(plan);
+    return plan;
+}
+
+std::optional<Plan> counterpartOf(const Plan& plan) {
+    Plan other{plan.data, plan.experiment};
+    other.experiment.split = counterpartSplit(plan);
+    other.experiment.repeats = 1;
+    other.experiment.compareSplits = other.experiment.learningCurves = false;
+    if (!other.experiment.split) return std::nullopt;
+    try {
+        cutFolds(other);
+    } catch (const InputError&) {
+        return std::nullopt;
+    }
+    return other;
+}
+
+} // namespace core

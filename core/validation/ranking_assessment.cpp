@@ -1,0 +1,151 @@
+#include "core/base/parallel.h"
+#include "core/validation/assessment.h"
+#include "core/validation/noise.h"
+
+namespace core {
+namespace {
+
+/// One group with its scores.
+struct Graded : Assessment {
+    std::size_t fold = 0;
+    RankedGroup group;
+    std::vector<Scores> resamples; ///< Only where the task is tested once.
+};
+using Selection = std::vector<const Graded*>;
+
+Scores scoreOrder(const Run& run, NumberSpan scores, const Speeds& speeds) {
+    return rankingScores(scores, speeds.values, run.experiment.model.at, run.recallRule(), speeds.areRatios);
+}
+
+/// Equal scores count as the expectation over their orders, which is exactly what a random order gives.
+Scores scoreRandomOrder(const Run& run, const Speeds& speeds) {
+    Scores scores = rankingScores(Numbers(speeds.values.size()), speeds.values, run.experiment.model.at,
+                                  RecallRule::Exact, speeds.areRatios);
+    scores[Metric::Spearman] = scores[Metric::Kendall] = 0;
+    return scores;
+}
+
+std::vector<Scores> resampleGroup(const Run& run, const RankedGroup& group, const Control& control) {
+    const Numbers costs = gather(run.data->targets, group.samples);
+    Random random(run.experiment.seed, {group.task});
+    std::vector<Scores> resamples(resampleCount(run.tested.size()));
+    for (Scores& scores : resamples) {
+        control.check();
+        const Indices drawn = resample(costs.size(), random);
+        scores = scoreOrder(run, gather(group.scores, drawn),
+                            relativeSpeeds(gather(costs, drawn), run.data->directions[group.task]));
+    }
+    return resamples;
+}
+
+template <class Item> std::vector<Scores> collect(const std::vector<const Item*>& items, Scores Assessment::* part) {
+    std::vector<Scores> parts;
+    parts.reserve(items.size());
+    for (const Assessment* item : items) parts.push_back(item->*part);
+    return parts;
+}
+
+template <class Item> void average(Assessment& target, const std::vector<const Item*>& items) {
+    for (const auto part : {&Assessment::scores, &Assessment::baseline, &Assessment::ceiling})
+        target.*part = meanScores(collect(items, part));
+}
+
+/// The scorable groups of all folds. The others are counted in their tasks.
+std::vector<Graded> gradeGroups(Run& run, const TimingNoise& noise, const Control& control) {
+    std::vector<Graded> graded;
+    Indices timesScored(run.tasks.size());
+    for (std::size_t fold = 0; fold < run.folds.size(); ++fold)
+        for (RankedGroup& group : rankedGroups(*run.data, *run.folds[fold])) {
+            ++(group.scorable ? timesScored[group.task] : run.tasks[group.task].skippedFolds);
+            if (group.scorable) graded.push_back({{}, fold, std::move(group)});
+        }
+    parallelFor(graded.size(), control.quiet(), [&](std::size_t index, const Control& own) {
+        Graded& item = graded[index];
+        item.scores = scoreOrder(run, item.group.scores, item.group.speeds);
+        item.baseline = scoreRandomOrder(run, item.group.speeds);
+        if (!run.isComplete()) return;
+        item.ceiling = noise.ceiling(item.group, run);
+        if (timesScored[item.group.task] == 1) item.resamples = resampleGroup(run, item.group, own);
+    });
+    return graded;
+}
+
+void describeTasks(Run& run, const TimingNoise& noise) {
+    const Dataset& data = *run.data;
+    for (const Indices& samples : positionsByKey(data.tasks.of)) {
+        TaskResult& task = run.tasks[data.tasks.of[samples.front()]];
+        task.samples = samples.size();
+        task.failed = samples.size() - definedValues(gather(data.targets, samples)).size();
+        task.tiedWithBest = noise.tiedWithBest(samples);
+    }
+}
+
+/// The overall score of each resample, in a run of one fold.
+std::vector<Scores> meanResamples(const std::vector<Graded>& graded) {
+    std::vector<Scores> means(graded.empty() ? 0 : graded.front().resamples.size());
+    for (std::size_t index = 0; index < means.size(); ++index) {
+        std::vector<Scores> tasks;
+        tasks.reserve(graded.size());
+        for (const Graded& item : graded) tasks.push_back(item.resamples[index]);
+        means[index] = meanScores(tasks);
+    }
+    return means;
+}
+
+void warnOfUnscored(Run& run, const std::vector<Graded>& graded) {
+    std::size_t skipped = 0;
+    for (const TaskResult& task : run.tasks) skipped += task.skippedFolds;
+    if (skipped > 0)
+        run.warnings.push_back(
+            concat("Left out of the scores: ", skipped, " of ", counted(skipped + graded.size(), "group"),
+                   " (a task's rows in one fold) that had ",
+                   run.tasks.size() > 1 ? concat("fewer than ", smallestScoredGroup, " rows") : "a single row",
+                   ", only failures or only equal values."));
+    const std::size_t missed = std::ranges::count_if(graded, [](const Graded& item) {
+        return item.group.speeds.areRatios && std::isnan(item.scores.at(Metric::Top1Slowdown));
+    });
+    if (missed > 0)
+        run.warnings.push_back(concat("The first pick was a failed trial in ", missed, " of ",
+                                      counted(graded.size(), "group"),
+                                      ". A slowdown leaves out the groups in which all its picks failed."));
+}
+
+} // namespace
+
+void assessRanking(Run& run, const Control& control) {
+    const TimingNoise noise(*run.data);
+    run.tasks.resize(run.data->tasks.names.size());
+    describeTasks(run, noise);
+    const std::vector<Graded> graded = gradeGroups(run, noise, control);
+
+    std::vector<Selection> ofFold(run.folds.size());
+    std::vector<Selection> ofTask(run.tasks.size());
+    for (const Graded& item : graded) {
+        ofFold[item.fold].push_back(&item);
+        ofTask[item.group.task].push_back(&item);
+    }
+    for (const Selection& items : ofFold) {
+        run.foldScores.push_back(meanScores(collect(items, &Assessment::scores)));
+        run.foldBaselines.push_back(meanScores(collect(items, &Assessment::baseline)));
+    }
+    std::vector<const TaskResult*> tasks;
+    for (std::size_t index = 0; index < run.tasks.size(); ++index) {
+        TaskResult& task = run.tasks[index];
+        const Selection& items = ofTask[index];
+        average(task, items);
+        tasks.push_back(&task);
+        if (!run.isComplete()) continue;
+        task.intervals = items.size() == 1
+                             ? intervalsOverResamples(task.scores, items.front()->resamples)
+                             : intervalsOverFolds(task.scores, collect(items, &Assessment::scores), run.testToTrain());
+    }
+    average(run, tasks);
+    for (auto metric = std::size_t(Metric::ARecall); metric < metricNames.words.size(); ++metric)
+        run.scores.try_emplace(Metric(metric), undefined);
+    if (!run.isComplete()) return;
+    run.intervals = run.folds.size() == 1 ? intervalsOverResamples(run.scores, meanResamples(graded))
+                                          : intervalsOverFolds(run.scores, run.foldScores, run.testToTrain());
+    warnOfUnscored(run, graded);
+}
+
+} // namespace core

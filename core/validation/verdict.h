@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/validation/run.h"
+
+namespace core {
+
+/// A run's result in plain words.
+struct Verdict {
+    enum class Standing { Better, Unclear, NoBetter }; ///< Against the baseline.
+
+    Standing standing = Standing::Unclear;
+    std::string sentence;
+    Strings notes; ///< On the first picks, the other split and the noise, where they apply.
+};
+
+[[nodiscard]] Verdict verdictOf(const Run& run);
+
+/// "majority class", "mean" or "random order".
+[[nodiscard]] std::string baselineName(Kind kind);
+/// For people: "96.5%", "0.912" or "undefined".
+[[nodiscard]] std::string formatScore(Metric metric, double value);
+/// "0.88 to 0.93", or nothing if there is none.
+[[nodiscard]] std::string formatInterval(Metric metric, const Intervals& intervals);
+
+} // namespace core
