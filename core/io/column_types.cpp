@@ -1,6 +1,7 @@
 #include "core/io/column_types.h"
 
 #include "core/io/cells.h"
+#include "core/io/text_collector.h"
 
 #include <algorithm>
 #include <cmath>
@@ -77,10 +78,10 @@ bool adoptDates(Column& column, const Indices& counts, std::optional<DateOrder> 
 
 /// Gives each level a new text. Those that get the same become one.
 void respell(Column& column, const Strings& texts) {
-    column.levels.clear();
-    LevelIndex index;
+    TextCollector levels;
     for (double& value : column.values)
-        if (!std::isnan(value)) value = index.valueOf(texts[std::size_t(value)], column.levels);
+        if (!std::isnan(value)) value = double(levels.indexOf(texts[std::size_t(value)]));
+    column.levels = std::move(levels).texts();
 }
 
 /// "Yes" and "yes" become the more frequent of the two. Single letters stay apart: there, case tends to mean something.
@@ -88,12 +89,17 @@ void mergeLetterCases(Table& table, Column& column) {
     const Indices counts = countLevels(column);
     Indices byFrequency = allIndices(counts.size());
     std::ranges::stable_sort(byFrequency, std::greater{}, [&](std::size_t level) { return counts[level]; });
-    std::map<std::wstring, std::size_t> leaders;
+    TextCollector keys;
+    Indices leaders; // Per key.
     Indices leaderOf = allIndices(counts.size());
     Strings merges;
     for (const std::size_t level : byFrequency) {
-        std::wstring key = caseKey(column.levels[level]);
-        if (key.size() > 1) leaderOf[level] = leaders.try_emplace(std::move(key), level).first->second;
+        const std::wstring key = caseKey(column.levels[level]);
+        if (key.size() <= 1) continue;
+        const std::size_t index =
+            keys.indexOf({reinterpret_cast<const char*>(key.data()), key.size() * sizeof(wchar_t)});
+        if (index == leaders.size()) leaders.push_back(level);
+        leaderOf[level] = leaders[index];
         if (leaderOf[level] != level)
             merges.push_back(concat(inQuotes(column.levels[level]), " as ", inQuotes(column.levels[leaderOf[level]])));
     }

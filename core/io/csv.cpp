@@ -6,6 +6,7 @@
 #include "core/io/column_types.h"
 #include "core/io/layout.h"
 #include "core/io/readers.h"
+#include "core/io/text_collector.h"
 
 #include <algorithm>
 #include <charconv>
@@ -177,7 +178,7 @@ private:
 
     void readTexts(const Indices& wordy) {
         if (wordy.empty()) return;
-        std::vector<LevelIndex> indices(m_layout.width);
+        std::vector<TextCollector> levels(m_layout.width);
         const auto isMissing = [&](std::size_t column, std::string_view cell) {
             if (!m_keptAsText[column]) return isMissingWord(cell, m_options.missingWords);
             return cell.empty() || std::ranges::count(m_options.missingWords, cell) > 0; // NA may be Namibia.
@@ -188,13 +189,14 @@ private:
             for (const std::size_t index : wordy) {
                 Column& column = m_table.columns[index];
                 const bool missing = isMissing(index, cells[index]);
-                column.values[row] = missing ? undefined : indices[index].valueOf(cells[index], column.levels);
+                column.values[row] = missing ? undefined : double(levels[index].indexOf(cells[index]));
                 if (missing && std::isnan(parsePlainNumber(cells[index]).value_or(0))) column.writtenNan.push_back(row);
             }
         }
         for (const std::size_t index : wordy) {
             m_control.check();
             m_table.columns[index].type = ColumnType::Text;
+            m_table.columns[index].levels = std::move(levels[index]).texts();
             if (!m_keptAsText[index]) settleType(m_table, m_table.columns[index], m_decimalMark, m_options);
         }
     }
