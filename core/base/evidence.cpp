@@ -108,4 +108,29 @@ std::string describe(const BadValues& values) {
                   formatShape(values.position));
 }
 
+Finding findingAbout(std::string_view operation, FindingKind kind, std::string_view argument,
+                     const std::string& problem) {
+    return {.kind = kind,
+            .message = concat(operation, ": ", inQuotes(argument), ' ', problem, '.'),
+            .operation = std::string(operation),
+            .argument = std::string(argument)};
+}
+
+Finding shapeFinding(std::string_view operation, std::string_view argument, ShapeMismatch shapes) {
+    Finding finding = findingAbout(
+        operation, FindingKind::Shape, argument,
+        concat("has the shape ", formatShape(shapes.found), " in place of ", formatShape(shapes.expected)));
+    finding.shapes = std::move(shapes);
+    return finding;
+}
+
+Finding nonFiniteFinding(std::string_view operation, std::string_view argument, BadValues values, Origin origin) {
+    const char* const problem =
+        origin == Origin::Produced ? "came out non-finite from finite inputs: " : "was already non-finite: ";
+    Finding finding = findingAbout(operation, FindingKind::NonFinite, argument, problem + describe(values));
+    finding.origin = origin;
+    finding.values = std::move(values);
+    return finding;
+}
+
 } // namespace core

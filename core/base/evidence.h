@@ -91,7 +91,16 @@ struct Elements {
 /// "3 of 2,048 values, the first inf at (0, 5)".
 [[nodiscard]] std::string describe(const BadValues& values);
 
+/// `problem` continues a sentence that starts with the operation and the argument.
+[[nodiscard]] Finding findingAbout(std::string_view operation, FindingKind kind, std::string_view argument,
+                                   const std::string& problem);
+[[nodiscard]] Finding shapeFinding(std::string_view operation, std::string_view argument, ShapeMismatch shapes);
+[[nodiscard]] Finding nonFiniteFinding(std::string_view operation, std::string_view argument, BadValues values,
+                                       Origin origin);
+
 struct Evidence {
+    static constexpr std::size_t mostOperations = 32;
+
     std::vector<TracedOperation> operations; ///< The last ones in order, ending with the one that failed.
     std::vector<StepRange> ranges;
     std::optional<Snapshot> tensor; ///< The offending argument.

@@ -30,11 +30,8 @@ template <class T> Elements elementsOf(const Call<T>& call, const Formal& formal
 Finding nonFinite(Op op, const Formal& formal, const Elements& elements, bool afterwards) {
     // What a condition left untouched was there before, although it is only looked at afterwards.
     const bool produced = afterwards && formal.use != Use::PartlyOverwritten;
-    const BadValues bad = elements.badValues().value();
-    const std::string problem = produced ? "came out non-finite from finite inputs: " : "was already non-finite: ";
-    Finding finding = findingAbout(op, FindingKind::NonFinite, formal.name, problem + describe(bad));
-    finding.origin = produced ? Origin::Produced : Origin::Received;
-    finding.values = bad;
+    Finding finding = nonFiniteFinding(signatureOf(op).name, formal.name, elements.badValues().value(),
+                                       produced ? Origin::Produced : Origin::Received);
     finding.evidence = std::make_shared<const Evidence>(Evidence{.tensor = elements.snapshot()});
     return finding;
 }

@@ -9,14 +9,13 @@ namespace core {
 /// The CheckFailure that it throws carries the whereabouts and the Evidence.
 template <class T> class DebugHandler final : public Handler<T> {
 public:
-    /// How many of the last operations the evidence holds.
-    static constexpr std::size_t remembered = 32;
-
     explicit DebugHandler(std::unique_ptr<Handler<T>> inner) : m_inner(std::move(inner)) {}
 
     void run(const Call<T>& call) override;
 
 private:
+    static constexpr std::size_t remembered = Evidence::mostOperations;
+
     /// A TracedOperation that can be overwritten without allocating.
     struct Record {
         struct Argument {

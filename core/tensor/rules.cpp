@@ -175,6 +175,7 @@ private:
         return image;
     }
 
+    [[nodiscard]] std::string_view operation() const { return signatureOf(m_call.op).name; }
     [[nodiscard]] const Dims& shape(std::size_t index) const { return m_call[index].shape(); }
 
     template <std::size_t Rank> [[nodiscard]] std::array<std::size_t, Rank> axes(std::size_t index) const {
@@ -202,7 +203,7 @@ private:
                                 std::not_fn(isGood)};
         const std::optional<BadValues> bad = elements.badValues();
         if (!bad) return;
-        Finding finding = findingAbout(m_call.op, FindingKind::Value, nameOf(index),
+        Finding finding = findingAbout(operation(), FindingKind::Value, nameOf(index),
                                        concat("has values that are not ", rule, ": ", describe(*bad)));
         finding.values = bad;
         finding.origin = Origin::Received;
@@ -219,7 +220,7 @@ private:
     }
 
     [[noreturn]] void refuse(FindingKind kind, std::string_view argument, const std::string& problem) const {
-        throw CheckFailure(findingAbout(m_call.op, kind, argument, problem));
+        throw CheckFailure(findingAbout(operation(), kind, argument, problem));
     }
 
     [[noreturn]] void refuseValue(std::string_view argument, double value, const std::string& rule) const {
@@ -227,11 +228,7 @@ private:
     }
 
     [[noreturn]] void refuseShape(std::string_view argument, IndexSpan expected, const Dims& found) const {
-        Finding finding =
-            findingAbout(m_call.op, FindingKind::Shape, argument,
-                         concat("has the shape ", formatShape(found), " in place of ", formatShape(expected)));
-        finding.shapes = {{expected.begin(), expected.end()}, found};
-        throw CheckFailure(std::move(finding));
+        throw CheckFailure(shapeFinding(operation(), argument, {{expected.begin(), expected.end()}, found}));
     }
 
     const Call<T>& m_call;
@@ -245,13 +242,5 @@ template <class T> void checkRules(const Call<T>& call) {
 
 template void checkRules(const Call<float>&);
 template void checkRules(const Call<double>&);
-
-Finding findingAbout(Op op, FindingKind kind, std::string_view argument, const std::string& problem) {
-    const std::string operation(signatureOf(op).name);
-    return {.kind = kind,
-            .message = concat(operation, ": ", inQuotes(argument), ' ', problem, '.'),
-            .operation = operation,
-            .argument = std::string(argument)};
-}
 
 } // namespace core

@@ -9,7 +9,4 @@ namespace core {
 /// a setting or an index is out of range. A call that passes stays inside its tensors. Finiteness is no rule.
 template <class T> void checkRules(const Call<T>& call);
 
-/// `problem` continues a sentence that starts with the operation and the argument.
-[[nodiscard]] Finding findingAbout(Op op, FindingKind kind, std::string_view argument, const std::string& problem);
-
 } // namespace core

@@ -211,7 +211,7 @@ private slots:
         QCOMPARE(finding.round, 3U);
 
         const auto& [operations, ranges, tensor] = *finding.evidence;
-        QCOMPARE(operations.size(), DebugHandler<float>::remembered);
+        QCOMPARE(operations.size(), Evidence::mostOperations);
         QCOMPARE(operations.back().step, 37U);
         QCOMPARE(operations.back().arguments[1].shape, (Dims{300, 200}));
         VERIFY_NEAR(operations.back().arguments[1].range.high, 1e38, 1e-5);

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/tensor/trace.h"
 
 #include <xgboost/c_api.h>
 
@@ -110,6 +111,24 @@ std::shared_ptr<void> trainingMatrix(const Matrix& matrix, const Targets& target
     return binnedMatrix(matrix, targets, textOr(parameters, "max_bin", "256"));
 }
 
+void traceMatrix(Trace& trace, const Matrix& matrix) {
+    trace.receivedFeatures("features", matrix.values,
+                           matrix.isSparse() ? Indices{matrix.indices.size()} : Indices{matrix.rows, matrix.columns});
+}
+
+std::shared_ptr<Trace> traceTraining(const Matrix& matrix, const Targets& targets) {
+    const auto floats = [](const Numbers& values) { return std::vector<float>(values.begin(), values.end()); };
+    auto trace = std::make_shared<Trace>();
+    trace->begin(Stage::Matrix, "training_matrix");
+    traceMatrix(*trace, matrix);
+    trace->received("labels", floats(targets.labels), {matrix.rows});
+    if (!targets.weights.empty()) trace->received("weights", floats(targets.weights), {matrix.rows});
+    if (!targets.groupSizes.empty())
+        trace->expectShape("groups", {matrix.rows},
+                           {std::reduce(targets.groupSizes.begin(), targets.groupSizes.end())});
+    return trace;
+}
+
 std::string predictConfig(bool rawMargins) {
     return concat(R"({"type": )", rawMargins ? 1 : 0, R"(, "training": false, "iteration_begin": 0,)",
                   R"( "iteration_end": 0, "strict_shape": true, "missing": NaN, "cache_id": 0})");
@@ -199,8 +218,11 @@ Predictions Booster::predict(const Matrix& matrix, bool rawMargins) const {
     });
 }
 
-Trainer::Trainer(const Matrix& matrix, const Targets& targets, const Parameters& parameters)
-    : m_matrix(trainingMatrix(matrix, targets, parameters)), m_booster(m_matrix.get()) {
+Trainer::Trainer(const Matrix& matrix, const Targets& targets, const Parameters& parameters, bool debug)
+    : m_trace(debug ? traceTraining(matrix, targets) : nullptr),
+      m_rows(matrix.rows),
+      m_matrix(trainingMatrix(matrix, targets, parameters)),
+      m_booster(m_matrix.get()) {
     Parameters all = parameters;
     all.insert({{"tree_method", "hist"}, {"disable_default_eval_metric", "1"}});
     for (const auto& [name, value] : all)
@@ -208,14 +230,29 @@ Trainer::Trainer(const Matrix& matrix, const Targets& targets, const Parameters&
 }
 
 void Trainer::step() {
-    check(XGBoosterUpdateOneIter(m_booster.m_handle.get(), m_round++, m_matrix.get()));
+    if (m_trace) m_trace->begin(Stage::Training, "boost_round", m_round);
+    check(XGBoosterUpdateOneIter(m_booster.m_handle.get(), m_round, m_matrix.get()));
+    finishRound();
 }
 
 void Trainer::step(std::vector<float> gradients, std::vector<float> hessians) {
+    if (m_trace) {
+        m_trace->begin(Stage::Training, "custom_loss", m_round);
+        m_trace->produced("gradients", gradients, {m_rows});
+        m_trace->produced("hessians", hessians, {m_rows});
+        m_trace->begin(Stage::Training, "boost_round", m_round);
+    }
     if (gradients.size() != hessians.size()) throw std::invalid_argument("Each gradient needs one Hessian.");
-    ++m_round;
     check(XGBoosterBoostOneIter(m_booster.m_handle.get(), m_matrix.get(), gradients.data(), hessians.data(),
                                 gradients.size()));
+    finishRound();
+}
+
+void Trainer::finishRound() {
+    ++m_round;
+    if (!m_trace) return;
+    const Numbers values = margins();
+    m_trace->produced("margins", values, {m_rows, values.size() / m_rows});
 }
 
 Numbers Trainer::margins() const {

@@ -10,6 +10,8 @@
 /// A call that XGBoost refuses throws RunError.
 namespace core {
 
+class Trace;
+
 /// 1 for XGBoost 1.7, and so on.
 [[nodiscard]] int xgboostMajorVersion();
 [[nodiscard]] std::string xgboostVersion();
@@ -46,7 +48,8 @@ struct Targets {
 class Trainer {
 public:
     /// Copies what it needs. `parameters` are XGBoost's. Throws std::invalid_argument if the sizes disagree.
-    Trainer(const Matrix& matrix, const Targets& targets, const Parameters& parameters);
+    /// With `debug`, it checks all that goes into XGBoost and each round's margins, and throws CheckFailure.
+    Trainer(const Matrix& matrix, const Targets& targets, const Parameters& parameters, bool debug = false);
 
     /// One round of the objective that the parameters name.
     void step();
@@ -58,6 +61,10 @@ public:
     [[nodiscard]] const Booster& booster() const { return m_booster; }
 
 private:
+    void finishRound();
+
+    std::shared_ptr<Trace> m_trace; ///< In debug mode.
+    std::size_t m_rows;
     std::shared_ptr<void> m_matrix;
     Booster m_booster;
     int m_round = 0;

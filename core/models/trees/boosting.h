@@ -35,6 +35,7 @@ struct Recipe {
     std::size_t patience = 20;
     /// If set, is called after each round. The score is the judge's.
     std::function<void(std::size_t roundsDone, const Booster&, double score)> afterRound;
+    bool debug = false; ///< As in Trainer.
 };
 
 struct Boosted {

@@ -95,6 +95,7 @@ TreeData TreeData::inGroups(const Training& training, IndexSpan positions) {
 
 SharedModel fitTreeModel(const Training& training, const TreeData& data, Recipe recipe, ModelCard card) {
     recipe.rounds = *training.settings.rounds;
+    recipe.debug = training.debug;
     recipe.parameters = treeParameters(std::move(recipe.parameters), training.settings.parameters, training.seed);
     if (training.observe)
         recipe.afterRound = [&](std::size_t done, const Booster& booster, double /*score*/) {
