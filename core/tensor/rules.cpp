@@ -54,7 +54,7 @@ private:
 
     void vector() const {
         const auto [rows, columns] = axes<2>(0);
-        const bool isColumn = shape(1).size() == 2 && shape(1)[0] != 1 && shape(1)[1] == 1;
+        const bool isColumn = shape(1).size() == 2 && shape(1)[1] == 1 && (shape(1)[0] != 1 || rows == 1);
         if (m_call.op != Op::MultMv || shape(1) != shape(0)) expect(1, isColumn ? Dims{rows, 1} : Dims{1, columns});
         expect(2, shape(0));
     }
