@@ -7,7 +7,7 @@ extern const Learner akgLearner, autotvmLearner, cinnLearner, cnnLearner, costLe
 
 std::span<const Learner* const> learners() {
     static constexpr std::array all{
-        &costLearner,    // cost.cpp
+        &costLearner,    // cost/learner.cpp
         &xgboostLearner, // trees/xgboost_learner.cpp
         &akgLearner,     // trees/rank_learners.cpp
         &autotvmLearner, // trees/rank_learners.cpp

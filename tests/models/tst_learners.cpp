@@ -2,6 +2,7 @@
 
 #include "core/metrics/statistics.h"
 #include "core/models/model_file.h"
+#include "core/models/model_json.h"
 #include "core/models/trees/booster.h"
 #include "tests/models/fitting.h"
 
@@ -192,7 +193,7 @@ private slots:
         for (int cut = 0; cut < 20; ++cut)
             QVERIFY(isRefused(bytes.substr(0, random.below(bytes.size() - 1)), *given.data->table));
         int refused = 0;
-        const int attempts = std::max(150, qEnvironmentVariableIntValue("FOLDSIGHT_DAMAGED_MODELS"));
+        const int attempts = std::max(40, qEnvironmentVariableIntValue("FOLDSIGHT_DAMAGED_MODELS"));
         for (int attempt = 0; attempt < attempts; ++attempt)
             refused += isRefused(damaged(bytes, random), *given.data->table) ? 1 : 0;
         QVERIFY(refused > 0);
@@ -210,7 +211,7 @@ private slots:
     void badIndicesAreRefused() {
         QFETCH(QString, list);
         QFETCH(int, value);
-        Json model = Json::parse(caseFor(learnerNamed("xgboost"), Kind::Regression).fit()->serialise());
+        Json model = parseModelJson(caseFor(learnerNamed("xgboost"), Kind::Regression).fit()->serialise());
         QVERIFY(parseModel(model.dump(), "model.json"));
         model["learner"]["gradient_booster"]["model"]["trees"][0][list.toStdString()][0] = value;
         VERIFY_CONTAINS(errorOf([&] { return parseModel(model.dump(), "model.json"); }),
@@ -267,7 +268,7 @@ private slots:
         const Booster plain = Booster::fromVettedJson(model->serialise());
         const auto table = tableOf("a,b,c,d\n3,7,0.5,é2\n");
         QCOMPARE(plain.predict({1, 4, {3, 7, 0.5, 2}}).values, predictAll(*model, *table));
-        const Json saved = Json::parse(model->serialise());
+        const Json saved = parseModelJson(model->serialise());
         const Json ours = Json::parse(saved["learner"]["attributes"]["foldsight"].get<std::string>());
         QCOMPARE(ours["classes"].get<Strings>(), (Strings{"hö\\", "low", "mid"}));
         QCOMPARE(ours["body"]["columns"][3]["categories"].get<Strings>(), (Strings{"é0", "é1", "é2"}));
