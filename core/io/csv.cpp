@@ -76,6 +76,9 @@ private:
         scanner.skipLines(m_layout.linesAbove);
         const std::optional<Record> header = m_layout.hasHeader ? scanner.next() : std::nullopt;
         m_table.sources = {{m_input.path()}};
+        if (m_layout.hasSubheader)
+            warn(scanner.next().value().line, "passed over a second row of names or units. If it is the header, say "
+                                              "how many lines stand above it (--skip-lines).");
         while (const std::optional<Record> record = scanner.next()) {
             if (m_records.size() % rowsPerPiece == 0) m_control.check();
             if (header && record->text == header->text) {

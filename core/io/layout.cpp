@@ -121,6 +121,14 @@ std::optional<bool> isHeader(Rows rows, const Strings& missingWords) {
     return false;
 }
 
+/// Whether the first row has words above all the columns of numbers, and nothing that the rows below have.
+bool isSubheader(Rows rows, const Strings& missingWords) {
+    if (rows.size() < 3) return false;
+    const Evidence evidence = weigh(rows.front(), rows.subspan(1), missingWords);
+    const bool wordsDiffer = std::ranges::adjacent_find(evidence.words, std::not_equal_to{}) != evidence.words.end();
+    return wordsDiffer && evidence.numbers.empty() && evidence.recurring == 0; // Not "failed,failed".
+}
+
 bool isCaption(const Row& row) {
     return (row.filled() == 1 && !row.cells.front().empty() && !isValue(row.cells.front())) ||
            row.cells.front().starts_with("# ");
@@ -174,6 +182,7 @@ Layout detectLayout(std::string_view text, const std::string& path, const ReadOp
                                 ". Say which (--header or --no-header)."));
     }
     layout.hasHeader = *header;
+    layout.hasSubheader = *header && !options.skipLines && isSubheader(rows.subspan(1), options.missingWords);
 
     // Some programs end each row with a separator, but not the header; others the header alone.
     layout.width = rows.front().cells.size();

@@ -11,6 +11,7 @@ struct Layout {
     std::size_t linesAbove = 0; ///< Titles, comments and blank lines before the table.
     bool hasTitle = false;
     bool hasHeader = true;
+    bool hasSubheader = false; ///< A row of units below the header, or the true header below a title as wide.
     std::size_t width = 0;
 };
 

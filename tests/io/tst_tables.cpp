@@ -77,6 +77,8 @@ private slots:
         addCase("padded title", "Sales,,\n,,\n" + clean, "line 3: the table starts here");
         addCase("export details", "Exported,2024-01-05\nBy,someone\n" + clean, "line 3: the table starts here");
         addCase("group names", "Input,,Output\n" + clean, "line 2: the table starts here");
+        addCase("row of units", replaced(clean, "label\n", "label\nkg,,yes or no\n"),
+                "line 2: passed over a second row");
         addCase("Excel's hint", "sep=;\n" + german, "line 2: the table starts here");
         addCase("code fence", "```csv\n" + clean + "```\n", "line 2: the table starts here");
         addCase("remark", replaced(clean, "7,", "# Second run.\n7,"));
@@ -109,6 +111,7 @@ private slots:
                 "a|b / <90071992547409931>|1 / <90071992547409932>|2");
         addCase("a row named sum", "a,b\nmin,1\nmax,2\nabs,3\nsum,4\n", "a|b / <min>|1 / <max>|2 / <abs>|3 / <sum>|4");
         addCase("a row that starts with #", "a,b\nx,1\n# y,2\n", "a|b / <x>|1 / <# y>|2");
+        addCase("a failed first row", "a,b\nerror,error\n1,2\n3,4\n", "a|b / error!|error! / 1|2 / 3|4");
         addCase("another unit", "a,b\n1 ms,1\n2 ms,1\n3 s,1\n", "a|b / 1|1 / 2|1 / 3 s!|1");
     }
 
