@@ -14,6 +14,9 @@ target_link_libraries(foldsight_test_headers PRIVATE foldsight_core Qt6::Test)
 target_precompile_headers(foldsight_test_headers PRIVATE
     <QTest> <filesystem> <functional> <map> <nlohmann/json.hpp> <stop_token> <variant>)
 
+add_library(foldsight_window_driver STATIC support/window_driver.cpp)
+target_link_libraries(foldsight_window_driver PUBLIC foldsight_test_support foldsight_ui)
+
 # Each tests/FOLDER/tst_NAME.cpp is the program FOLDER_NAME and the test of that name.
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */tst_*.cpp)
 foreach(source IN LISTS sources)

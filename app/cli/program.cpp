@@ -105,6 +105,15 @@ bool isCommandLine(const core::Strings& words) {
            std::ranges::any_of(makeCommands(), [&](const CommandEntry& entry) { return entry.name == words.front(); });
 }
 
+int refuseWindow(const core::Strings& words) {
+    core::Strings names;
+    for (const CommandEntry& entry : makeCommands()) names.push_back(entry.name);
+    std::cerr << "foldsight: There is no display for the window."
+              << (words.empty() ? "" : core::didYouMean(words.front(), names))
+              << " These commands need none: " << core::joined(names, ", ") << ".\n";
+    return BadInput;
+}
+
 int run(const core::Strings& words, const Services& services, const std::vector<CommandEntry>& commands) {
     // Known before parsing, so that a mistake in the line is reported as JSON too.
     CommonOptions common{.json = std::ranges::count(words, "--json") > 0};

@@ -9,6 +9,9 @@ enum ExitStatus { Done = 0, Failed = 1, BadInput = 2, HasFindings = 3, Interrupt
 /// Whether the words after the program's name are for `run`, and not files for the window to open.
 [[nodiscard]] bool isCommandLine(const core::Strings& words);
 
+/// Says that there is no display for the window, or which command may have been meant, and returns the exit status.
+[[nodiscard]] int refuseWindow(const core::Strings& words);
+
 /// Runs the command that the words name, prints its report or error, and returns the exit status. Call it before any
 /// thread is started, so that all of them leave Ctrl-C to it.
 [[nodiscard]] int run(const core::Strings& words, const Services& services,

@@ -1,6 +1,7 @@
 #include "app/cli/run_report.h"
 
 #include "app/cli/terminal.h"
+#include "core/study/figures/figures.h"
 #include "core/study/tables.h"
 #include "core/validation/verdict.h"
 
@@ -92,6 +93,10 @@ void RunOutput::check(const InputOptions& input, const Context& context) const {
 void RunOutput::write(const core::SharedRun& run, Report& report, const Context& context) const {
     if (folder.empty()) return;
     core::Strings files = core::writeRunTables(run, folder, context.control.quiet());
+    if (!plotFormat.empty())
+        for (const core::SharedFigure& figure : core::allFigures(core::Scene::of(run), context.control))
+            context.services.drawFigure(*figure, files.emplace_back(std::filesystem::path(folder) /
+                                                                    core::concat(figure->name, '.', plotFormat)));
     report.json["files"] = files;
     report.text += core::concat("\nWrote ", core::counted(files.size(), "file"), " to ", folder, ".\n");
 }

@@ -1,0 +1,38 @@
+#include "core/data/role_names.h"
+
+#include <algorithm>
+
+namespace core {
+
+Strings roleNames() {
+    Strings names{"feature"};
+    for (const ColumnRole& role : columnRoles) names.emplace_back(role.name);
+    names.emplace_back("ignored");
+    return names;
+}
+
+std::string roleOf(const Roles& roles, const std::string& column) {
+    for (const ColumnRole& role : columnRoles)
+        if (roles.*role.column == column) return std::string(role.name);
+    return std::ranges::count(roles.ignore, column) > 0 ? "ignored" : "feature";
+}
+
+Roles withRole(Roles roles, const std::string& column, std::string_view role) {
+    if (role == "target" || role == "cost") {
+        roles.target.clear();
+        roles.cost.clear();
+        roles.kind.reset();
+        roles.direction = Direction::Unknown;
+    }
+    if (role == "task" || roles.task == column) roles.onlyTask.clear();
+    for (const ColumnRole& each : columnRoles) {
+        std::string& holder = roles.*each.column;
+        if (holder == column) holder.clear();
+        if (each.name == role) holder = column;
+    }
+    std::erase(roles.ignore, column);
+    if (role == "ignored") roles.ignore.push_back(column);
+    return roles;
+}
+
+} // namespace core

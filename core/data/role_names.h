@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/data/roles.h"
+
+/// Roles as a list of columns shows them: one word for each column.
+namespace core {
+
+/// "feature", the names of columnRoles, and "ignored".
+[[nodiscard]] Strings roleNames();
+[[nodiscard]] std::string roleOf(const Roles& roles, const std::string& column);
+/// With `column` in that role alone. The column that had the role loses it, and a new target has its kind inferred.
+[[nodiscard]] Roles withRole(Roles roles, const std::string& column, std::string_view role);
+
+} // namespace core

@@ -1,0 +1,122 @@
+#include "ui/pages/page.h"
+
+#include "ui/plots/plot_view.h"
+#include "ui/shell/widgets.h"
+
+#include <QComboBox>
+#include <QPushButton>
+
+namespace ui {
+
+Page::Page(Session& session, const QString& title) : m_session(session) {
+    setObjectName(title);
+    setAccessibleName(title);
+}
+
+std::optional<core::Kind> Page::kind() const {
+    if (const std::optional<core::Scene> scene = m_session.scene()) return scene->run().data->kind;
+    const core::SharedDataset& dataset = m_session.source().dataset;
+    return dataset ? std::optional(dataset->kind) : std::nullopt;
+}
+
+void Page::invalidate() {
+    if (!std::exchange(m_stale, true)) QMetaObject::invokeMethod(this, &Page::refreshIfStale, Qt::QueuedConnection);
+}
+
+void Page::showEvent(QShowEvent* event) {
+    QWidget::showEvent(event);
+    refreshIfStale();
+}
+
+void Page::refreshIfStale() {
+    if (!m_stale || !isVisible()) return;
+    m_stale = false;
+    if (!m_session.isEmpty() && applies()) refresh();
+}
+
+RunPage::RunPage(Session& session, const QString& title)
+    : Page(session, title),
+      m_invitation(new QWidget),
+      m_invitationText(makeLabel({}, "muted")),
+      m_runButton(makeButton(
+          "Run", [&session] { session.run(); }, "primary")),
+      m_content(new QWidget),
+      m_controls(makeRow({nullptr})),
+      m_body(new QVBoxLayout(m_content)) {
+    auto* invitation = new QVBoxLayout(m_invitation);
+    invitation->addStretch(2);
+    invitation->addWidget(m_invitationText, 0, Qt::AlignHCenter);
+    invitation->addWidget(m_runButton, 0, Qt::AlignHCenter);
+    invitation->addStretch(3);
+    m_body->setContentsMargins({});
+    m_body->setSpacing(8);
+    m_body->addLayout(m_controls);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 8, 0, 0);
+    layout->addWidget(m_invitation);
+    layout->addWidget(m_content);
+    m_content->hide();
+    connect(&session, &Session::sceneChanged, this, &RunPage::invalidate);
+    connect(&session, &Session::runningChanged, this, [this] {
+        if (!this->session().scene()) invalidate();
+    });
+}
+
+void RunPage::addControl(const QString& label, QWidget* control) {
+    auto* holder = new QWidget;
+    QHBoxLayout* row = makeRow({makeLabel(label, "muted"), control});
+    row->setContentsMargins(2, 0, 8, 0);
+    holder->setLayout(row);
+    control->setAccessibleName(label);
+    m_controls->insertWidget(m_controls->count() - 1, holder);
+}
+
+void RunPage::offerTasks() {
+    m_tasks = new QComboBox;
+    m_tasks->setObjectName("shownTask");
+    m_tasks->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    m_tasks->setMinimumContentsLength(30);
+    addControl("Task", m_tasks);
+    m_taskControl = m_tasks->parentWidget();
+    connect(m_tasks, &QComboBox::activated, this, [this](int index) {
+        session().setTask(index == 0 ? std::nullopt : std::optional<std::size_t>(index - 1));
+    });
+}
+
+PlotView* RunPage::makePlot(FigureMaker make) {
+    return m_plots.emplace_back(new PlotView(session()), std::move(make)).first;
+}
+
+void RunPage::listTasks(const core::Scene& scene) {
+    const core::Strings& names = scene.run().data->tasks.names;
+    m_taskControl->setVisible(scene.run().tasks.size() > 1);
+    if (std::exchange(m_listed, scene.run().data) != m_listed) {
+        QStringList items{QString("All %1 tasks, weighted equally").arg(names.size())};
+        for (const std::string& name : names) items << qs(name);
+        m_tasks->clear();
+        m_tasks->addItems(items);
+    }
+    m_tasks->setCurrentIndex(scene.task ? int(*scene.task) + 1 : 0);
+}
+
+void RunPage::refresh() {
+    std::optional<core::Scene> scene = session().scene();
+    m_invitation->setVisible(!scene);
+    m_content->setVisible(scene.has_value());
+    if (!scene) {
+        m_invitationText->setText(session().isRunning()
+                                      ? "Training. This page fills in as folds finish."
+                                      : "Nothing has been run on this data yet. Check the settings, then:");
+        m_runButton->setVisible(!session().isRunning());
+        return;
+    }
+    if (m_tasks)
+        listTasks(*scene);
+    else
+        scene->task.reset();
+    present(*scene);
+    for (const auto& [plot, maker] : m_plots)
+        plot->compute([make = maker, shown = *scene](const core::Control&) { return make(shown); });
+}
+
+} // namespace ui

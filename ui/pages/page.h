@@ -1,0 +1,83 @@
+#pragma once
+
+#include "ui/shell/session.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QHBoxLayout;
+class QLabel;
+class QPushButton;
+class QVBoxLayout;
+
+namespace ui {
+
+class PlotView;
+
+/// One tab of the window. It does no work while it is hidden. Its object name is its title.
+class Page : public QWidget {
+    Q_OBJECT
+
+public:
+    Page(Session& session, const QString& title);
+
+    /// Whether it has anything to offer for the current source. Otherwise its tab is hidden.
+    [[nodiscard]] virtual bool applies() const { return true; }
+
+protected:
+    [[nodiscard]] Session& session() const { return m_session; }
+    /// The kind of the run in view or, before any, of the dataset.
+    [[nodiscard]] std::optional<core::Kind> kind() const;
+
+    /// Has refresh called soon, or when the page is next shown. Connect the session's signals to it.
+    void invalidate();
+    /// Called only while the source has a table.
+    virtual void refresh() = 0;
+    void showEvent(QShowEvent* event) override;
+
+private:
+    void refreshIfStale();
+
+    Session& m_session;
+    bool m_stale = true;
+};
+
+/// A page about the session's scene. Before any run it invites one.
+class RunPage : public Page {
+public:
+    using FigureMaker = std::function<core::Figure(const core::Scene&)>;
+
+    RunPage(Session& session, const QString& title);
+
+protected:
+    /// Where the page's cards go.
+    [[nodiscard]] QVBoxLayout* body() const { return m_body; }
+    /// Puts a labelled control in the bar above them.
+    void addControl(const QString& label, QWidget* control);
+    /// Adds a choice of task to the bar, shown where there are several.
+    void offerTasks();
+    /// A plot that is made again whenever the scene changes. The caller places it.
+    [[nodiscard]] PlotView* makePlot(FigureMaker make);
+    /// For what else the page shows. It may adjust the scene, from which the plots are then made.
+    virtual void present(core::Scene& /*scene*/) {}
+
+private:
+    void refresh() final;
+    void listTasks(const core::Scene& scene);
+
+    QWidget* m_invitation;
+    QLabel* m_invitationText;
+    QPushButton* m_runButton;
+    QWidget* m_content;
+    QHBoxLayout* m_controls;
+    QVBoxLayout* m_body;
+    QWidget* m_taskControl = nullptr;
+    QComboBox* m_tasks = nullptr;
+    core::SharedDataset m_listed; ///< The one whose tasks are in m_tasks.
+    std::vector<std::pair<PlotView*, FigureMaker>> m_plots;
+};
+
+/// Every page, in the order of the tabs. Each is defined in its own file and listed in pages.cpp.
+[[nodiscard]] std::vector<Page*> makePages(Session& session);
+
+} // namespace ui

@@ -1,0 +1,23 @@
+#include "ui/pages/page.h"
+
+namespace ui {
+
+Page* makeAccuracyPage(Session& session);
+Page* makeDataPage(Session& session);
+Page* makeRanksPage(Session& session);
+Page* makeRecallPage(Session& session);
+Page* makeRowsPage(Session& session);
+Page* makeSummaryPage(Session& session);
+
+std::vector<Page*> makePages(Session& session) {
+    return {
+        makeDataPage(session),     // data_page.cpp
+        makeSummaryPage(session),  // summary_page.cpp
+        makeRecallPage(session),   // ranking_pages.cpp
+        makeRanksPage(session),    // ranking_pages.cpp
+        makeAccuracyPage(session), // accuracy_page.cpp
+        makeRowsPage(session),     // rows_page.cpp
+    };
+}
+
+} // namespace ui

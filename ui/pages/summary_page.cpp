@@ -1,0 +1,85 @@
+#include "core/study/tables.h"
+#include "core/validation/verdict.h"
+#include "ui/pages/page.h"
+#include "ui/plots/plot_view.h"
+#include "ui/shell/widgets.h"
+#include "ui/tables/sheet_view.h"
+
+#include <QScrollArea>
+
+namespace ui {
+namespace {
+
+QString bulleted(const core::Strings& items, const char* bullet) {
+    QStringList lines;
+    for (const std::string& item : items) lines << bullet + qs(item);
+    return lines.join('\n');
+}
+
+core::Figure leadingFigure(const core::Scene& scene) {
+    return scene.run().data->kind == core::Kind::Ranking ? core::topFigure(scene) : core::agreementFigure(scene);
+}
+
+class SummaryPage final : public RunPage {
+public:
+    explicit SummaryPage(Session& session)
+        : RunPage(session, "Summary"),
+          m_verdict(makeLabel({}, "verdict", true)),
+          m_notes(makeLabel({}, "muted", true)),
+          m_warnings(makeLabel({}, "problem", true)),
+          m_metrics(new SheetView(session, "Held-out scores", "metrics")),
+          m_tasks(new SheetView(session, "By task", "tasks")) {
+        m_verdict->setObjectName("verdict");
+        m_notes->setObjectName("verdictNotes");
+        m_warnings->setObjectName("runWarnings");
+        QFrame* card = makeCard();
+        for (QLabel* label : {m_verdict, m_notes, m_warnings}) {
+            label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+            card->layout()->addWidget(label);
+        }
+        m_metrics->fitHeight(10);
+        m_tasks->fitHeight(10);
+        PlotView* plot = makePlot(leadingFigure);
+        plot->setMinimumHeight(300);
+
+        auto* scroll = new QScrollArea;
+        scroll->setWidgetResizable(true);
+        scroll->setFocusPolicy(Qt::NoFocus);
+        scroll->setWidget(new QWidget);
+        auto* column = new QVBoxLayout(scroll->widget());
+        column->setContentsMargins({});
+        column->setSpacing(8);
+        for (QWidget* part : std::initializer_list<QWidget*>{card, m_metrics, m_tasks}) column->addWidget(part);
+        column->addWidget(plot, 1);
+        body()->addWidget(scroll, 1);
+    }
+
+private:
+    void present(core::Scene& scene) override {
+        const core::Run& run = scene.run();
+        const core::Verdict verdict = core::verdictOf(run);
+        m_verdict->setText(qs(verdict.sentence));
+        m_notes->setText(bulleted(verdict.notes, "• "));
+        m_notes->setVisible(!verdict.notes.empty());
+        m_warnings->setText(bulleted(run.warnings, "⚠ "));
+        m_warnings->setVisible(!run.warnings.empty());
+        m_metrics->setSheet(core::summarySheet(run));
+        m_tasks->setVisible(run.tasks.size() > 1);
+        m_tasks->compute(
+            [shared = scene.current.run](const core::Control&) { return core::taskSummarySheet(*shared); });
+    }
+
+    QLabel* m_verdict;
+    QLabel* m_notes;
+    QLabel* m_warnings;
+    SheetView* m_metrics;
+    SheetView* m_tasks;
+};
+
+} // namespace
+
+Page* makeSummaryPage(Session& session) {
+    return new SummaryPage(session);
+}
+
+} // namespace ui

@@ -1,0 +1,285 @@
+#include "ui/plots/chart.h"
+
+#include "ui/plots/painters.h"
+#include "ui/shell/theme.h"
+#include "ui/shell/widgets.h"
+
+#include <QPicture>
+
+#include <qcustomplot.h>
+
+namespace ui {
+namespace {
+
+constexpr std::size_t mostTickLabels = 40;
+
+Scale scaleOf(const QCPAxis& axis) {
+    const QCPRange range = axis.range();
+    return {range.lower, range.upper, axis.coordToPixel(range.lower), axis.coordToPixel(range.upper),
+            axis.scaleType() == QCPAxis::stLogarithmic};
+}
+
+/// Lets QCustomPlot draw a series, or a grid if there is no series, through our painters.
+class Marks final : public QCPAbstractPlottable {
+public:
+    Marks(QCustomPlot& plot, const core::Figure& figure, const core::Series* series, const core::Selection& selection)
+        : QCPAbstractPlottable(plot.xAxis, plot.yAxis), m_figure(figure), m_series(series), m_selection(selection) {}
+
+    double selectTest(const QPointF& /*position*/, bool /*onlySelectable*/, QVariant* /*details*/) const override {
+        return -1;
+    }
+    QCPRange getKeyRange(bool& found, QCP::SignDomain /*domain*/) const override { return noRange(found); }
+    QCPRange getValueRange(bool& found, QCP::SignDomain /*domain*/, const QCPRange& /*keys*/) const override {
+        return noRange(found);
+    }
+
+private:
+    static QCPRange noRange(bool& found) {
+        found = false;
+        return {};
+    }
+
+    void draw(QCPPainter* painter) override {
+        const Viewport view{keyAxis()->axisRect()->rect(), scaleOf(*keyAxis()), scaleOf(*valueAxis()),
+                            painter->modes().testFlag(QCPPainter::pmNoCaching)};
+        if (!m_series)
+            paintGrid(*painter, view, *m_figure.grid, m_selection);
+        else if (m_series->isBars())
+            paintBars(*painter, view, *m_series);
+        else
+            (m_series->isLine() ? paintLine : paintPoints)(*painter, view, *m_series, m_selection);
+    }
+
+    void drawLegendIcon(QCPPainter* painter, const QRectF& area) const override {
+        painter->setAntialiasing(true);
+        (m_series->isLine() || m_series->isBars() ? paintLineSample : paintPointSample)(*painter, area, *m_series);
+    }
+
+    const core::Figure& m_figure;
+    const core::Series* m_series;
+    const core::Selection& m_selection;
+};
+
+QSharedPointer<QCPAxisTicker> tickerFor(const core::Axis& axis) {
+    if (!axis.labels.empty()) {
+        auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+        const QFontMetrics metrics(theme().font(11));
+        for (std::size_t at = 0; at < axis.labels.size(); at += 1 + axis.labels.size() / mostTickLabels)
+            ticker->addTick(double(at),
+                            metrics.elidedText(qs(axis.labels[at]), Qt::ElideMiddle, qRound(150 * theme().scale)));
+        return ticker;
+    }
+    if (axis.logarithmic) return QSharedPointer<QCPAxisTickerLog>::create();
+    if (!axis.whole) return QSharedPointer<QCPAxisTicker>::create();
+    auto ticker = QSharedPointer<QCPAxisTickerFixed>::create();
+    ticker->setScaleStrategy(QCPAxisTickerFixed::ssMultiples);
+    return ticker;
+}
+
+void setUp(QCPAxis& target, const core::Axis& axis, bool withGridLines) {
+    const Theme& look = theme();
+    target.setLabel(qs(axis.title));
+    target.setScaleType(axis.logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
+    target.setRangeReversed(axis.reversed);
+    target.setTicker(tickerFor(axis));
+    target.setNumberFormat("g");
+    target.setNumberPrecision(7);
+    target.setLabelFont(look.font(12));
+    target.setTickLabelFont(look.font(11));
+    target.setLabelColor(look.text);
+    target.setTickLabelColor(look.muted);
+    target.setBasePen(withGridLines ? QPen(look.border) : QPen(Qt::NoPen));
+    target.setTickPen(Qt::NoPen);
+    target.setSubTickPen(Qt::NoPen);
+    QColor faint = look.border;
+    faint.setAlphaF(0.55F);
+    target.grid()->setVisible(withGridLines);
+    target.grid()->setPen(faint);
+    target.grid()->setZeroLinePen(look.border);
+}
+
+/// The data's extent along one axis, with a margin.
+QCPRange rangeOf(const core::Figure& figure, bool across) {
+    const core::Axis& axis = across ? figure.x : figure.y;
+    if (figure.grid) return {-0.5, double(across ? figure.grid->columns : figure.grid->rows()) - 0.5};
+    if (!axis.labels.empty()) return {-0.6, double(axis.labels.size()) - 0.4};
+    core::Numbers ends;
+    for (const core::Series& series : figure.series) {
+        const bool holdsValues = across == (series.style == core::Series::Style::HorizontalBars);
+        const core::Numbers& own = across ? series.x : series.y;
+        const core::Interval extent = holdsValues ? extentOf({own, series.low, series.high}, axis.logarithmic)
+                                                  : extentOf({own}, axis.logarithmic);
+        ends.insert(ends.end(), {extent.low, extent.high});
+        if (series.isBars())
+            ends.insert(ends.end(), {holdsValues ? 0 : extent.low - 0.5, holdsValues ? 0 : extent.high + 0.5});
+    }
+    auto [low, high] = extentOf({ends}, axis.logarithmic);
+    if (!std::isnan(axis.low)) low = axis.low;
+    if (!std::isnan(axis.high)) high = axis.high;
+    if (std::isnan(low + high)) return {1, 10};
+    if (axis.logarithmic) {
+        const double margin = high > low ? std::pow(high / low, 0.03) : 2;
+        return {low / margin, high * margin};
+    }
+    const double margin = high > low ? 0.035 * (high - low) : 0.05 * std::max(1.0, std::abs(high));
+    return {low - margin, high + margin};
+}
+
+} // namespace
+
+Chart::Chart(bool titled) : m_plot(std::make_unique<QCustomPlot>()), m_titled(titled) {
+    m_plot->setLocale(QLocale::c());
+    m_plot->setAutoAddPlottableToLegend(false);
+    m_plot->setPlottingHint(QCP::phCacheLabels, false);
+    m_plot->axisRect()->insetLayout()->remove(m_plot->legend);
+    m_plot->axisRect()->setMinimumMargins({4, 6, 14, 4});
+    m_plot->plotLayout()->setRowSpacing(0);
+}
+
+Chart::~Chart() = default;
+
+QWidget* Chart::widget() const {
+    return m_plot.get();
+}
+
+Viewport Chart::viewport() const {
+    return {m_plot->axisRect()->rect(), scaleOf(*m_plot->xAxis), scaleOf(*m_plot->yAxis)};
+}
+
+void Chart::show(core::SharedFigure figure) {
+    m_zoomed = m_zoomed && m_figure->name == figure->name && m_figure->x.title == figure->x.title &&
+               m_figure->y.title == figure->y.title;
+    QCPLayoutGrid& layout = *m_plot->plotLayout();
+    QCPAxisRect* axes = m_plot->xAxis->axisRect();
+    for (int index = layout.elementCount() - 1; index >= 0; --index)
+        if (layout.elementAt(index) && layout.elementAt(index) != axes) layout.removeAt(index);
+    layout.simplify();
+    m_plot->clearPlottables();
+    m_figure = std::move(figure);
+
+    m_plot->setBackground(theme().card);
+    setUp(*m_plot->xAxis, m_figure->x, !m_figure->grid);
+    setUp(*m_plot->yAxis, m_figure->y, !m_figure->grid);
+    addMarks();
+    if (m_figure->grid && !m_figure->grid->printsValues) addColourBar();
+    addLegend();
+    if (m_titled) {
+        auto* title = new QCPTextElement(m_plot.get(), qs(m_figure->title), theme().font(15, QFont::DemiBold));
+        title->setTextColor(theme().text);
+        title->setMargins({8, 12, 8, 6});
+        layout.insertRow(0);
+        layout.addElement(0, 0, title);
+    }
+    if (!m_zoomed) resetZoom();
+    fitToWidth();
+}
+
+void Chart::addMarks() {
+    if (m_figure->grid) new Marks(*m_plot, *m_figure, nullptr, m_selection);
+    for (const core::Series& series : m_figure->series)
+        (new Marks(*m_plot, *m_figure, &series, m_selection))->setName(series.x.empty() ? "" : qs(series.name));
+}
+
+void Chart::addColourBar() {
+    const core::Interval extent = extentOf({m_figure->grid->values});
+    if (!(extent.low < extent.high)) return;
+    auto* bar = new QCPColorScale(m_plot.get());
+    m_plot->plotLayout()->addElement(0, 1, bar);
+    QCPColorGradient gradient;
+    for (int stop = 0; stop <= 6; ++stop) gradient.setColorStopAt(stop / 6.0, theme().heat(stop / 6.0));
+    bar->setGradient(gradient);
+    bar->setBarWidth(10);
+    bar->setDataRange({extent.low, extent.high});
+    for (QCPAxis* side : bar->axis()->axisRect()->axes())
+        setUp(*side, {side == bar->axis() ? m_figure->grid->title : ""}, false);
+    bar->axis()->setNumberPrecision(3);
+    auto* alignment = new QCPMarginGroup(m_plot.get());
+    bar->setMarginGroup(QCP::msTop | QCP::msBottom, alignment);
+    m_plot->xAxis->axisRect()->setMarginGroup(QCP::msTop | QCP::msBottom, alignment);
+}
+
+void Chart::addLegend() {
+    if (std::ranges::all_of(m_figure->series, [](const core::Series& series) { return series.name.empty(); })) return;
+    auto* holder = new QCPLayoutGrid;
+    m_plot->plotLayout()->addElement(1, 0, holder);
+    m_plot->plotLayout()->setRowStretchFactor(1, 1e-4);
+    auto* legend = m_plot->legend = new QCPLegend;
+    holder->addElement(0, 1, legend);
+    for (const int side : {0, 2}) holder->addElement(0, side, new QCPLayoutElement(m_plot.get()));
+    holder->setColumnStretchFactor(1, 1e-4);
+    legend->setBorderPen(Qt::NoPen);
+    legend->setBrush(Qt::NoBrush);
+    legend->setFont(theme().font(11));
+    legend->setTextColor(theme().text);
+    legend->setIconSize(qRound(18 * theme().scale), qRound(12 * theme().scale));
+    legend->setIconTextPadding(4);
+    legend->setColumnSpacing(10);
+    legend->setRowSpacing(0);
+    for (int index = m_plot->plottableCount() - 1; index >= 0; --index)
+        if (!m_plot->plottable(index)->name().isEmpty()) m_plot->plottable(index)->addToLegend(legend);
+}
+
+void Chart::fitToWidth() {
+    if (!m_figure) return;
+    const QFontMetrics metrics(theme().font(11));
+    const int width = m_plot->width();
+    if (QCPLegend* legend = m_plot->legend) {
+        int total = 0;
+        int widest = 1;
+        for (int index = 0; index < m_plot->plottableCount(); ++index) {
+            const QString name = m_plot->plottable(index)->name();
+            const int own = name.isEmpty() ? 0 : metrics.horizontalAdvance(name) + legend->iconSize().width() + 16;
+            total += own;
+            widest = std::max(widest, own);
+        }
+        legend->setWrap(total + 24 < width ? 0 : std::max(1, (width - 24) / widest));
+        legend->setFillOrder(QCPLayoutGrid::foColumnsFirst);
+    }
+    int longest = 0;
+    for (const std::string& label : m_figure->x.labels)
+        longest = std::max(longest, metrics.horizontalAdvance(qs(label)) + 6);
+    m_plot->xAxis->setTickLabelRotation(
+        longest * int(std::min(m_figure->x.labels.size(), mostTickLabels)) > width - 90 ? -45 : 0);
+    m_plot->xAxis->ticker()->setTickCount(std::clamp(int(width / (100 * theme().scale)), 3, 8));
+    m_plot->replot(QCustomPlot::rpQueuedReplot);
+}
+
+void Chart::setSelection(core::Selection selection) {
+    m_selection = std::move(selection);
+    m_plot->replot(QCustomPlot::rpQueuedReplot);
+}
+
+void Chart::zoom(double factor, QPointF centre) {
+    m_plot->xAxis->scaleRange(factor, m_plot->xAxis->pixelToCoord(centre.x()));
+    m_plot->yAxis->scaleRange(factor, m_plot->yAxis->pixelToCoord(centre.y()));
+    m_zoomed = true;
+    m_plot->replot(QCustomPlot::rpQueuedReplot);
+}
+
+void Chart::pan(QPointF pixels) {
+    for (const auto& [axis, shift] : {std::pair(m_plot->xAxis, pixels.x()), {m_plot->yAxis, pixels.y()}})
+        axis->setRange(axis->pixelToCoord(axis->coordToPixel(axis->range().lower) - shift),
+                       axis->pixelToCoord(axis->coordToPixel(axis->range().upper) - shift));
+    m_zoomed = true;
+    m_plot->replot(QCustomPlot::rpQueuedReplot);
+}
+
+void Chart::resetZoom() {
+    m_plot->xAxis->setRange(rangeOf(*m_figure, true));
+    m_plot->yAxis->setRange(rangeOf(*m_figure, false));
+    m_zoomed = false;
+    m_plot->replot(QCustomPlot::rpQueuedReplot);
+}
+
+QPicture Chart::record(QSize size) {
+    m_plot->resize(size);
+    fitToWidth();
+    QPicture picture;
+    QCPPainter painter(&picture);
+    painter.setModes(QCPPainter::pmVectorized | QCPPainter::pmNonCosmetic);
+    m_plot->toPainter(&painter, size.width(), size.height());
+    painter.end();
+    return picture;
+}
+
+} // namespace ui

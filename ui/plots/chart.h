@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/base/selection.h"
+#include "core/study/figure.h"
+#include "ui/plots/viewport.h"
+
+class QCustomPlot;
+class QPicture;
+class QWidget;
+
+namespace ui {
+
+/// A figure's axes, legend and marks. It is the only user of QCustomPlot, whose header is slow to compile.
+class Chart {
+public:
+    /// With `titled`, the figure's title is drawn too.
+    explicit Chart(bool titled = false);
+    /// Destroys the widget, and takes it out of any parent.
+    ~Chart();
+
+    [[nodiscard]] QWidget* widget() const;
+    [[nodiscard]] const core::SharedFigure& figure() const { return m_figure; }
+    [[nodiscard]] Viewport viewport() const;
+
+    /// The zoom is kept while the figure's name and axes stay the same. Call it again when the theme changes.
+    void show(core::SharedFigure figure);
+    void setSelection(core::Selection selection);
+    /// A factor below 1 zooms in.
+    void zoom(double factor, QPointF centre);
+    void pan(QPointF pixels);
+    void resetZoom();
+    /// Fits the legend and the labels to the widget's width.
+    void fitToWidth();
+
+    /// The drawing, which any thread may then play.
+    [[nodiscard]] QPicture record(QSize size);
+
+private:
+    void addMarks();
+    void addColourBar();
+    void addLegend();
+
+    std::unique_ptr<QCustomPlot> m_plot;
+    bool m_titled;
+    bool m_zoomed = false;
+    core::SharedFigure m_figure;
+    core::Selection m_selection;
+};
+
+} // namespace ui

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "ui/plots/chart.h"
+
+#include <QObject>
+
+class QKeyEvent;
+class QMouseEvent;
+class QRubberBand;
+
+namespace ui {
+
+/// The mouse and keyboard on a chart. A drag selects where there are rows to select, and pans elsewhere or with the
+/// right button; Ctrl adds to the selection. The wheel, + and - zoom, the arrows pan, and a double click or 0 resets.
+/// The chart's widget owns it.
+class ChartInput : public QObject {
+public:
+    using Selector = std::function<void(const core::Indices& rows, bool adds)>;
+
+    ChartInput(Chart& chart, Selector select);
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    void move(const QMouseEvent& event);
+    void release(const QMouseEvent& event);
+    bool press(const QKeyEvent& event);
+
+    Chart& m_chart;
+    Selector m_select;
+    QRubberBand* m_band;
+    QPoint m_pressed;
+    QPoint m_last;
+};
+
+} // namespace ui

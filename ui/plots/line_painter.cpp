@@ -1,0 +1,117 @@
+#include "ui/plots/painters.h"
+#include "ui/shell/theme.h"
+
+#include <QPainter>
+
+namespace ui {
+namespace {
+
+using Style = core::Series::Style;
+
+/// A wide pen is slow on a line with more corners than this.
+constexpr qsizetype mostWideCorners = 2500;
+
+QPen penOf(const core::Series& series, double opacity = 1) {
+    QColor colour = theme().ink(series.ink);
+    colour.setAlphaF(float(series.faint ? 0.3 * opacity : opacity));
+    const Qt::PenStyle dashes = series.style == Style::Dashed   ? Qt::DashLine
+                                : series.style == Style::Dotted ? Qt::DotLine
+                                                                : Qt::SolidLine;
+    const double width = series.faint ? 1 : dashes == Qt::SolidLine && series.ink != core::strongInk ? 2.2 : 1.4;
+    return {colour, width * theme().scale, dashes, Qt::FlatCap, Qt::RoundJoin};
+}
+
+/// The unbroken stretches of the points that are `wanted`, without corners that are too near the one before to be seen.
+template <class Wanted>
+std::vector<QPolygonF> trace(const Viewport& view, const core::Series& series, const core::Numbers& heights,
+                             const Wanted& wanted) {
+    std::vector<QPolygonF> stretches;
+    bool broken = true;
+    for (std::size_t index = 0; index < heights.size(); ++index) {
+        const QPointF point = view.at(series.x[index], heights[index]);
+        const bool wasBroken = std::exchange(broken, std::isnan(point.x() + point.y()) || !wanted(index));
+        if (broken) continue;
+        if (wasBroken) stretches.emplace_back();
+        QPolygonF& corners = stretches.back();
+        if (!corners.empty()) {
+            const QPointF last = corners.constLast();
+            const bool bothAside =
+                std::max(last.x(), point.x()) < view.area.left() || std::min(last.x(), point.x()) > view.area.right();
+            if (bothAside && corners.size() > 1 && point.x() < view.area.left()) corners.removeLast();
+            if (bothAside ? point.x() > view.area.right() : (point - last).manhattanLength() < 1.5) continue;
+            if (series.style == Style::Steps) corners.append({point.x(), last.y()});
+        }
+        corners.append(point);
+    }
+    return stretches;
+}
+
+void stroke(QPainter& painter, const std::vector<QPolygonF>& stretches, QPen pen) {
+    qsizetype corners = 0;
+    for (const QPolygonF& stretch : stretches) corners += stretch.size();
+    if (corners > mostWideCorners) pen.setWidthF(1);
+    painter.setPen(pen);
+    for (const QPolygonF& stretch : stretches) {
+        if (stretch.size() == 1)
+            painter.drawEllipse(stretch.front(), 2, 2);
+        else
+            painter.drawPolyline(stretch);
+    }
+}
+
+void fillBand(QPainter& painter, const Viewport& view, const core::Series& series) {
+    const auto bounded = [&](std::size_t index) {
+        return !std::isnan(view.y(series.low[index]) + view.y(series.high[index]));
+    };
+    const std::vector<QPolygonF> lower = trace(view, series, series.low, bounded);
+    const std::vector<QPolygonF> upper = trace(view, series, series.high, bounded);
+    painter.save();
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(penOf(series, 0.16).color());
+    for (std::size_t index = 0; index < lower.size(); ++index) {
+        QPolygonF outline = lower[index];
+        std::copy(upper[index].rbegin(), upper[index].rend(), std::back_inserter(outline));
+        painter.drawPolygon(outline);
+    }
+    painter.restore();
+}
+
+} // namespace
+
+void paintLine(QPainter& painter, const Viewport& view, const core::Series& series, const core::Selection& selection) {
+    if (!series.low.empty()) fillBand(painter, view, series);
+    painter.setBrush(Qt::NoBrush);
+    if (selection.isEmpty() || series.rows.empty()) {
+        stroke(painter, trace(view, series, series.y, [](std::size_t) { return true; }), penOf(series));
+        return;
+    }
+    const auto selected = [&](std::size_t index) { return selection.contains(series.rows[index]); };
+    stroke(painter, trace(view, series, series.y, std::not_fn(selected)), penOf(series, 0.15));
+    stroke(painter, trace(view, series, series.y, selected), penOf(series, series.faint ? 3 : 1));
+}
+
+void paintLineSample(QPainter& painter, const QRectF& area, const core::Series& series) {
+    if (series.isBars()) {
+        painter.fillRect(area.adjusted(3, 1, -3, -1), theme().ink(series.ink));
+        return;
+    }
+    painter.setPen(penOf(series));
+    painter.drawLine(QLineF(area.left(), area.center().y(), area.right(), area.center().y()));
+}
+
+void paintBars(QPainter& painter, const Viewport& view, const core::Series& series) {
+    const bool upright = series.style == Style::Bars;
+    const auto at = [&](double place, double value) { return upright ? view.at(place, value) : view.at(value, place); };
+    painter.setPen(QPen(theme().text, theme().scale));
+    for (std::size_t index = 0; index < series.x.size(); ++index) {
+        const double place = (upright ? series.x : series.y)[index];
+        const double value = (upright ? series.y : series.x)[index];
+        if (std::isnan(place + value)) continue;
+        painter.fillRect(QRectF(at(place - 0.35, 0), at(place + 0.35, value)).normalized(),
+                         penOf(series, 0.85).color());
+        if (!series.low.empty() && !std::isnan(series.low[index] + series.high[index]))
+            painter.drawLine(at(place, series.low[index]), at(place, series.high[index]));
+    }
+}
+
+} // namespace ui

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/base/selection.h"
+#include "core/metrics/statistics.h"
+#include "core/study/figure.h"
+#include "ui/plots/viewport.h"
+
+class QPainter;
+
+/// Drawing straight from a figure's numbers, in time that suits a million of them. While rows are selected, the
+/// others are drawn pale.
+namespace ui {
+
+/// Past this many in view, points are drawn as a map of their density.
+inline constexpr std::size_t mostDrawnPoints = 20'000;
+
+void paintPoints(QPainter& painter, const Viewport& view, const core::Series& series, const core::Selection& selection);
+void paintLine(QPainter& painter, const Viewport& view, const core::Series& series, const core::Selection& selection);
+void paintBars(QPainter& painter, const Viewport& view, const core::Series& series);
+void paintGrid(QPainter& painter, const Viewport& view, const core::Grid& grid, const core::Selection& selection);
+
+/// For the legend.
+void paintPointSample(QPainter& painter, const QRectF& area, const core::Series& series);
+void paintLineSample(QPainter& painter, const QRectF& area, const core::Series& series);
+
+/// The lowest and highest finite value; undefined if there is none. With `positive`, of those above 0.
+[[nodiscard]] core::Interval extentOf(std::initializer_list<core::NumberSpan> lists, bool positive = false);
+
+} // namespace ui

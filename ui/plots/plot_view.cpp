@@ -1,0 +1,116 @@
+#include "ui/plots/plot_view.h"
+
+#include "ui/plots/chart_input.h"
+#include "ui/plots/drawing.h"
+#include "ui/shell/file_dialogs.h"
+#include "ui/shell/saving.h"
+#include "ui/shell/widgets.h"
+
+#include <QClipboard>
+#include <QEvent>
+#include <QGuiApplication>
+#include <QMenu>
+#include <QToolButton>
+
+namespace ui {
+
+PlotView::PlotView(Session& session)
+    : m_session(session),
+      m_job(session.jobs()),
+      m_title(makeLabel({}, "title", true)),
+      m_caption(makeLabel({}, "note", true)),
+      m_emptyText(makeLabel({}, "muted", true)),
+      m_save(new QToolButton) {
+    setProperty("look", "card");
+    m_save->setText("Save…");
+    m_save->setPopupMode(QToolButton::InstantPopup);
+    m_save->setMenu(makeMenu());
+    m_save->setEnabled(false);
+    m_emptyText->setAlignment(Qt::AlignCenter);
+    QWidget* canvas = m_chart.widget();
+    canvas->setMinimumSize(160, 120);
+    canvas->hide();
+    new ChartInput(m_chart, [this](const core::Indices& rows, bool adds) {
+        core::Indices all = adds ? m_session.selection().rows() : core::Indices{};
+        core::append(all, rows);
+        m_session.select(core::Selection(all), this);
+    });
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(12, 8, 8, 6);
+    layout->setSpacing(0);
+    QHBoxLayout* head = makeRow({m_title, m_save});
+    head->setStretch(0, 1);
+    layout->addLayout(head);
+    layout->addWidget(m_caption);
+    layout->addSpacing(4);
+    layout->addWidget(canvas, 1);
+    layout->addWidget(m_emptyText, 1);
+
+    connect(&session, &Session::selectionChanged, this, [this] {
+        if (isVisible()) m_chart.setSelection(m_session.selection());
+    });
+}
+
+QMenu* PlotView::makeMenu() {
+    auto* menu = new QMenu(this);
+    for (const char* format : {"png", "svg", "pdf"})
+        menu->addAction(QString("As %1…").arg(QString(format).toUpper()), this, [this, format] { askAndSave(format); });
+    menu->addAction("Numbers as CSV…", this,
+                    [this] { askAndSaveCsv(m_session, this, objectName(), core::figureSheet(figure())); });
+    menu->addSeparator();
+    menu->addAction("Copy image", this, [this] {
+        QGuiApplication::clipboard()->setImage(Drawing(figure(), Drawing::defaultSize, m_session.selection()).image());
+    });
+    menu->addAction("Reset zoom", this, [this] { m_chart.resetZoom(); });
+    return menu;
+}
+
+void PlotView::askAndSave(const QString& format) {
+    askFileToSave(this, "Save the plot", objectName() + '.' + format, [this](const std::string& path) {
+        saveInBackground(
+            m_session, path,
+            [path, drawing = Drawing(figure(), Drawing::defaultSize, m_session.selection())](const core::Control&) {
+                drawing.save(path);
+                return core::Strings{};
+            });
+    });
+}
+
+void PlotView::setFigure(core::SharedFigure figure) {
+    m_job.stop();
+    const bool isEmpty = figure->isEmpty();
+    setObjectName(qs(figure->name));
+    m_title->setText(qs(figure->title));
+    m_caption->setText(qs(figure->caption));
+    m_caption->setVisible(!isEmpty && !figure->caption.empty());
+    m_emptyText->setText(qs(figure->caption));
+    m_emptyText->setVisible(isEmpty);
+    m_save->setEnabled(!isEmpty);
+    m_save->setAccessibleName("Save " + qs(figure->title));
+    m_chart.widget()->setAccessibleName(qs(figure->title));
+    m_chart.widget()->setAccessibleDescription(qs(figure->caption));
+    m_chart.widget()->setVisible(!isEmpty);
+    m_chart.show(std::move(figure));
+}
+
+void PlotView::compute(std::function<core::Figure(const core::Control&)> make) {
+    m_job.start(
+        {},
+        [make = std::move(make)](const core::Control& control) {
+            return std::make_shared<const core::Figure>(make(control));
+        },
+        [this](core::SharedFigure made) { setFigure(std::move(made)); });
+}
+
+void PlotView::changeEvent(QEvent* event) {
+    QFrame::changeEvent(event);
+    if (event->type() == QEvent::StyleChange && figure()) m_chart.show(figure());
+}
+
+void PlotView::showEvent(QShowEvent* event) {
+    QFrame::showEvent(event);
+    m_chart.setSelection(m_session.selection());
+}
+
+} // namespace ui

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "ui/shell/session.h"
+
+/// The commands that write files. Each asks where, then works in the background.
+namespace ui {
+
+/// The current run's tables, and its figures as PNG with their numbers.
+void askAndExportResults(Session& session, QWidget* parent);
+/// Fits the model of the settings to all the current data.
+void askAndTrainModel(Session& session, QWidget* parent);
+/// Applies a saved model to the current table, and saves the predictions.
+void askAndPredict(Session& session, QWidget* parent);
+
+} // namespace ui

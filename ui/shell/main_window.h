@@ -1,0 +1,35 @@
+#pragma once
+
+#include <QMainWindow>
+
+class QSplitter;
+class QStackedWidget;
+class QTabWidget;
+
+namespace ui {
+
+class Session;
+
+/// Lays out the welcome page, the sidebar, the pages and the settings. The session must outlive it.
+class MainWindow : public QMainWindow {
+public:
+    explicit MainWindow(Session& session);
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    QWidget* makeWorkspace();
+    void followSession();
+    void updateTabs();
+    void showPage(const QString& title);
+
+    Session& m_session;
+    QStackedWidget* m_screens;
+    QSplitter* m_workspace;
+    QTabWidget* m_tabs;
+};
+
+} // namespace ui

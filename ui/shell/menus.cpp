@@ -1,0 +1,116 @@
+#include "ui/shell/menus.h"
+
+#include "ui/shell/exporting.h"
+#include "ui/shell/opening.h"
+#include "ui/shell/theme.h"
+#include "ui/shell/widgets.h"
+
+#include <QMainWindow>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QSettings>
+
+namespace ui {
+namespace {
+
+/// What must be there for an action to be enabled.
+enum class Needs { Nothing, Source, Run };
+
+class Menus final : public QObject {
+public:
+    Menus(QMainWindow& window, Session& session) : QObject(&window), m_window(window), m_session(session) {
+        addFile(*window.menuBar()->addMenu("&File"));
+        addRun(*window.menuBar()->addMenu("&Run"));
+        addView(*window.menuBar()->addMenu("&View"));
+        addHelp(*window.menuBar()->addMenu("&Help"));
+    }
+
+private:
+    QAction* add(QMenu& menu, const QString& text, const QKeySequence& key, Needs needs,
+                 const std::function<void()>& triggered) {
+        QAction* action = menu.addAction(text, key, this, triggered);
+        action->setObjectName(QString(text).remove('&').remove("…"));
+        const auto update = [this, action, needs] {
+            action->setEnabled(
+                needs == Needs::Nothing ||
+                (needs == Needs::Source ? !m_session.isEmpty() : m_session.source().currentRun.has_value()));
+        };
+        update();
+        connect(&m_session, &Session::runsChanged, action, update);
+        return action;
+    }
+
+    /// For the commands that take the session and a parent for their dialogs.
+    QAction* add(QMenu& menu, const QString& text, const QKeySequence& key, Needs needs,
+                 void (*command)(Session&, QWidget*)) {
+        return add(menu, text, key, needs, [this, command] { command(m_session, &m_window); });
+    }
+
+    void addFile(QMenu& menu) {
+        add(menu, "&Open…", QKeySequence::Open, Needs::Nothing, askAndOpenFiles);
+        add(menu, "Open &folder…", {"Ctrl+Shift+O"}, Needs::Nothing, askAndOpenFolder);
+        QMenu* recent = menu.addMenu("Open &recent");
+        connect(&menu, &QMenu::aboutToShow, this, [this, recent] {
+            recent->clear();
+            for (const QString& path : recentFiles())
+                recent->addAction(literalCaption(path), this,
+                                  [this, path] { openPaths(m_session, {path.toStdString()}); });
+            recent->setEnabled(!recent->isEmpty());
+        });
+        QMenu* samples = menu.addMenu("Open e&xample");
+        for (const Example& example : examples())
+            samples->addAction(example.title, this, [this, &example] { openExample(m_session, example); });
+        menu.addSeparator();
+        add(menu, "&Export results…", {"Ctrl+E"}, Needs::Run, askAndExportResults);
+        menu.addSeparator();
+        add(menu, "&Close source", {"Ctrl+W"}, Needs::Source, [this] { m_session.closeSource(); });
+        add(menu, "&Quit", {"Ctrl+Q"}, Needs::Nothing, [this] { m_window.close(); });
+    }
+
+    void addRun(QMenu& menu) {
+        add(menu, "&Run", {"Ctrl+R"}, Needs::Source, [this] { m_session.run(); });
+        add(menu, "&Stop", {"Ctrl+."}, Needs::Nothing, [this] { m_session.jobs().stopTitled(); });
+        menu.addSeparator();
+        add(menu, "&Train and save a model…", {"Ctrl+T"}, Needs::Source, askAndTrainModel);
+        add(menu, "&Predict with a saved model…", {}, Needs::Source, askAndPredict);
+    }
+
+    void addView(QMenu& menu) {
+        add(menu, "&Clear selection", {"Ctrl+Shift+A"}, Needs::Source, [this] { m_session.select({}); });
+        QAction* dark = add(menu, "&Dark theme", {"Ctrl+D"}, Needs::Nothing, [] {
+            applyTheme(!theme().dark, theme().scale);
+            QSettings().setValue("dark", theme().dark);
+        });
+        dark->setCheckable(true);
+        dark->setChecked(theme().dark);
+    }
+
+    void addHelp(QMenu& menu) {
+        add(menu, "&Plot controls", QKeySequence::HelpContents, Needs::Nothing, [this] {
+            emit m_session.announced(
+                {"On a plot: hover for values; drag or click to select rows, with Ctrl to add; the wheel, + and - "
+                 "zoom; "
+                 "the right button and the arrows pan; Space selects all in view; a double click or 0 resets."});
+        });
+        add(menu, "&About", {}, Needs::Nothing, [this] {
+            auto* box = new QMessageBox(QMessageBox::NoIcon, "About Foldsight",
+                                        "Foldsight " FOLDSIGHT_VERSION
+                                        "\nFree software under the GNU GPL, version 3 or later.\n\n"
+                                        "Built on Qt, QCustomPlot, XGBoost and Eigen.",
+                                        QMessageBox::Close, &m_window);
+            box->setAttribute(Qt::WA_DeleteOnClose);
+            box->open();
+        });
+    }
+
+    QMainWindow& m_window;
+    Session& m_session;
+};
+
+} // namespace
+
+void addMenus(QMainWindow& window, Session& session) {
+    new Menus(window, session);
+}
+
+} // namespace ui

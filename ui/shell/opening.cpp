@@ -1,0 +1,104 @@
+#include "ui/shell/opening.h"
+
+#include "core/base/atomic_file.h"
+#include "ui/shell/file_dialogs.h"
+#include "ui/shell/widgets.h"
+
+#include <QDateTime>
+#include <QFileInfo>
+#include <QSettings>
+#include <QStandardPaths>
+#include <QTimer>
+
+namespace ui {
+namespace {
+
+constexpr qsizetype mostRecentFiles = 8;
+
+/// Changes whenever one of the source's files, or a folder that it was given, does.
+QString stampOf(const Source& source) {
+    core::Strings paths = source.paths;
+    for (const core::Table::Source& file : source.table->sources) paths.push_back(file.path);
+    QString stamp;
+    for (const std::string& path : paths) {
+        const QFileInfo file(qs(path));
+        stamp += QString("%1 %2 ").arg(file.size()).arg(file.lastModified().toMSecsSinceEpoch());
+    }
+    return stamp;
+}
+
+} // namespace
+
+std::span<const Example> examples() {
+    static constexpr std::array all{
+        Example{"matmul_cpu.json.gz", "Tuning a matrix product",
+                "3,000 measured trials. Would a cost model find the fast ones?"},
+        Example{"breast_cancer.csv", "Breast cancer", "569 biopsies in two classes."},
+        Example{"wine.csv", "Wine", "178 wines from three growers."},
+        Example{"digits.csv", "Handwritten digits", "1,797 images of 8 × 8 pixels."},
+        Example{"diabetes.csv", "Diabetes", "442 patients, and a number to predict."},
+    };
+    return all;
+}
+
+std::string unpackExample(const QString& file) {
+    QFile packed(":/examples/" + file);
+    if (!packed.open(QIODevice::ReadOnly))
+        throw core::RunError(core::concat("There is no example ", core::inQuotes(file.toStdString()), '.'));
+    std::string path =
+        (QStandardPaths::writableLocation(QStandardPaths::CacheLocation) + "/examples/" + file).toStdString();
+    core::writeFile(path, packed.readAll().toStdString());
+    return path;
+}
+
+void openExample(Session& session, const Example& example) {
+    Job::detached(session.jobs())
+        ->start(
+            {}, [example](const core::Control&) { return unpackExample(example.file); },
+            [&session](const std::string& path) {
+                session.open({.paths = {path}}, [&session] {
+                    session.run();
+                    emit session.pageRequested("Summary");
+                });
+            });
+}
+
+void openPaths(Session& session, const core::Strings& paths) {
+    session.open({.paths = paths}, [paths] {
+        for (const std::string& path : paths) rememberFile(qs(path));
+    });
+}
+
+void askAndOpenFiles(Session& session, QWidget* parent) {
+    askFilesToOpen(parent, "Open tables or logs", {},
+                   [&session](const core::Strings& paths) { openPaths(session, paths); });
+}
+
+void askAndOpenFolder(Session& session, QWidget* parent) {
+    askFolder(parent, "Open a folder of parts or logs",
+              [&session](const std::string& path) { openPaths(session, {path}); });
+}
+
+QStringList recentFiles() {
+    return QSettings().value("recent").toStringList();
+}
+
+void rememberFile(const QString& path) {
+    QStringList recent = QStringList{QFileInfo(path).absoluteFilePath()} + recentFiles();
+    recent.removeDuplicates();
+    QSettings().setValue("recent", recent.mid(0, mostRecentFiles));
+}
+
+void watchFollowedFiles(Session& session, QObject* owner) {
+    // Polling works on network file systems and for tuners that replace their file, where change notices do not.
+    auto* timer = new QTimer(owner);
+    QObject::connect(timer, &QTimer::timeout, &session, [&session, last = QString()]() mutable {
+        const Source& source = session.source();
+        if (!source.followed || session.isReading()) return;
+        if (const QString stamp = stampOf(source); std::exchange(last, stamp) != stamp)
+            session.reread(source.reading, true);
+    });
+    timer->start(500);
+}
+
+} // namespace ui

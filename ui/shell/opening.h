@@ -1,0 +1,33 @@
+#pragma once
+
+#include "ui/shell/session.h"
+
+/// The ways in which data comes into the window.
+namespace ui {
+
+struct Example {
+    const char* file; ///< In resources/examples.
+    const char* title;
+    const char* description;
+};
+
+[[nodiscard]] std::span<const Example> examples();
+/// Copies a file of resources/examples to the user's cache, since the readers take real files, and returns that path.
+/// Any thread may call it. Throws RunError.
+[[nodiscard]] std::string unpackExample(const QString& file);
+/// Opens it and runs the default experiment.
+void openExample(Session& session, const Example& example);
+
+/// Opens the files together, and lists them among the recent ones if that works.
+void openPaths(Session& session, const core::Strings& paths);
+void askAndOpenFiles(Session& session, QWidget* parent);
+void askAndOpenFolder(Session& session, QWidget* parent);
+
+/// Newest first.
+[[nodiscard]] QStringList recentFiles();
+void rememberFile(const QString& path);
+
+/// Makes the session read a followed source again whenever its files change. `owner` ends that when it is destroyed.
+void watchFollowedFiles(Session& session, QObject* owner);
+
+} // namespace ui

@@ -1,0 +1,126 @@
+#pragma once
+
+#include "core/base/selection.h"
+#include "core/io/read_options.h"
+#include "core/study/figures/figures.h"
+#include "ui/shell/job.h"
+
+namespace ui {
+
+struct RunEntry : core::NamedRun {
+    bool overlaid = true; ///< Drawn beneath the current run.
+};
+
+/// Data that is open, with its settings and its runs.
+struct Source {
+    QString name;
+    core::Strings paths;
+    core::ReadOptions reading;
+    core::SharedTable table;
+    /// What the settings panel shows, and Run runs.
+    core::Experiment experiment{.learningCurves = true, .compareSplits = true};
+    core::SharedDataset dataset; ///< The table under the experiment's roles; null if they cannot be applied.
+    QString problem;             ///< Why they cannot.
+    std::vector<RunEntry> runs;
+    std::optional<std::size_t> currentRun;
+    int runsMade = 0; ///< Numbers and colours them, so that each keeps its own when another is removed.
+    core::Selection selection;
+    core::Findings findings; ///< Of the last run in debug mode.
+    bool followed = false;   ///< Its files are read again whenever they grow.
+    bool unsaved = false;    ///< Runs have been added or removed since it was opened or saved.
+};
+
+/// A line for the banner.
+struct Notice {
+    QString text;
+    bool isError = false;
+    QString actionName; ///< Of a button beside it, if there is something to do about it.
+    std::function<void()> action;
+};
+
+/// Everything that the window shows. Widgets change it through these calls and follow its signals; it does all its
+/// reading and training in Jobs. A failure is announced and changes nothing.
+class Session : public QObject {
+    Q_OBJECT
+
+public:
+    Session();
+
+    [[nodiscard]] Jobs& jobs() { return m_jobs; }
+
+    [[nodiscard]] const std::vector<Source>& sources() const { return m_sources; }
+    [[nodiscard]] bool isEmpty() const { return m_sources.empty(); }
+    [[nodiscard]] std::size_t sourceIndex() const { return m_current; }
+    /// The current one; with none, one that has no table.
+    [[nodiscard]] const Source& source() const { return isEmpty() ? m_nothing : m_sources[m_current]; }
+
+    /// Reads `draft.paths` together as a new source, which becomes the current one, and then calls `opened`.
+    void open(Source draft, const std::function<void()>& opened = {});
+    /// For a source that has its table already. It becomes the current one.
+    void addSource(Source added);
+    void showSource(std::size_t index);
+    void closeSource();
+    /// Reads the current source's files again. Its runs stay.
+    void reread(const core::ReadOptions& reading, bool quietly = false);
+    /// Gives the current source another table, such as one with more rows. Its runs stay.
+    void replaceTable(core::SharedTable table);
+    void setFollowed(bool followed);
+    void markSaved();
+    [[nodiscard]] bool isReading() const { return m_reading.isRunning(); }
+
+    void setExperiment(const core::Experiment& experiment);
+    /// Runs the current source's experiment.
+    void run();
+    [[nodiscard]] bool isRunning() const { return m_training.isRunning(); }
+
+    /// Adds a finished run to the current source and shows it. Without a name it gets a number and its model's.
+    void addRun(core::SharedRun finished, const std::string& name = {});
+    /// Also puts its settings in the panel.
+    void showRun(std::size_t index);
+    void editRun(std::size_t index, const std::string& name, bool overlaid);
+    void removeRun(std::size_t index);
+    /// The current run, or the one under way, with those that can be laid over it. Nothing before the first fold.
+    [[nodiscard]] std::optional<core::Scene> scene() const;
+    void setTask(std::optional<std::size_t> task);
+
+    [[nodiscard]] const core::Selection& selection() const { return source().selection; }
+    /// `origin` lets the view that made the selection know it for its own.
+    void select(core::Selection rows, const QObject* origin = nullptr);
+
+signals:
+    void sourcesChanged(); ///< Their list, or which is current. All the following signals come too.
+    void tableChanged();   ///< The current source's table.
+    void datasetChanged(); ///< Its dataset, or its problem.
+    void experimentChanged();
+    void runsChanged(); ///< Its list of runs.
+    void sceneChanged();
+    void selectionChanged(const QObject* origin);
+    void findingsChanged();
+    void runningChanged(bool running);
+
+    // Any widget may emit these.
+    void announced(const ui::Notice& notice); ///< An empty one clears the banner.
+    void pageRequested(const QString& title);
+    void cellRequested(const core::Location& cell); ///< To be marked on the Data page.
+    void readingFailed(const ui::Source& draft, const QString& message, bool wasOpen);
+
+private:
+    Source& current() { return m_sources.at(m_current); }
+    void switchTo(std::size_t index);
+    void applyRoles();
+    void showPartial(core::SharedRun partial);
+    void reportFailedRun(const Failure& failure, bool debug);
+
+    Jobs m_jobs;
+    Job m_reading{m_jobs};
+    Job m_roles{m_jobs};
+    Job m_training{m_jobs};
+    std::vector<Source> m_sources;
+    std::size_t m_current = 0;
+    Source m_nothing;
+    core::SharedRun m_partial;
+    std::size_t m_trainingSource = 0; ///< The one that m_training and m_partial belong to.
+    std::optional<std::size_t> m_task;
+};
+
+} // namespace ui

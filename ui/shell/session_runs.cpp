@@ -1,0 +1,125 @@
+// The runs of a Session.
+
+#include "core/validation/cross_validation.h"
+#include "ui/shell/session.h"
+#include "ui/shell/widgets.h"
+
+namespace ui {
+namespace {
+
+core::NamedRun nextRunOf(const Source& source, const core::SharedRun& run) {
+    const core::Strings parameters = core::spellParameters(run->experiment.model.parameters);
+    return {run,
+            core::concat(source.runsMade + 1, ' ', run->modelName(), parameters.empty() ? "" : " ",
+                         core::listed(parameters, 2)),
+            source.runsMade};
+}
+
+void addTo(Source& source, const core::SharedRun& run, const std::string& name) {
+    source.currentRun = source.runs.size();
+    source.runs.push_back({nextRunOf(source, run)});
+    if (!name.empty()) source.runs.back().name = name;
+    ++source.runsMade;
+    source.unsaved = true;
+}
+
+bool canOverlay(const core::Run& one, const core::Run& other) {
+    return one.data->kind == other.data->kind && one.data->targetName() == other.data->targetName() &&
+           one.data->classes == other.data->classes && one.data->table->rows() == other.data->table->rows();
+}
+
+} // namespace
+
+void Session::run() {
+    if (isEmpty()) return;
+    const core::Experiment experiment = source().experiment;
+    showPartial(nullptr);
+    m_trainingSource = m_current;
+    current().findings.clear();
+    emit findingsChanged();
+    emit announced({});
+    m_training.onFailure = [this, debug = experiment.debug](const Failure& failure) {
+        reportFailedRun(failure, debug);
+    };
+    m_training.launch("Running on " + source().name,
+                      [this, experiment, table = source().table](const core::Control& control,
+                                                                 const Job::Post& post) -> Job::Delivery {
+                          const auto onPartial = [&](const core::SharedRun& partial) {
+                              post([this, partial] { showPartial(partial); });
+                          };
+                          return [this, finished = core::runExperiment(table, experiment, control, onPartial)] {
+                              m_partial = nullptr;
+                              addTo(m_sources.at(m_trainingSource), finished, {});
+                              emit runsChanged();
+                              emit sceneChanged();
+                          };
+                      });
+}
+
+void Session::showPartial(core::SharedRun partial) {
+    if (std::exchange(m_partial, std::move(partial)) != m_partial) emit sceneChanged();
+}
+
+void Session::reportFailedRun(const Failure& failure, bool debug) {
+    showPartial(nullptr);
+    emit announced({failure.message, true});
+    if (!debug || failure.findings.empty()) return;
+    m_sources.at(m_trainingSource).findings = failure.findings;
+    emit findingsChanged();
+    emit pageRequested("Debug");
+}
+
+void Session::addRun(core::SharedRun finished, const std::string& name) {
+    addTo(current(), finished, name);
+    emit runsChanged();
+    emit sceneChanged();
+}
+
+void Session::showRun(std::size_t index) {
+    current().currentRun = index;
+    core::Experiment experiment = source().runs.at(index).run->experiment;
+    if (experiment.model.rounds &&
+        experiment.model.rounds == core::learnerNamed(experiment.model.learner).defaultRounds)
+        experiment.model.rounds.reset(); // So that another model gets its own number.
+    setExperiment(experiment);
+    emit runsChanged();
+    emit sceneChanged();
+}
+
+void Session::editRun(std::size_t index, const std::string& name, bool overlaid) {
+    RunEntry& entry = current().runs.at(index);
+    if (!name.empty() && std::exchange(entry.name, name) != name) current().unsaved = true;
+    entry.overlaid = overlaid;
+    emit runsChanged();
+    emit sceneChanged();
+}
+
+void Session::removeRun(std::size_t index) {
+    Source& own = current();
+    own.runs.erase(own.runs.begin() + std::ptrdiff_t(index));
+    own.unsaved = true;
+    if (own.runs.empty())
+        own.currentRun.reset();
+    else if (own.currentRun > 0U && own.currentRun >= index)
+        --*own.currentRun;
+    emit runsChanged();
+    emit sceneChanged();
+}
+
+std::optional<core::Scene> Session::scene() const {
+    const Source& own = source();
+    const bool isUnderWay = m_partial && m_trainingSource == m_current;
+    if (!isUnderWay && !own.currentRun) return std::nullopt;
+    core::Scene result{isUnderWay ? nextRunOf(own, m_partial) : core::NamedRun(own.runs[*own.currentRun])};
+    for (const RunEntry& entry : own.runs)
+        if (entry.overlaid && entry.run != result.current.run && canOverlay(*entry.run, result.run()))
+            result.others.push_back(entry);
+    if (m_task && *m_task < result.run().tasks.size()) result.task = m_task;
+    return result;
+}
+
+void Session::setTask(std::optional<std::size_t> task) {
+    if (std::exchange(m_task, task) != task) emit sceneChanged();
+}
+
+} // namespace ui

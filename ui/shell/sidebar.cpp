@@ -1,0 +1,148 @@
+#include "ui/shell/sidebar.h"
+
+#include "core/validation/verdict.h"
+#include "ui/shell/session.h"
+#include "ui/shell/theme.h"
+#include "ui/shell/widgets.h"
+
+#include <QAction>
+#include <QEvent>
+#include <QHeaderView>
+#include <QListWidget>
+#include <QPainter>
+#include <QTreeWidget>
+
+namespace ui {
+namespace {
+
+QIcon swatch(core::Ink ink) {
+    QPixmap pixmap(24, 24);
+    pixmap.fill(Qt::transparent);
+    QPainter painter(&pixmap);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(theme().ink(ink));
+    painter.drawEllipse(pixmap.rect().adjusted(1, 1, -1, -1));
+    QIcon icon(pixmap);
+    icon.addPixmap(pixmap, QIcon::Selected);
+    return icon;
+}
+
+void addCommand(QWidget* list, const QString& text, const QKeySequence& key, const std::function<void()>& triggered) {
+    list->setContextMenuPolicy(Qt::ActionsContextMenu);
+    list->addAction(text, key, list, triggered)->setShortcutContext(Qt::WidgetShortcut);
+}
+
+class Sidebar final : public QFrame {
+public:
+    explicit Sidebar(Session& session)
+        : m_session(session), m_sources(new QListWidget), m_runs(new QTreeWidget), m_hint(makeLabel({}, "note", true)) {
+        setObjectName("sidebar");
+        setProperty("look", "panel");
+        setUpSources();
+        setUpRuns();
+        auto* layout = new QVBoxLayout(this);
+        layout->setContentsMargins(10, 6, 6, 10);
+        layout->addWidget(makeLabel("SOURCES", "heading"));
+        layout->addWidget(m_sources);
+        layout->addWidget(makeLabel("RUNS", "heading"));
+        layout->addWidget(m_runs, 1);
+        layout->addWidget(m_hint);
+        connect(&session, &Session::sourcesChanged, this, &Sidebar::listSources);
+        connect(&session, &Session::runsChanged, this, &Sidebar::listRuns);
+    }
+
+private:
+    void changeEvent(QEvent* event) override {
+        QFrame::changeEvent(event);
+        if (event->type() != QEvent::StyleChange) return;
+        listSources();
+        listRuns();
+    }
+
+    void setUpSources() {
+        m_sources->setObjectName("sources");
+        m_sources->setAccessibleName("Sources");
+        m_sources->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+        m_sources->setTextElideMode(Qt::ElideMiddle);
+        connect(m_sources, &QListWidget::currentRowChanged, this, [this](int row) {
+            if (row >= 0) m_session.showSource(row);
+        });
+    }
+
+    void setUpRuns() {
+        m_runs->setObjectName("runs");
+        m_runs->setAccessibleName("Runs");
+        m_runs->setColumnCount(2);
+        m_runs->setHeaderHidden(true);
+        m_runs->setRootIsDecorated(false);
+        m_runs->setIconSize({10, 10});
+        m_runs->setEditTriggers(QAbstractItemView::NoEditTriggers);
+        m_runs->header()->setStretchLastSection(false);
+        m_runs->header()->setSectionResizeMode(0, QHeaderView::Stretch);
+        m_runs->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
+        connect(m_runs, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
+            if (item) m_session.showRun(m_runs->indexOfTopLevelItem(item));
+        });
+        connect(m_runs, &QTreeWidget::itemChanged, this, [this](QTreeWidgetItem* item) {
+            m_session.editRun(m_runs->indexOfTopLevelItem(item), item->text(0).trimmed().toStdString(),
+                              item->checkState(0) == Qt::Checked);
+        });
+        addCommand(m_runs, "Rename", Qt::Key_F2, [this] { m_runs->editItem(m_runs->currentItem()); });
+        addCommand(m_runs, "Remove", QKeySequence::Delete, [this] {
+            if (const auto index = m_session.source().currentRun) m_session.removeRun(*index);
+        });
+    }
+
+    /// Items are reused, since one of them may be sending the signal that led here.
+    void listSources() {
+        const QSignalBlocker quiet(m_sources);
+        const std::vector<Source>& sources = m_session.sources();
+        const int rowHeight = fontMetrics().height() + 10;
+        while (m_sources->count() > std::ssize(sources)) delete m_sources->takeItem(0);
+        for (int row = 0; row < std::ssize(sources); ++row) {
+            QListWidgetItem* item = row < m_sources->count() ? m_sources->item(row) : new QListWidgetItem(m_sources);
+            item->setText(sources[row].name);
+            item->setToolTip(literalTip(qs(core::joined(sources[row].paths, "\n"))));
+            item->setSizeHint({0, rowHeight});
+        }
+        m_sources->setCurrentRow(int(m_session.sourceIndex()));
+        m_sources->setFixedHeight(std::clamp(m_sources->count(), 1, 6) * rowHeight + 4);
+    }
+
+    void listRuns() {
+        const QSignalBlocker quiet(m_runs);
+        const Source& source = m_session.source();
+        while (m_runs->topLevelItemCount() > std::ssize(source.runs)) delete m_runs->takeTopLevelItem(0);
+        for (int row = 0; row < std::ssize(source.runs); ++row) {
+            const RunEntry& entry = source.runs[row];
+            const core::Metric metric = entry.run->headline();
+            QTreeWidgetItem* item =
+                row < m_runs->topLevelItemCount() ? m_runs->topLevelItem(row) : new QTreeWidgetItem(m_runs);
+            item->setFlags(item->flags() | Qt::ItemIsEditable);
+            item->setText(0, qs(entry.name));
+            item->setIcon(0, swatch(entry.ink));
+            item->setCheckState(0, entry.overlaid ? Qt::Checked : Qt::Unchecked);
+            item->setToolTip(0, literalTip(qs(core::concat(entry.name, '\n', entry.run->describeSplit()))));
+            item->setText(1, qs(core::formatScore(metric, core::valueOf(entry.run->scores, metric))));
+            item->setToolTip(
+                1, literalTip(qs(core::concat(core::titleOf(metric, 0), ": ", core::infoOf(metric).meaning))));
+            if (source.currentRun == std::size_t(row)) m_runs->setCurrentItem(item);
+        }
+        m_hint->setText(source.runs.size() > 1 ? "Ticked runs are laid over the plots of the chosen one."
+                                               : "Every run stays here, to compare with the next.");
+    }
+
+    Session& m_session;
+    QListWidget* m_sources;
+    QTreeWidget* m_runs;
+    QLabel* m_hint;
+};
+
+} // namespace
+
+QWidget* makeSidebar(Session& session) {
+    return new Sidebar(session);
+}
+
+} // namespace ui

@@ -1,0 +1,13 @@
+#pragma once
+
+class QWidget;
+
+namespace ui {
+
+class Session;
+
+/// The open sources, and the runs of the current one. A run can be shown, laid over the current one, renamed and
+/// removed.
+[[nodiscard]] QWidget* makeSidebar(Session& session);
+
+} // namespace ui

@@ -1,0 +1,112 @@
+#include "ui/shell/welcome_page.h"
+
+#include "ui/shell/opening.h"
+#include "ui/shell/widgets.h"
+
+#include <QFileInfo>
+#include <QIcon>
+#include <QPushButton>
+#include <QScrollArea>
+
+namespace ui {
+namespace {
+
+constexpr int tilesPerRow = 3;
+
+/// A button that is as large as the labels on it need.
+class Tile final : public QPushButton {
+public:
+    Tile(const QString& title, const QString& description) {
+        setProperty("look", "tile");
+        setObjectName(title);
+        setAccessibleName(title);
+        setAccessibleDescription(description);
+        setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Minimum);
+        auto* layout = new QVBoxLayout(this);
+        layout->setContentsMargins(14, 10, 14, 8);
+        layout->setSpacing(2);
+        layout->addWidget(makeLabel(title, "title"));
+        layout->addWidget(makeLabel(description, "note", true));
+        layout->addStretch();
+    }
+
+    [[nodiscard]] QSize sizeHint() const override { return {200, 3 * fontMetrics().height() + 20}; }
+};
+
+class WelcomePage final : public QScrollArea {
+public:
+    explicit WelcomePage(Session& session) : m_session(session), m_recent(new QWidget) {
+        setObjectName("welcome");
+        setWidgetResizable(true);
+        setFocusPolicy(Qt::NoFocus);
+        auto* sheet = new QWidget;
+        sheet->setMaximumWidth(880);
+        auto* column = new QVBoxLayout(sheet);
+        column->setSpacing(8);
+        column->addStretch(2);
+        addHead(*column);
+        column->addWidget(makeLabel("EXAMPLES", "heading"));
+        column->addLayout(exampleTiles());
+        (new QGridLayout(m_recent))->setContentsMargins({});
+        column->addWidget(m_recent);
+        column->addStretch(3);
+        setWidget(new QWidget);
+        QHBoxLayout* row = makeRow({nullptr, sheet, nullptr});
+        row->setStretch(1, 100);
+        widget()->setLayout(row);
+    }
+
+private:
+    void addHead(QVBoxLayout& column) {
+        auto* icon = new QLabel;
+        icon->setPixmap(QIcon(":/foldsight.svg").pixmap(44, 44));
+        column.addLayout(makeRow({icon, makeLabel("Foldsight", "display"), nullptr}));
+        column.addWidget(
+            makeLabel("Is a model any good, where does it go wrong, and what should you measure next?", "muted", true));
+        column.addSpacing(6);
+        QPushButton* open = makeButton("Open files…", [this] { askAndOpenFiles(m_session, this); }, "primary");
+        open->setObjectName("open");
+        column.addLayout(makeRow({open, makeButton("Open a folder…", [this] { askAndOpenFolder(m_session, this); }),
+                                  makeLabel("or drop a table or a tuner's log here", "muted"), nullptr}));
+        column.addSpacing(6);
+    }
+
+    QLayout* exampleTiles() {
+        auto* grid = new QGridLayout;
+        for (const Example& example : examples()) {
+            auto* tile = new Tile(example.title, example.description);
+            connect(tile, &QPushButton::clicked, this, [this, &example] { openExample(m_session, example); });
+            grid->addWidget(tile, grid->count() / tilesPerRow, grid->count() % tilesPerRow);
+        }
+        return grid;
+    }
+
+    void showEvent(QShowEvent* event) override {
+        QScrollArea::showEvent(event);
+        qDeleteAll(m_recent->findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
+        const QStringList paths = recentFiles().mid(0, 2 * tilesPerRow);
+        m_recent->setVisible(!paths.isEmpty());
+        auto* grid = static_cast<QGridLayout*>(m_recent->layout());
+        grid->addWidget(makeLabel("RECENT", "heading"), 0, 0);
+        for (int index = 0; index < paths.size(); ++index) {
+            QPushButton* link = makeButton(
+                literalCaption(QFileInfo(paths[index]).fileName()),
+                [this, path = paths[index]] { openPaths(m_session, {path.toStdString()}); }, "link");
+            link->setToolTip(literalTip(paths[index]));
+            link->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+            grid->addWidget(link, 1 + index / tilesPerRow, index % tilesPerRow);
+        }
+        for (int index = 0; index < tilesPerRow; ++index) grid->setColumnStretch(index, 1);
+    }
+
+    Session& m_session;
+    QWidget* m_recent;
+};
+
+} // namespace
+
+QWidget* makeWelcomePage(Session& session) {
+    return new WelcomePage(session);
+}
+
+} // namespace ui

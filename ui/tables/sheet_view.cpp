@@ -1,0 +1,206 @@
+#include "ui/tables/sheet_view.h"
+
+#include "core/base/sheet_filter.h"
+#include "ui/shell/saving.h"
+#include "ui/shell/widgets.h"
+
+#include <QCheckBox>
+#include <QEvent>
+#include <QHeaderView>
+#include <QLineEdit>
+#include <QTableView>
+#include <QToolButton>
+
+namespace ui {
+namespace {
+
+/// Columns past this many keep the default width, since measuring each takes time.
+constexpr int mostMeasuredColumns = 60;
+
+QTableView* makeTable(SheetModel* model) {
+    auto* view = new QTableView;
+    view->setModel(model);
+    view->setShowGrid(false);
+    view->setWordWrap(false);
+    view->setTabKeyNavigation(false);
+    view->setSelectionBehavior(QAbstractItemView::SelectRows);
+    view->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
+    view->verticalHeader()->hide();
+    view->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+    QHeaderView* header = view->horizontalHeader();
+    header->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    header->setHighlightSections(false);
+    header->setStretchLastSection(true);
+    header->setSortIndicatorShown(true);
+    header->setSortIndicatorClearable(true);
+    header->setSortIndicator(-1, Qt::AscendingOrder);
+    header->setResizeContentsPrecision(20);
+    // A header asks whether whole columns are selected each time it paints, which takes long with a million rows.
+    header->setSelectionModel(new QItemSelectionModel(model, header));
+    return view;
+}
+
+} // namespace
+
+SheetView::SheetView(Session& session, const QString& title, const QString& name, Rows rows)
+    : m_session(session),
+      m_rows(rows),
+      m_making(session.jobs()),
+      m_arranging(session.jobs()),
+      m_model(new SheetModel(this)),
+      m_view(makeTable(m_model)),
+      m_count(makeLabel({}, "note")),
+      m_filter(new QLineEdit),
+      m_selectedOnly(new QCheckBox("Selected only")) {
+    setObjectName(name);
+    setProperty("look", "card");
+    m_view->setAccessibleName(title);
+    m_filter->setObjectName("filter");
+    m_filter->setPlaceholderText("Filter: text, or column > 3");
+    m_filter->setAccessibleName("Filter " + title);
+    m_filter->setClearButtonEnabled(true);
+    m_filter->setMaximumWidth(220);
+    m_selectedOnly->setChecked(true);
+    auto* save = new QToolButton;
+    save->setObjectName("save");
+    save->setText("Save…");
+    save->setAccessibleName("Save " + title + " as CSV");
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(12, 8, 8, 6);
+    layout->setSpacing(2);
+    QHBoxLayout* head = makeRow({makeLabel(title, "title"), m_count, nullptr, m_selectedOnly, m_filter, save});
+    head->setSpacing(8);
+    layout->addLayout(head);
+    layout->addWidget(m_view, 1);
+    m_filter->setVisible(rows == Rows::OfTable);
+    m_selectedOnly->hide();
+
+    connect(save, &QToolButton::clicked, this,
+            [this] { askAndSaveCsv(m_session, this, objectName(), m_model->shownSheet()); });
+    connect(m_view->horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, [this] { arrange(); });
+    if (rows == Rows::Own) return;
+    connect(m_filter, &QLineEdit::textEdited, this, [this] { arrange(true); });
+    connect(m_selectedOnly, &QCheckBox::clicked, this, [this] { arrange(); });
+    connect(&session, &Session::selectionChanged, this, &SheetView::followSelection);
+    connect(m_view->selectionModel(), &QItemSelectionModel::selectionChanged, this, &SheetView::shareSelection);
+}
+
+void SheetView::addControl(QWidget* control) {
+    auto* head = static_cast<QHBoxLayout*>(layout()->itemAt(0));
+    head->insertWidget(head->indexOf(m_selectedOnly), control);
+}
+
+void SheetView::setSheet(core::Sheet sheet) {
+    m_making.stop();
+    const bool isAlike = sheet.header == m_sheet.header;
+    m_sheet = std::move(sheet);
+    m_model->setMarked({});
+    if (!isAlike) {
+        const QSignalBlocker quiet(m_view->horizontalHeader());
+        m_view->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
+        m_filter->clear();
+    }
+    arrange();
+}
+
+void SheetView::compute(std::function<core::Sheet(const core::Control&)> make) {
+    m_making.start({}, std::move(make), [this](core::Sheet made) { setSheet(std::move(made)); });
+}
+
+void SheetView::arrange(bool selectsMatches) {
+    const std::string query = m_filter->text().trimmed().toStdString();
+    const core::Selection scope = m_selectedOnly->isChecked() ? m_scope : core::Selection();
+    const int column = m_view->horizontalHeader()->sortIndicatorSection();
+    const bool descending = m_view->horizontalHeader()->sortIndicatorOrder() == Qt::DescendingOrder;
+    const bool sorts = column >= 0 && column < std::ssize(m_sheet.header);
+    if (query.empty() && scope.isEmpty() && !sorts) {
+        m_arranging.stop();
+        display({});
+        if (selectsMatches) m_session.select({}, this);
+        return;
+    }
+    m_arranging.start(
+        {},
+        [sheet = m_sheet, query, scope, column, descending, sorts](const core::Control& control) {
+            core::Indices rows = core::matchingRows(sheet, query, control);
+            if (!scope.isEmpty()) std::erase_if(rows, [&](std::size_t row) { return !scope.contains(row); });
+            if (sorts) rows = core::gather(rows, core::sortedRows(sheet.reordered(rows), column, descending, control));
+            const core::Selection matches = query.empty() ? scope : core::Selection(rows);
+            return std::pair(std::make_shared<const core::Indices>(std::move(rows)), matches);
+        },
+        [this, selectsMatches](const std::pair<SheetModel::Order, core::Selection>& arranged) {
+            display(arranged.first);
+            if (selectsMatches) m_session.select(arranged.second, this);
+        });
+}
+
+void SheetView::display(SheetModel::Order order) {
+    const bool isAlike = m_model->sheet().header == m_sheet.header && (m_rows == Rows::OfTable || order);
+    m_model->setSheet(m_sheet, std::move(order));
+    const auto shown = std::size_t(m_model->rowCount());
+    if (m_rows == Rows::OfTable)
+        m_count->setText(
+            qs((shown == m_sheet.rows ? "" : core::concat(shown, " of ")) + core::counted(m_sheet.rows, "row")));
+    if (!isAlike) fitSections();
+}
+
+void SheetView::fitSections() {
+    const int rowHeight = fontMetrics().height() + 8;
+    m_view->verticalHeader()->setDefaultSectionSize(rowHeight);
+    QHeaderView* header = m_view->horizontalHeader();
+    for (int column = 0; column < std::min(m_model->columnCount(), mostMeasuredColumns); ++column) {
+        m_view->resizeColumnToContents(column);
+        header->resizeSection(column, std::min(header->sectionSize(column) + 8, 16 * rowHeight));
+    }
+    if (m_fittedRows > 0)
+        m_view->setFixedHeight(header->sizeHint().height() + std::min(m_model->rowCount(), m_fittedRows) * rowHeight +
+                               12);
+}
+
+void SheetView::fitHeight(int most) {
+    m_fittedRows = most;
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+}
+
+void SheetView::markCell(std::size_t row, std::size_t column) {
+    m_filter->clear();
+    m_scope = {};
+    m_selectedOnly->hide();
+    m_view->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
+    m_model->setMarked(std::pair(row, column));
+    arrange();
+    m_view->scrollTo(m_model->index(int(row), int(column)), QAbstractItemView::PositionAtCenter);
+}
+
+void SheetView::followSelection(const QObject* origin) {
+    m_missedSelection = !isVisible();
+    if (origin == this || m_missedSelection) return;
+    m_scope = m_session.selection();
+    m_selectedOnly->setVisible(!m_scope.isEmpty());
+    m_model->setHighlighted(m_scope);
+    m_filter->clear();
+    arrange();
+}
+
+void SheetView::shareSelection() {
+    core::Indices rows;
+    for (const QItemSelectionRange& range : m_view->selectionModel()->selection())
+        for (int row = range.top(); row <= range.bottom(); ++row) rows.push_back(m_model->sheetRow(row));
+    m_model->setHighlighted({});
+    m_view->viewport()->update();
+    m_session.select(core::Selection(rows), this);
+}
+
+void SheetView::showEvent(QShowEvent* event) {
+    QFrame::showEvent(event);
+    if (m_missedSelection) followSelection(nullptr);
+}
+
+void SheetView::changeEvent(QEvent* event) {
+    QFrame::changeEvent(event);
+    if (event->type() == QEvent::FontChange)
+        QMetaObject::invokeMethod(this, &SheetView::fitSections, Qt::QueuedConnection);
+}
+
+} // namespace ui
