@@ -5,7 +5,9 @@ namespace cli {
 CommandEntry cvCommand();
 CommandEntry inspectCommand();
 CommandEntry predictCommand();
+CommandEntry replayCommand();
 CommandEntry scoreCommand();
+CommandEntry suggestCommand();
 CommandEntry trainCommand();
 
 std::vector<CommandEntry> makeCommands() {
@@ -15,6 +17,8 @@ std::vector<CommandEntry> makeCommands() {
     all.push_back(scoreCommand());
     all.push_back(trainCommand());
     all.push_back(predictCommand());
+    all.push_back(suggestCommand());
+    all.push_back(replayCommand());
     return all;
 }
 

@@ -6,8 +6,6 @@
 namespace core::tuning {
 namespace {
 
-/// Of each openingTrials. The others show whether the priors are to be trusted.
-constexpr std::size_t winnersPerOpening = 5;
 /// A spread pick is the most remote of this many draws. The most remote of all would always be a corner.
 constexpr int drawsPerPick = 6;
 /// How many of the latest trials a spread pick keeps away from.
@@ -25,7 +23,8 @@ public:
     [[nodiscard]] bool isDone() const { return m_left.empty(); }
 
     Pick next(Random& random) {
-        const bool followsPriors = !m_covered.empty() && m_trials.size() % openingTrials < winnersPerOpening;
+        // After the first trials, every other one is spread, in case the priors mislead.
+        const bool followsPriors = !m_covered.empty() && (m_trials.size() < openingTrials || m_trials.size() % 2 == 0);
         const std::size_t position = followsPriors ? winner() : remote(random);
         const std::size_t index = m_left[position];
         m_left.erase(m_left.begin() + std::ptrdiff_t(position));
@@ -69,7 +68,7 @@ private:
             double general = 0;
             for (std::size_t prior = 0; prior < speeds.size(); ++prior) {
                 gain += std::max(0.0, worth(speeds[prior]) - m_covered[prior]);
-                general += 0.01 * worth(speeds[prior]);
+                general += 0.01 * speeds[prior] * speeds[prior];
             }
             if (gain + general <= bestScore) continue;
             if (const double score = gain + general * std::sqrt(remoteness(m_left[position])); score > bestScore)

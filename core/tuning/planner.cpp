@@ -17,6 +17,7 @@ constexpr std::size_t mostPosteriorCells = 4'000'000;
 constexpr std::size_t mostAssumedPicks = 256;
 constexpr std::size_t annealedCandidates = 512;
 constexpr std::size_t drawnCandidates = 2048;
+constexpr std::size_t glancedCandidates = 64;
 constexpr std::size_t leadingTrials = 16;
 
 /// Speeds, with a failure as a middling one. At 0 it would be a cliff, and the best often lies right beside that.
@@ -134,14 +135,28 @@ private:
         while (picks.size() < m_count && !left.empty()) {
             m_control.report(0.7 + 0.3 * double(picks.size()) / double(m_count));
             // Taking turns by the trial's number keeps the shares even with batches of one.
-            const Posterior& belief = *beliefs[(m_targets.size() + picks.size()) % beliefs.size()];
-            const std::size_t index = mostPromising(belief, risks, left);
+            const std::size_t turn = m_targets.size() + picks.size();
+            const auto [choice, motive] = choiceAt(turn, pool, left);
+            const std::size_t index = mostPromising(*beliefs[turn % beliefs.size()], risks, choice);
             std::erase(left, index);
-            picks.push_back({pool.configurations[index], Motive::Improvement});
+            picks.push_back({pool.configurations[index], motive});
             if (picks.size() < std::min(m_count, mostAssumedPicks))
                 for (const auto& each : beliefs) each->assumeMeasured(index);
         }
         return picks;
+    }
+
+    /// What a pick may choose from. Priors crowd the trials round their winners, while another device may prefer
+    /// another region. So a quarter of the picks try the priors' lesser peaks, and an eighth look at random places.
+    std::pair<Indices, Motive> choiceAt(std::size_t turn, const Pool& pool, const Indices& left) {
+        if (m_problem.priors().empty()) return {left, Motive::Improvement};
+        if (turn % 8 == 7) return {m_random.sample(left, glancedCandidates), Motive::Improvement};
+        if (turn % 4 == 2) {
+            Indices peaks = left;
+            std::erase_if(peaks, [&](std::size_t index) { return !m_problem.isPriorPeak(pool.configurations[index]); });
+            if (!peaks.empty()) return {peaks, Motive::PriorWinner};
+        }
+        return {left, Motive::Improvement};
     }
 
     [[nodiscard]] std::size_t mostPromising(const Posterior& belief, const Numbers& risks, const Indices& left) const {

@@ -3,6 +3,7 @@
 #include "core/tuning/surrogate.h"
 
 #include <algorithm>
+#include <unordered_map>
 
 namespace core::tuning {
 namespace {
@@ -13,6 +14,34 @@ constexpr std::size_t mostPriors = 16;
 constexpr double priorWeight = 1.5;
 constexpr double priorTrend = 5;
 constexpr double knobShareBesidePriors = 0.25;
+
+constexpr float lowestPeak = 0.5;
+
+/// Equal for configurations that differ at most on `axis`.
+std::uint64_t lineThrough(const Configuration& configuration, std::size_t axis) {
+    std::uint64_t key = axis;
+    for (std::size_t other = 0; other < configuration.size(); ++other)
+        if (other != axis) key = mixBits(key, configuration[other]);
+    return key;
+}
+
+/// The local maxima of the speeds in one column of the pool's features.
+Configurations peaksOf(const Pool& pool, std::size_t column) {
+    const auto speed = [&](std::size_t index) { return pool.features.row(index)[column]; };
+    Indices fast = allIndices(pool.size());
+    std::erase_if(fast, [&](std::size_t index) { return speed(index) <= lowestPeak; });
+    Indices peaks = fast;
+    for (std::size_t axis = 0; !peaks.empty() && axis < pool.configurations.front().size(); ++axis) {
+        std::unordered_map<std::uint64_t, float> tops;
+        const auto top = [&](std::size_t index) -> float& {
+            return tops[lineThrough(pool.configurations[index], axis)];
+        };
+        for (const std::size_t index : fast)
+            if (float& highest = top(index); speed(index) > highest) highest = speed(index);
+        std::erase_if(peaks, [&](std::size_t index) { return speed(index) < top(index); });
+    }
+    return gather(pool.configurations, peaks);
+}
 
 } // namespace
 
@@ -38,6 +67,10 @@ Problem::Problem(Space space, Configurations candidates, Direction direction, co
     m_warnings.erase(std::unique(m_warnings.begin(), m_warnings.end()), m_warnings.end());
     m_candidates.features = encode(candidates, control);
     m_candidates.configurations = std::move(candidates);
+    for (std::size_t column = m_embedding.weights().size(); column < m_candidates.features.columns; ++column) {
+        control.check();
+        for (Configuration& peak : peaksOf(m_candidates, column)) m_peaks.insert(std::move(peak));
+    }
 }
 
 std::optional<std::size_t> Problem::indexOf(const Configuration& configuration) const {

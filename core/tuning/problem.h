@@ -2,6 +2,8 @@
 
 #include "core/tuning/prior.h"
 
+#include <set>
+
 namespace core::tuning {
 
 /// Configurations with their features.
@@ -34,6 +36,9 @@ public:
     /// The indices of the candidates that are not among `measured`, ascending.
     [[nodiscard]] Indices unmeasured(const Configurations& measured) const;
 
+    /// Whether it is a candidate that is fast in some prior, where no change of one knob would make it faster.
+    [[nodiscard]] bool isPriorPeak(const Configuration& configuration) const { return m_peaks.contains(configuration); }
+
     /// The knobs' features, then the speed in each prior.
     [[nodiscard]] Matrix encode(const Configurations& configurations, const Control& control) const;
     /// For the columns of `encode`. Without `trustPriors`, those of the priors have no effect.
@@ -45,6 +50,7 @@ private:
     Direction m_direction;
     std::vector<Prior> m_priors;
     Pool m_candidates;
+    std::set<Configuration> m_peaks;
     Strings m_warnings;
 };
 

@@ -178,6 +178,19 @@ Replay replay(const Trials& log, const std::vector<Trials>& priors, const Replay
     return replayer.reduce(runs);
 }
 
+std::string summaryOf(const Replay& replay) {
+    const StrategyResult& first = replay.results.front();
+    const std::string lead = concat("The ", strategyNames(first.strategy), " strategy ");
+    const std::string best = replay.isExhaustive ? "the optimum" : "the best recorded";
+    if (const double trials = first.arrivals.front().medianTrials; !std::isnan(trials))
+        return concat(lead, "typically comes within ", tolerancePercents.front(), "% of ", best, " in ",
+                      counted(std::size_t(trials), "trial"), "; random search needs ",
+                      replay.randomMedianTrials.front(), '.');
+    return concat(lead, "reaches ", formatFixed(first.mean.back(), 3), " of ", best, " in ",
+                  counted(replay.settings.budget, "trial"), "; random search reaches ",
+                  formatFixed(replay.randomExpectation.back(), 3), '.');
+}
+
 Sheet curvesSheet(const Replay& replay) {
     Strings header{"trial"};
     for (const StrategyResult& result : replay.results)

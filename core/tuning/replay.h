@@ -70,6 +70,9 @@ private:
 [[nodiscard]] Replay replay(const Trials& log, const std::vector<Trials>& priors, const ReplaySettings& settings,
                             const Control& control = {});
 
+/// A sentence on the first strategy, beside random search.
+[[nodiscard]] std::string summaryOf(const Replay& replay);
+
 /// A row per trial: each strategy's mean and band, and random search's expectation.
 [[nodiscard]] Sheet curvesSheet(const Replay& replay);
 

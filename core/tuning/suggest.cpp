@@ -62,9 +62,17 @@ Space spaceOfValues(const SuggestRequest& request, Strings& warnings) {
         throw InputError(source.source, "its schedules have no named knobs whose values could be combined. "
                                         "Give a log of schedules to choose from (--candidates).");
     warnings.push_back(source.source.describe(
-        "the candidates combine the values that this log has. Restrictions that it does not record are unknown, so "
+        "the candidates combine the logged values of its knobs. Restrictions that it does not record are unknown, so "
         "some may be invalid. To rule those out, or to try other values, list the candidates (--candidates)."));
-    return Space::over(source.knobs, {&source});
+    Space space;
+    for (const KnobLayout& knob : source.knobs) {
+        // A prior's splits and fixed values belong to its own size of the problem.
+        std::vector<const Trials*> sources{&source};
+        for (const Trials& prior : request.priors)
+            if (knob.kind == KnobKind::Value && useOf(knob, prior).settings.size() > 1) sources.push_back(&prior);
+        append(space.axes, Space::over({knob}, sources).axes);
+    }
+    return space;
 }
 
 Space spaceOf(const SuggestRequest& request, Strings& warnings) {
@@ -80,7 +88,8 @@ std::string shortfall(std::size_t left) {
 
 Sheet sheetOf(const Suggestions& suggestions, const Strings& names,
               const std::function<std::vector<Cell>(const Forecast&)>& describe) {
-    Strings header = suggestions.knobs;
+    Strings header;
+    for (const KnobLayout& knob : suggestions.knobs) append(header, knob.columns);
     append(header, names);
     makeNamesUnique(header);
     std::vector<std::vector<Cell>> rows;
@@ -109,7 +118,8 @@ Suggestions suggest(const SuggestRequest& request, const Control& control) {
     const Problem problem(space, candidates, request.log ? request.log->direction : Direction::Minimize, request.priors,
                           measurements.configurations, control.quiet());
     append(result.warnings, problem.warnings());
-    result.knobs = space.columnNames();
+    for (const Axis& axis : space.axes)
+        result.knobs.push_back(axis.knob.isFingerprint ? KnobLayout{.name = "line", .columns = {"line"}} : axis.knob);
     result.measured = measurements.size();
     result.annealed = !problem.isListed();
     result.candidates = result.annealed ? space.combinations() : double(problem.candidates().size());
@@ -119,11 +129,26 @@ Suggestions suggest(const SuggestRequest& request, const Control& control) {
     for (std::size_t at = 0; at < picks.size(); ++at) {
         Suggestion& added = result.batch.emplace_back(Suggestion{space.cells(picks[at].configuration), forecasts[at]});
         if (!request.candidates) continue;
-        const auto listedAt = std::ranges::find(candidates, picks[at].configuration);
-        added.candidateRow = request.candidates->rows[listedAt - candidates.begin()];
+        const std::size_t place = std::ranges::find(candidates, picks[at].configuration) - candidates.begin();
+        added.candidateRow = request.candidates->rows[place];
+        std::size_t column = 0;
+        for (const Axis& axis : space.axes) {
+            if (axis.knob.isFingerprint) added.values[column] = double(request.candidates->lines[place]);
+            column += axis.knob.columns.size();
+        }
     }
     if (picks.size() < request.count) result.warnings.push_back(shortfall(picks.size()));
     return result;
+}
+
+std::string summaryOf(const Suggestions& suggestions) {
+    if (suggestions.batch.empty()) return shortfall(0);
+    const std::string from =
+        suggestions.annealed
+            ? concat("found by annealing among ", formatRounded(suggestions.candidates), " combinations")
+            : concat("from ", counted(std::size_t(suggestions.candidates), "candidate"));
+    return concat(counted(suggestions.batch.size(), "suggestion"), ' ', from, ", after ",
+                  counted(suggestions.measured, "distinct trial"), '.');
 }
 
 Sheet suggestionsSheet(const Suggestions& suggestions) {

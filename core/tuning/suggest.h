@@ -8,7 +8,7 @@ inline constexpr std::size_t mostSuggestions = 10'000;
 
 struct SuggestRequest {
     std::optional<Trials> log; ///< The trials so far.
-    /// Without them, the candidates are all combinations of the values in the log, or with no log, in the priors.
+    /// Without them, the candidates are all combinations of the values in the log and those that the priors tried.
     std::optional<Trials> candidates;
     std::vector<Trials> priors;
     std::size_t count = 8;
@@ -16,13 +16,13 @@ struct SuggestRequest {
 };
 
 struct Suggestion {
-    std::vector<Cell> values; ///< One for each of Suggestions::knobs. A knob that is not used is empty.
+    std::vector<Cell> values; ///< One for each column of Suggestions::knobs. A knob that is not used is empty.
     Forecast forecast;
     std::optional<std::size_t> candidateRow; ///< In the table of candidates, if one was given.
 };
 
 struct Suggestions {
-    Strings knobs;
+    std::vector<KnobLayout> knobs; ///< A schedule is named by its line in the file of candidates.
     std::vector<Suggestion> batch; ///< Shorter than was asked, with a warning, once the candidates run out.
     std::size_t measured = 0;      ///< Distinct configurations.
     double candidates = 0;         ///< Measured ones included.
@@ -34,6 +34,9 @@ struct Suggestions {
 /// Unmeasured configurations that are worth a trial, most promising first. Throws InputError where the candidates
 /// cannot be known, or do not fit the log.
 [[nodiscard]] Suggestions suggest(const SuggestRequest& request, const Control& control = {});
+
+/// A sentence on what the batch was picked from.
+[[nodiscard]] std::string summaryOf(const Suggestions& suggestions);
 
 /// The knobs, then predicted_cost, uncertainty, failure_chance and reason.
 [[nodiscard]] Sheet suggestionsSheet(const Suggestions& suggestions);

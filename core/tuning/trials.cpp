@@ -41,6 +41,7 @@ void groupIntoKnobs(Trials& trials, const Task* task) {
 
 Trials configurationsAt(const Table& table, IndexSpan columns, Indices rows) {
     Trials trials{.source = table.location(), .rows = std::move(rows)};
+    trials.lines = gather(table.lines, trials.rows);
     const auto isSet = [](double value) { return !std::isnan(value); };
     for (const std::size_t index : columns)
         if (Column column = cellsAt(table.columns[index], trials.rows); std::ranges::any_of(column.values, isSet))

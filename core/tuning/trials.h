@@ -18,10 +18,11 @@ struct Trials {
     Location source;
     std::string task;
     std::vector<KnobLayout> knobs;
-    std::vector<Column> columns; ///< Of the knobs, with one value per trial.
-    Strings unusedKnobs;         ///< Columns that are empty in all of these trials.
-    Indices rows;                ///< Where each trial is in its table.
-    Numbers costs;               ///< NaN is a failure. Empty for candidates.
+    std::vector<Column> columns;      ///< Of the knobs, with one value per trial.
+    Strings unusedKnobs;              ///< Columns that are empty in all of these trials.
+    Indices rows;                     ///< Where each trial is in its table.
+    std::vector<std::uint32_t> lines; ///< And in its file.
+    Numbers costs;                    ///< NaN is a failure. Empty for candidates.
     std::string costName;
     Direction direction = Direction::Minimize;
     bool inSeconds = false;

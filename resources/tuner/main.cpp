@@ -1,15 +1,20 @@
-// Times a tiled matrix product over its configurations, in a shuffled order, and writes a Kernel Tuner cache.
+// Times a tiled matrix product and writes a Kernel Tuner cache. It takes its configurations in a shuffled order or,
+// with
+// --suggest, in batches from `foldsight suggest`.
 // Like Kernel Tuner, it appends each entry as it is measured and closes the document only at the end.
 
-#include "resources/tuner/kernel.h"
+#include "resources/tuner/adviser.h"
 
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <charconv>
 #include <chrono>
 #include <fstream>
+#include <functional>
 #include <iostream>
 #include <numeric>
+#include <optional>
 #include <random>
 
 namespace tuner {
@@ -18,6 +23,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr int timingsPerTrial = 7;
+constexpr std::size_t batchSize = 8;
 constexpr std::array tileSizes{4, 12, 32, 96, 192};
 constexpr std::array loopOrders{"ijk", "ikj", "jik", "jki", "kij", "kji"};
 constexpr std::array unrollFactors{1, 2, 4, 8};
@@ -106,34 +112,90 @@ std::string entry(const Configuration& configuration, const Json& measurement) {
     return Json(key).dump() + ": " + fields.dump();
 }
 
-void tune(const std::string& path, std::size_t trials) {
-    std::vector<Configuration> space = shuffledSpace();
-    space.resize(std::min(trials, space.size()));
-    std::ofstream cache(path);
-    cache.exceptions(std::ios::failbit | std::ios::badbit);
-    cache << header();
-    Bench bench;
-    const char* separator = "\n";
-    for (const Configuration& configuration : space) {
-        cache << separator << entry(configuration, bench.measure(configuration)) << std::flush;
-        separator = ",\n";
+/// Measures configurations into a cache file.
+class Session {
+public:
+    explicit Session(const std::string& path) : m_cache(path) {
+        if (!m_cache) throw std::system_error(errno, std::generic_category());
+        m_cache.exceptions(std::ios::failbit | std::ios::badbit);
+        m_cache << header() << std::flush;
     }
-    cache << "\n}}\n" << std::flush;
+
+    [[nodiscard]] std::size_t trials() const { return m_trials; }
+
+    void measure(const std::vector<Configuration>& batch) {
+        for (const Configuration& configuration : batch) {
+            const Json measurement = m_bench.measure(configuration);
+            const std::string line = entry(configuration, measurement);
+            m_cache << (m_trials++ == 0 ? "\n" : ",\n") << line << std::flush;
+            if (const Json& time = measurement["time"]; time.is_number() && time.get<double>() < m_best) {
+                m_best = time;
+                std::cout << "Trial " << m_trials << ": " << m_best << " ms with " << line.substr(0, line.find(':'))
+                          << '\n'
+                          << std::flush;
+            }
+        }
+    }
+
+    void finish() { m_cache << "\n}}\n" << std::flush; }
+
+private:
+    std::ofstream m_cache;
+    Bench m_bench;
+    std::size_t m_trials = 0;
+    double m_best = std::numeric_limits<double>::infinity();
+};
+
+struct Options {
+    std::string path;
+    std::size_t trials = SIZE_MAX;
+    bool asksFoldsight = false;
+};
+
+std::optional<Options> parse(std::vector<std::string> words) {
+    Options options{.asksFoldsight = std::erase(words, "--suggest") > 0};
+    if (words.empty() || words.size() > 2 || words[0].starts_with('-')) return std::nullopt;
+    options.path = words[0];
+    if (words.size() == 1) return options;
+    const char* end = words[1].data() + words[1].size();
+    const auto [stop, error] = std::from_chars(words[1].data(), end, options.trials);
+    return error == std::errc() && stop == end ? std::optional(options) : std::nullopt;
+}
+
+void tune(const Options& options) {
+    std::vector<Configuration> space = shuffledSpace();
+    Session session(options.path);
+    if (options.asksFoldsight) {
+        // What is known to be invalid is no candidate. The model has to learn which others give a wrong product.
+        std::erase_if(space, std::not_fn(fitsBuffer));
+        const Adviser adviser(space);
+        const std::size_t trials = std::min(options.trials, space.size());
+        while (session.trials() < trials) {
+            const auto batch = adviser.next(options.path, std::min(batchSize, trials - session.trials()));
+            if (batch.empty()) break;
+            session.measure(batch);
+        }
+    } else {
+        space.resize(std::min(options.trials, space.size()));
+        session.measure(space);
+    }
+    session.finish();
 }
 
 } // namespace
 } // namespace tuner
 
 int main(int argc, char** argv) {
-    if (argc < 2 || argc > 3 || argv[1][0] == '-') {
-        std::cerr << "usage: foldsight-matmul-tuner CACHE.json [TRIALS]\n";
+    const std::optional<tuner::Options> options = tuner::parse({argv + 1, argv + argc});
+    if (!options) {
+        std::cerr << "usage: foldsight-matmul-tuner CACHE.json [TRIALS] [--suggest]\n";
         return 2;
     }
     try {
-        tuner::tune(argv[1], argc == 3 ? std::stoul(argv[2]) : SIZE_MAX);
+        tuner::tune(*options);
         return 0;
     } catch (const std::exception& error) {
-        std::cerr << "Cannot tune into " << argv[1] << ": " << error.what() << '\n';
+        std::cerr << "Cannot tune into " << options->path << ": " << error.what() << '\n';
         return 1;
     }
 }

@@ -1,0 +1,113 @@
+#include "core/tuning/suggest.h"
+
+#include "app/cli/terminal.h"
+#include "app/cli/tuning_input.h"
+#include "core/io/input.h"
+#include "core/io/related.h"
+
+namespace cli {
+namespace {
+
+namespace tuning = core::tuning;
+
+/// A whole number is written as one, so that a script can pass it on as a size.
+Json toJson(const core::Cell& cell) {
+    if (core::isEmpty(cell)) return nullptr;
+    const double* number = std::get_if<double>(&cell);
+    if (!number) return std::get<std::string>(cell);
+    return *number == std::trunc(*number) && std::abs(*number) <= 0x1p53 ? Json(std::int64_t(*number)) : Json(*number);
+}
+
+/// A split is a list, as in the log.
+Json configOf(const tuning::Suggestion& suggestion, const std::vector<tuning::KnobLayout>& knobs) {
+    Json config = Json::object();
+    auto value = suggestion.values.begin();
+    for (const tuning::KnobLayout& knob : knobs) {
+        Json parts = Json::array();
+        for (std::size_t column = 0; column < knob.columns.size(); ++column) parts.push_back(toJson(*value++));
+        config[knob.name] = knob.kind == core::KnobKind::Value ? parts.front() : parts;
+    }
+    return config;
+}
+
+Json toJson(const tuning::Suggestions& suggestions) {
+    Json batch = Json::array();
+    for (const tuning::Suggestion& suggestion : suggestions.batch) {
+        const tuning::Forecast& forecast = suggestion.forecast;
+        batch.push_back({{"config", configOf(suggestion, suggestions.knobs)},
+                         {"predicted_cost", forecast.cost},
+                         {"uncertainty", forecast.uncertainty},
+                         {"failure_chance", forecast.failureChance},
+                         {"reason", forecast.reason}});
+        if (suggestion.candidateRow) batch.back()["candidate_row"] = *suggestion.candidateRow;
+    }
+    return {{"suggestions", std::move(batch)},
+            {"unit", suggestions.inSeconds ? Json("s") : Json()},
+            {"measured", suggestions.measured},
+            {"candidates", toJson(core::Cell(suggestions.candidates))},
+            {"annealed", suggestions.annealed}};
+}
+
+class Suggest final : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.positional("LOG", m_files.input.files, "The trials so far, if there are any", false);
+        arguments.text("--candidates", "FILE", m_candidates,
+                       "What may be picked: a table of knobs, or a log (default: all combinations of logged values)");
+        arguments.count("--count", m_request.count, "How many configurations to suggest");
+        arguments.text("--out", "CSV", m_path, "Where to save them");
+        m_files.declare(arguments);
+    }
+
+    Report run(const Context& context) override {
+        m_files.protectFrom(m_path);
+        if (!m_candidates.empty()) InputOptions{.files = {m_candidates}}.protectFrom(m_path);
+        readLog(context);
+        readCandidates(context);
+        m_request.priors = m_files.readPriors(context);
+        m_request.seed = context.seed;
+
+        const tuning::Suggestions suggestions = tuning::suggest(m_request, context.control);
+        Report report{toJson(suggestions), tuning::summaryOf(suggestions) + '\n', m_files.warnings};
+        core::append(report.warnings, suggestions.warnings);
+        if (!suggestions.batch.empty()) report.text += '\n' + layOut(tuning::readableSheet(suggestions));
+        if (m_path.empty()) return report;
+        core::writeCsv(m_path, tuning::suggestionsSheet(suggestions), context.control.quiet());
+        report.text += core::concat("\nWrote ", m_path, ".\n");
+        return report;
+    }
+
+private:
+    void readLog(const Context& context) {
+        if (m_files.input.files.empty()) return;
+        try {
+            m_request.log = m_files.readLog(context);
+        } catch (const core::NoRowsError& error) {
+            if (m_candidates.empty() && m_files.priorFiles.empty())
+                throw core::InputError(error.location(), "it holds no trial yet. List the candidates (--candidates).");
+        }
+    }
+
+    void readCandidates(const Context& context) {
+        if (m_candidates.empty()) return;
+        const InputOptions& input = m_files.input;
+        const core::RelatedFile file =
+            core::readRelated(m_candidates, input.reading, input.roles, context.control.quiet());
+        core::append(m_files.warnings, file.table->warnings);
+        m_request.candidates =
+            tuning::candidatesOf(file.table, file.roles, m_request.log ? m_request.log->task : input.roles.onlyTask);
+    }
+
+    TuningInput m_files;
+    tuning::SuggestRequest m_request;
+    std::string m_candidates;
+    std::string m_path;
+};
+
+} // namespace
+
+CommandEntry suggestCommand() {
+    return {"suggest", "Pick the configurations to measure next", std::make_unique<Suggest>()};
+}
+
+} // namespace cli
