@@ -2,6 +2,7 @@
 
 #include "core/base/parallel.h"
 #include "core/base/sheet_columns.h"
+#include "core/validation/explanation/errors.h"
 #include "core/validation/verdict.h"
 
 #include <cmath>
@@ -66,6 +67,7 @@ Sheet rowsSheet(const SharedRun& run) {
                                           ? undefined
                                           : run->rows.probabilities.probability(std::size_t(position), index);
                            }});
+    columns.push_back(SheetColumn::of("error", byRow(data, run->tested, sampleErrors(*run))));
     addContext(columns, data);
     return sheetOfColumns(data.table->rows(), std::move(columns));
 }

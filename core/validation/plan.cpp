@@ -2,6 +2,7 @@
 
 #include "core/data/checks.h"
 #include "core/validation/given_predictions.h"
+#include "core/validation/leaks.h"
 
 namespace core {
 namespace {
@@ -27,6 +28,7 @@ SharedDataset prepareTraining(const SharedTable& table, Experiment& experiment, 
     append(warnings, table->warnings);
     append(warnings, data->warnings);
     append(warnings, requireTrainable(*data));
+    append(warnings, featureLeaks(*data));
     experiment.model = resolveSettings(*data, experiment.model, warnings);
     return data;
 }
@@ -36,6 +38,7 @@ Plan makePlan(const SharedTable& table, const Experiment& experiment) {
     Plan plan{.experiment = experiment};
     plan.data = prepareTraining(table, plan.experiment, plan.warnings);
     cutFolds(plan);
+    append(plan.warnings, duplicateLeaks(*plan.data, plan.splits));
     return plan;
 }
 

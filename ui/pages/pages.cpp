@@ -4,19 +4,25 @@ namespace ui {
 
 Page* makeAccuracyPage(Session& session);
 Page* makeDataPage(Session& session);
+Page* makeFeaturesPage(Session& session);
 Page* makeRanksPage(Session& session);
 Page* makeRecallPage(Session& session);
+Page* makeResidualsPage(Session& session);
 Page* makeRowsPage(Session& session);
 Page* makeSummaryPage(Session& session);
+Page* makeThresholdPage(Session& session);
 
 std::vector<Page*> makePages(Session& session) {
     return {
-        makeDataPage(session),     // data_page.cpp
-        makeSummaryPage(session),  // summary_page.cpp
-        makeRecallPage(session),   // ranking_pages.cpp
-        makeRanksPage(session),    // ranking_pages.cpp
-        makeAccuracyPage(session), // accuracy_page.cpp
-        makeRowsPage(session),     // rows_page.cpp
+        makeDataPage(session),      // data_page.cpp
+        makeSummaryPage(session),   // summary_page.cpp
+        makeRecallPage(session),    // ranking_pages.cpp
+        makeRanksPage(session),     // ranking_pages.cpp
+        makeAccuracyPage(session),  // accuracy_page.cpp
+        makeThresholdPage(session), // error_pages.cpp
+        makeResidualsPage(session), // error_pages.cpp
+        makeRowsPage(session),      // rows_page.cpp
+        makeFeaturesPage(session),  // features_page.cpp
     };
 }
 

@@ -1,5 +1,7 @@
 #include "core/study/figures/figures.h"
 
+#include "core/study/explanation_tables.h"
+
 namespace core {
 namespace {
 
@@ -16,10 +18,18 @@ bool isRanking(Kind kind) {
     return kind == Kind::Ranking;
 }
 
+bool isRegression(Kind kind) {
+    return kind == Kind::Regression;
+}
+
 constexpr std::array entries{
-    Entry{recallFigure, isRanking}, Entry{topFigure, isRanking}, Entry{ranksFigure, isRanking},
-    Entry{picksFigure, isRanking},  Entry{foldsFigure, always},  Entry{agreementFigure, always},
-    Entry{learningFigure, always},  Entry{rowsFigure, always},
+    Entry{recallFigure, isRanking},       Entry{topFigure, isRanking},
+    Entry{ranksFigure, isRanking},        Entry{picksFigure, isRanking},
+    Entry{foldsFigure, always},           Entry{agreementFigure, always},
+    Entry{learningFigure, always},        Entry{rowsFigure, always},
+    Entry{rocFigure, hasClasses},         Entry{precisionFigure, hasClasses},
+    Entry{calibrationFigure, hasClasses}, Entry{thresholdFigure, hasClasses},
+    Entry{residualsFigure, isRegression}, Entry{residualCountsFigure, isRegression},
 };
 
 } // namespace
@@ -45,12 +55,13 @@ Indices Scene::testedIn(const Run& other) const {
 
 std::vector<SharedFigure> allFigures(const Scene& scene, const Control& control) {
     std::vector<SharedFigure> figures;
-    for (const Entry& entry : entries) {
+    const auto add = [&](Figure figure) {
         control.check();
-        if (!entry.suits(scene.run().data->kind)) continue;
-        if (Figure figure = entry.make(scene); !figure.isEmpty())
-            figures.push_back(std::make_shared<const Figure>(std::move(figure)));
-    }
+        if (!figure.isEmpty()) figures.push_back(std::make_shared<const Figure>(std::move(figure)));
+    };
+    for (const Entry& entry : entries)
+        if (entry.suits(scene.run().data->kind)) add(entry.make(scene));
+    add(importanceFigure(scene.run(), featureImportance(scene.run(), control), scene.current.ink));
     return figures;
 }
 

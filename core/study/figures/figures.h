@@ -20,10 +20,15 @@ struct Scene {
     std::optional<std::size_t> task; ///< Of the current run's dataset; all if unset.
     std::optional<Metric> metric;    ///< For the figures that show any one; else the run's headline.
 
+    std::size_t positive = SIZE_MAX; ///< The class that the threshold figures set against the rest.
+    double threshold = 0.5;
+
     /// A scene of one run, named after its model.
     [[nodiscard]] static Scene of(const SharedRun& run) { return {{run, run->modelName()}}; }
 
     [[nodiscard]] const Run& run() const { return *current.run; }
+    /// `positive` or, if there is no such class, the last.
+    [[nodiscard]] std::size_t positiveClass() const { return std::min(positive, run().data->classes.size() - 1); }
     /// In drawing order: the others, then the current one.
     [[nodiscard]] std::vector<NamedRun> layers() const;
     /// The chosen task's index in another run's dataset; past its tasks if it lacks that one.
@@ -44,6 +49,16 @@ struct Scene {
 [[nodiscard]] Figure agreementFigure(const Scene& scene);
 [[nodiscard]] Figure learningFigure(const Scene& scene);
 [[nodiscard]] Figure rowsFigure(const Scene& scene);
+
+// Classes.
+[[nodiscard]] Figure rocFigure(const Scene& scene);
+[[nodiscard]] Figure precisionFigure(const Scene& scene);
+[[nodiscard]] Figure calibrationFigure(const Scene& scene);
+[[nodiscard]] Figure thresholdFigure(const Scene& scene);
+
+// Regression.
+[[nodiscard]] Figure residualsFigure(const Scene& scene);
+[[nodiscard]] Figure residualCountsFigure(const Scene& scene);
 
 /// Every figure that applies to the scene and is not empty.
 [[nodiscard]] std::vector<SharedFigure> allFigures(const Scene& scene, const Control& control = {});
