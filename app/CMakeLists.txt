@@ -13,3 +13,4 @@ add_executable(foldsight main.cpp)
 target_link_libraries(foldsight PRIVATE foldsight_cli foldsight_ui)
 
 add_custom_target(programs DEPENDS foldsight foldsight-matmul-tuner)
+add_subdirectory(mpi)

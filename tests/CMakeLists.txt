@@ -41,3 +41,7 @@ endforeach()
 set_property(SOURCE support/support.cpp APPEND PROPERTY COMPILE_DEFINITIONS
     FOLDSIGHT_SOURCE="${PROJECT_SOURCE_DIR}" FOLDSIGHT_TRIALS="${FOLDSIGHT_TRIALS}"
     FOLDSIGHT_PROGRAMS="${PROJECT_BINARY_DIR}/bin")
+
+add_executable(bare_loop benchmarks/bare_loop.cpp)
+target_link_libraries(bare_loop PRIVATE foldsight_settings foldsight_xgboost)
+target_compile_options(bare_loop PRIVATE -O2)

@@ -21,8 +21,8 @@ void refuseUnknown(const CLI::App& command) {
     core::Strings known;
     for (const CLI::Option* option : command.get_options()) known.push_back(option->get_name());
     throw core::InputError(core::concat(command.get_name(), " does not take ", core::inQuotes(extras.front()), '.',
-                                        core::didYouMean(extras.front(), known), " See foldsight ", command.get_name(),
-                                        " --help."));
+                                        core::didYouMean(extras.front(), known), " See ",
+                                        command.get_parent()->get_name(), ' ', command.get_name(), " --help."));
 }
 
 } // namespace
@@ -71,10 +71,9 @@ void Arguments::require(const std::string& name) {
     m_command.get_option(name)->required();
 }
 
-std::optional<std::size_t> parseArguments(core::Strings words, const std::vector<CommandSyntax>& commands) {
-    CLI::App program("Foldsight judges models on datasets and on auto-tuners' trial logs.\n"
-                     "Without a command, foldsight [FILE...] opens the window.",
-                     "foldsight");
+std::optional<std::size_t> parseArguments(core::Strings words, const std::vector<CommandSyntax>& commands,
+                                          const ProgramName& own) {
+    CLI::App program(own.about, own.name);
     program.set_version_flag("--version", "Foldsight " FOLDSIGHT_VERSION);
     program.require_subcommand(1);
     program.get_formatter()->column_width(34);
@@ -92,7 +91,7 @@ std::optional<std::size_t> parseArguments(core::Strings words, const std::vector
         return std::nullopt;
     } catch (const CLI::ParseError& error) {
         const std::vector<CLI::App*> named = program.get_subcommands();
-        throw core::InputError(core::concat(error.what(), ". See foldsight ",
+        throw core::InputError(core::concat(error.what(), ". See ", own.name, ' ',
                                             named.empty() ? "" : named.front()->get_name() + ' ', "--help."));
     }
     const auto chosen = std::ranges::find_if(parsers, &CLI::App::parsed);

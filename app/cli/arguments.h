@@ -58,9 +58,16 @@ struct CommandSyntax {
     std::function<void(Arguments&)> declare;
 };
 
+/// What --help and the messages about usage say of the program.
+struct ProgramName {
+    std::string name = "foldsight";
+    std::string about = "Foldsight judges models on datasets and on auto-tuners' trial logs.\n"
+                        "Without a command, foldsight [FILE...] opens the window.";
+};
+
 /// Returns the index of the command that the words name, after writing its targets; or nothing, after printing the
 /// help or the version that they asked for. Throws InputError.
-[[nodiscard]] std::optional<std::size_t> parseArguments(core::Strings words,
-                                                        const std::vector<CommandSyntax>& commands);
+[[nodiscard]] std::optional<std::size_t> parseArguments(core::Strings words, const std::vector<CommandSyntax>& commands,
+                                                        const ProgramName& own);
 
 } // namespace cli

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/arguments.h"
-#include "core/base/control.h"
+#include "core/base/team.h"
 
 #include <nlohmann/json.hpp>
 
@@ -20,6 +20,9 @@ using Json = nlohmann::ordered_json;
 struct Services {
     /// Draws a figure into a file of the kind that its extension names, with no display. Empty in a program without Qt.
     std::function<void(const core::Figure& figure, const std::filesystem::path& path)> drawFigure;
+    /// Who shares the work of the commands that can share it. Only the leader's report is printed.
+    core::Team* team = &core::alone();
+    ProgramName program;
 };
 
 /// What every command is given.

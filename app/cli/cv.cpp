@@ -9,25 +9,39 @@ public:
     void declare(Arguments& arguments) override {
         arguments.positional("FILE", m_options.input.files, "Tables, tuners' logs, or folders of them");
         m_output.declare(arguments);
+        arguments.flag("--resume", m_resume, "Take over the folds that an interrupted run left in that folder");
         m_options.declareSplit(arguments);
         m_options.declareModel(arguments);
         m_options.input.declare(arguments);
     }
 
     Report run(const Context& context) override {
-        m_output.check(m_options.input, context);
+        core::Team& team = *context.services.team;
+        if (m_resume && m_output.folder.empty())
+            throw core::InputError("--resume needs the folder of the interrupted run (--out).");
+        if (team.leads()) m_output.check(m_options.input, context);
         m_options.settings.learningCurves |= !m_output.plotFormat.empty();
         const core::SharedTable table = m_options.input.read(context.control.part(0, 0.05));
-        const core::SharedRun run =
-            core::runExperiment(table, m_options.experiment(context), context.control.part(0.05, 1));
+        core::CrossValidation validation(table, m_options.experiment(context), team);
+        if (!m_output.folder.empty()) validation.keepFoldsIn(m_output.folder);
+        core::Strings warnings;
+        const std::size_t resumed = m_resume ? validation.resume(warnings, context.control) : 0;
+        const core::SharedRun run = validation.run(context.control.part(0.05, 1));
+        if (!run) return {};
+
         Report report = reportRun(*run);
+        core::append(report.warnings, warnings);
+        if (m_resume) report.json["resumed_folds"] = resumed;
+        if (resumed > 0) report.text += core::concat("\nTook over ", core::counted(resumed, "finished fold"), ".\n");
         m_output.write(run, report, context);
+        validation.discardKeptFolds();
         return report;
     }
 
 private:
     ExperimentOptions m_options;
     RunOutput m_output;
+    bool m_resume = false;
 };
 
 } // namespace

@@ -9,12 +9,6 @@
 namespace cli {
 namespace {
 
-struct Ending {
-    ExitStatus status = Done;
-    Report report;
-    std::string error;
-};
-
 /// The options that every command takes.
 struct CommonOptions {
     bool json = false;
@@ -30,10 +24,10 @@ struct CommonOptions {
         arguments.flag("--debug", debug, "Check every stage for NaN and wrong shapes, and list what is found");
     }
 
-    [[nodiscard]] int threadCount() const {
+    [[nodiscard]] int threadCount(int usual) const {
         constexpr std::size_t most = 1024;
         if (threads == 0U) throw core::InputError("Work needs at least one thread (--threads).");
-        return threads ? int(std::min(*threads, most)) : core::availableThreads();
+        return threads ? int(std::min(*threads, most)) : usual;
     }
 };
 
@@ -45,7 +39,7 @@ Ending failure(ExitStatus status, const std::string& message, const core::Locati
 }
 
 Ending execute(const core::Strings& words, const Services& services, const std::vector<CommandEntry>& commands,
-               CommonOptions& common) {
+               core::Control control, CommonOptions& common) {
     std::vector<CommandSyntax> syntax;
     syntax.reserve(commands.size());
     for (const CommandEntry& entry : commands)
@@ -53,15 +47,12 @@ Ending execute(const core::Strings& words, const Services& services, const std::
                               entry.command->declare(arguments);
                               common.declare(arguments);
                           }});
-    const std::optional<std::size_t> chosen = parseArguments(words, syntax);
+    const std::optional<std::size_t> chosen = parseArguments(words, syntax, services.program);
     if (!chosen) {
         common.json = false;
         return {};
     }
-    const Interruption interruption;
-    ProgressBar bar;
-    const core::Control control{interruption.token(), [&](double fraction) { bar.show(fraction); },
-                                common.threadCount()};
+    control.threads = common.threadCount(control.threads);
     return {.report = commands[*chosen].command->run({common.seed, common.debug, control, services})};
 }
 
@@ -85,14 +76,14 @@ Ending explainException(bool debug) {
     }
 }
 
-void print(Ending& ending, bool asJson) {
+void print(Ending& ending) {
     Report& report = ending.report;
     for (const std::string& warning : report.warnings)
         std::cerr << "foldsight: warning: " << printable(warning) << '\n';
     if (!ending.error.empty()) std::cerr << "foldsight: " << printable(ending.error) << '\n';
     report.json["warnings"] = report.warnings;
-    std::cout << (asJson ? report.json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'
-                         : printable(report.text))
+    std::cout << (ending.asJson ? report.json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'
+                                : printable(report.text))
               << std::flush;
 }
 
@@ -115,15 +106,36 @@ int refuseWindow(const core::Strings& words) {
 }
 
 int run(const core::Strings& words, const Services& services, const std::vector<CommandEntry>& commands) {
+    Ending ending;
+    {
+        const Interruption interruption;
+        ProgressBar bar;
+        const auto progress = [&](double fraction) { bar.show(fraction); };
+        ending = attempt(words, services, commands, {interruption.token(), progress, core::availableThreads()});
+    }
+    return conclude(ending);
+}
+
+void Ending::blame(const std::string& culprit) {
+    if (!error.empty()) report.json["error"]["message"] = error = core::concat(culprit, ": ", error);
+}
+
+Ending attempt(const core::Strings& words, const Services& services, const std::vector<CommandEntry>& commands,
+               const core::Control& control) {
     // Known before parsing, so that a mistake in the line is reported as JSON too.
     CommonOptions common{.json = std::ranges::count(words, "--json") > 0};
     Ending ending;
     try {
-        ending = execute(words, services, commands, common);
+        ending = execute(words, services, commands, control, common);
     } catch (...) {
         ending = explainException(common.debug);
     }
-    print(ending, common.json);
+    ending.asJson = common.json;
+    return ending;
+}
+
+int conclude(Ending& ending) {
+    print(ending);
     if (std::cout || ending.status != Done) return ending.status;
     std::cerr << "foldsight: The standard output cannot be written.\n";
     return Failed;

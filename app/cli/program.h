@@ -17,4 +17,21 @@ enum ExitStatus { Done = 0, Failed = 1, BadInput = 2, HasFindings = 3, Interrupt
 [[nodiscard]] int run(const core::Strings& words, const Services& services,
                       const std::vector<CommandEntry>& commands = makeCommands());
 
+/// How a command ended, before anything of it is printed.
+struct Ending {
+    ExitStatus status = Done;
+    Report report;
+    std::string error;
+    bool asJson = false;
+
+    /// Puts the process that failed before the error's message.
+    void blame(const std::string& culprit);
+};
+
+/// The two halves of `run`, for a program that has its own way to stop and to show progress. `control.threads` is the
+/// default of --threads. Neither throws.
+[[nodiscard]] Ending attempt(const core::Strings& words, const Services& services,
+                             const std::vector<CommandEntry>& commands, const core::Control& control);
+[[nodiscard]] int conclude(Ending& ending);
+
 } // namespace cli

@@ -1,6 +1,12 @@
 #include "core/validation/cross_validation.h"
 
-#include "core/base/parallel.h"
+#include "core/base/fingerprint.h"
+#include "core/base/packing.h"
+#include "core/data/fingerprints.h"
+#include "core/metrics/accuracy.h"
+#include "core/models/trees/booster.h"
+#include "core/validation/kept_folds.h"
+#include "core/validation/serialise.h"
 
 #include <chrono>
 #include <mutex>
@@ -13,46 +19,127 @@ using Clock = std::chrono::steady_clock;
 /// Collects folds as they finish, and shows the run so far as often as that takes no more than a tenth of the time.
 class FoldCollector {
 public:
-    FoldCollector(const Plan& plan, const PartialRunHandler& onPartial)
-        : m_plan(plan), m_onPartial(onPartial), m_folds(plan.foldCount()) {}
+    FoldCollector(const Plan& plan, std::vector<SharedFold>& folds, const PartialRunHandler& onPartial)
+        : m_plan(plan), m_folds(folds), m_onPartial(onPartial) {}
 
     void add(std::size_t index, SharedFold fold, const Control& control) {
         const std::lock_guard lock(m_mutex);
         m_folds[index] = std::move(fold);
         const Clock::time_point start = Clock::now();
-        if (++m_finished == m_folds.size() || !m_onPartial || start < m_nextShowing) return;
-        m_onPartial(std::make_shared<const Run>(reduceFolds(m_plan, m_folds, control)));
+        if (!m_onPartial || index >= m_plan.foldCount() || start < m_nextShowing) return;
+        std::vector<SharedFold> own = gather(m_folds, allIndices(m_plan.foldCount()));
+        if (std::ranges::count(own, nullptr) == 0) return;
+        m_onPartial(std::make_shared<const Run>(reduceFolds(m_plan, std::move(own), control.quiet())));
         m_nextShowing = start + std::max<Clock::duration>(10 * (Clock::now() - start), std::chrono::milliseconds(100));
     }
 
-    [[nodiscard]] const std::vector<SharedFold>& folds() const { return m_folds; }
-
 private:
     const Plan& m_plan;
+    std::vector<SharedFold>& m_folds;
     const PartialRunHandler& m_onPartial;
     std::mutex m_mutex;
-    std::vector<SharedFold> m_folds;
-    std::size_t m_finished = 0;
     Clock::time_point m_nextShowing;
 };
+
+std::uint64_t settingsFingerprint(const Plan& plan) {
+    return Fingerprint()(serialise(plan.experiment), FOLDSIGHT_VERSION, xgboostVersion()).value();
+}
 
 } // namespace
 
 SharedRun runExperiment(const SharedTable& table, const Experiment& experiment, const Control& control,
                         const PartialRunHandler& onPartial) {
-    const Plan plan = makePlan(table, experiment);
-    const std::optional<Plan> other = experiment.compareSplits ? counterpartOf(plan) : std::nullopt;
-    FoldCollector collector(plan, onPartial);
-    std::vector<SharedFold> otherFolds(other ? other->foldCount() : 0);
-    parallelFor(plan.foldCount() + otherFolds.size(), control, [&](std::size_t index, const Control& own) {
-        if (index < plan.foldCount())
-            collector.add(index, runFold(plan, index, own), own);
-        else
-            otherFolds[index - plan.foldCount()] = runFold(*other, index - plan.foldCount(), own);
-    });
-    Run run = reduceFolds(plan, collector.folds(), control);
-    if (other) run.counterpart = std::make_shared<const Run>(reduceFolds(*other, otherFolds, control));
+    return CrossValidation(table, experiment).run(control, onPartial);
+}
+
+CrossValidation::CrossValidation(const SharedTable& table, const Experiment& experiment, Team& team)
+    : m_team(team),
+      m_plan(makePlan(table, experiment)),
+      m_counterpart(experiment.compareSplits ? counterpartOf(m_plan) : std::nullopt),
+      m_folds(m_plan.foldCount() + (m_counterpart ? m_counterpart->foldCount() : 0)) {
+    if (team.size() > 1) requireSameInput(team, fingerprintOf(*table), settingsFingerprint(m_plan));
+}
+
+void CrossValidation::keepFoldsIn(const std::string& outputFolder) {
+    if (!m_team.leads()) return;
+    m_kept = std::make_shared<const KeptFolds>(
+        outputFolder, mixBits(fingerprintOf(*m_plan.data->table), settingsFingerprint(m_plan)));
+}
+
+std::size_t CrossValidation::resume(Strings& warnings, const Control& control) {
+    if (m_kept) m_folds = m_kept->load(m_folds.size(), warnings, control.quiet());
+    return m_folds.size() - std::ranges::count(m_folds, nullptr);
+}
+
+SharedRun CrossValidation::run(const Control& control, const PartialRunHandler& onPartial) {
+    const std::size_t planned = m_plan.foldCount();
+    FoldCollector collector(m_plan, m_folds, onPartial);
+    Indices received;
+    const auto runOne = [&](std::size_t index, const Control& own) {
+        const SharedFold fold =
+            index < planned ? runFold(m_plan, index, own) : runFold(*m_counterpart, index - planned, own);
+        std::string bytes = m_kept || !m_team.leads() ? serialise(*fold) : std::string();
+        if (m_kept) m_kept->keep(index, bytes);
+        collector.add(index, fold, own);
+        return bytes;
+    };
+    const auto receive = [&](std::size_t index, const std::string& bytes) {
+        if (m_kept) m_kept->keep(index, bytes);
+        collector.add(index, parseFold(bytes), control);
+        received.push_back(index);
+    };
+    shareOut(m_team, {remainingFolds(), foldBytes(m_plan), runOne, receive}, control);
+
+    const bool countsTogether = m_team.size() > 1 && hasClasses(m_plan.data->kind);
+    const double accuracy = countsTogether ? teamAccuracy(received) : undefined;
+    if (!m_team.leads()) return nullptr;
+    const auto others = m_folds.begin() + std::ptrdiff_t(planned);
+    Run run = reduceFolds(m_plan, {m_folds.begin(), others}, control);
+    if (countsTogether) run.scores[Metric::Accuracy] = accuracy;
+    if (m_counterpart)
+        run.counterpart = std::make_shared<const Run>(reduceFolds(*m_counterpart, {others, m_folds.end()}, control));
     return std::make_shared<const Run>(std::move(run));
+}
+
+void CrossValidation::discardKeptFolds() const {
+    if (m_kept) m_kept->discard();
+}
+
+/// Only the leader knows which were kept.
+Indices CrossValidation::remainingFolds() const {
+    Indices remaining = allIndices(m_team.leads() ? m_folds.size() : 0);
+    std::erase_if(remaining, [&](std::size_t index) { return m_folds[index] != nullptr; });
+    const Strings lists = m_team.exchange(pack(remaining));
+    unpack(lists.front(), remaining);
+    return remaining;
+}
+
+/// Each member counts the folds that it ran or resumed, and one sum joins them.
+double CrossValidation::teamAccuracy(const Indices& received) const {
+    Predictions scores;
+    Numbers labels;
+    for (std::size_t index = 0; index < m_plan.foldCount(); ++index) {
+        if (!m_folds[index] || std::ranges::count(received, index) > 0) continue;
+        scores.width = m_folds[index]->predictions.width;
+        append(scores.values, m_folds[index]->predictions.values);
+        append(labels, gather(m_plan.data->targets, m_folds[index]->samples));
+    }
+    Accuracy accuracy;
+    accuracy.update(countStep(scores, labels, m_team));
+    return accuracy.evaluate();
+}
+
+std::size_t foldBytes(const Plan& plan) {
+    const Dataset& data = *plan.data;
+    const std::optional<SparseBlock>& sparse = data.table->sparse;
+    const std::size_t rows = data.rows.size();
+    const std::size_t entries = !sparse ? 0 : sparse->absentIsZero ? rows * sparse->width : 2 * sparse->values.size();
+    const std::size_t cells = rows * data.features.size() + entries;
+    const std::size_t bins = std::min(cells, 256 * (data.features.size() + (sparse ? sparse->width : 0)));
+    // A cell is a float and two bin numbers, or else two sorted copies. A row has its indices, and a gradient and a
+    // margin for each class. A bin has two sums in each node of a tree of depth 6.
+    const std::size_t perCell = textOr(plan.experiment.model.parameters, "tree_method", "hist") == "hist" ? 8 : 24;
+    return cells * perCell + rows * (96 + 24 * data.classes.size()) + bins * 16 * 64;
 }
 
 } // namespace core

@@ -36,6 +36,8 @@ struct Recipe {
     /// If set, is called after each round. The score is the judge's.
     std::function<void(std::size_t roundsDone, const Booster&, double score)> afterRound;
     bool debug = false; ///< As in Trainer.
+    /// If set, is called once XGBoost has its own copy of the matrix, so that the caller can free the original.
+    std::function<void()> afterCopying;
 };
 
 struct Boosted {

@@ -1,0 +1,10 @@
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI COMPONENTS CXX)
+if(NOT MPI_CXX_FOUND)
+    message(WARNING "Without MPI, foldsight-mpi is not built.")
+    return()
+endif()
+
+add_executable(foldsight-mpi accuracy.cpp main.cpp mpi_team.cpp watchdog.cpp)
+target_link_libraries(foldsight-mpi PRIVATE foldsight_cli MPI::MPI_CXX)
+add_dependencies(programs foldsight-mpi)
