@@ -1,7 +1,6 @@
-#include "core/tuning/replay.h"
-
 #include "app/cli/terminal.h"
 #include "app/cli/tuning_input.h"
+#include "core/tuning/shared_replay.h"
 
 namespace cli {
 namespace {
@@ -65,7 +64,10 @@ public:
         m_settings.seed = context.seed;
         m_files.protectFrom(m_path);
         const tuning::Trials log = m_files.readLog(context);
-        const tuning::Replay replay = tuning::replay(log, m_files.readPriors(context), m_settings, context.control);
+        const std::optional<tuning::Replay> shared =
+            tuning::replayInTeam(*context.services.team, log, m_files.readPriors(context), m_settings, context.control);
+        if (!shared) return {};
+        const tuning::Replay& replay = *shared;
 
         Report report{toJson(replay),
                       core::concat(tuning::summaryOf(replay), "\n\n", layOut(tuning::summarySheet(replay))),
