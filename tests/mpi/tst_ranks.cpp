@@ -236,7 +236,7 @@ private slots:
         VERIFY_CONTAINS(otherSeed.errors, "other data, other settings");
         Strings otherData = longRun(out) + Strings{"--resume"};
         const std::string table = readFile(otherData[1]);
-        otherData[1] = scratch.write("diabetes.csv", table.substr(0, table.size() - 1) + "0\n");
+        otherData[1] = scratch.write("diabetes.csv", table.substr(0, table.size() - 1) + "1\n");
         QCOMPARE(runProgram(otherData).status, 2);
 
         fs::resize_file(kept.front(), 100);
