@@ -73,36 +73,32 @@ Sources sourcesOf(const Encoder& encoder, const Table& table) {
     return sources;
 }
 
-/// A column's values as one feature.
+/// A column's values as one feature. The column is copied only if its type is not the feature's.
 class FeatureReader {
 public:
-    FeatureReader(const Encoder::Feature& feature, const Column* column) {
+    FeatureReader(const Encoder::Feature& feature, const Column* column) : m_column(column) {
         if (!column) return;
-        if (!feature.categories && column->type != ColumnType::Text) {
-            m_values = &column->values;
-            return;
+        if (feature.categories.has_value() != (column->type == ColumnType::Text)) {
+            m_converted = std::make_shared<Column>(feature.categories ? column->asText() : column->asNumbers());
+            m_column = m_converted.get();
         }
-        m_own = std::make_shared<Numbers>(feature.categories ? codes(*feature.categories, column->asText())
-                                                             : column->asNumbers().values);
-        m_values = m_own.get();
+        if (!feature.categories) return;
+        std::unordered_map<std::string_view, double> known;
+        for (const std::string& category : *feature.categories) known.emplace(category, double(known.size()));
+        for (const std::string& level : m_column->levels)
+            m_codeOfLevel.push_back(known.contains(level) ? known[level] : undefined);
     }
 
-    float operator()(std::size_t row) const { return static_cast<float>(m_values ? (*m_values)[row] : undefined); }
+    float operator()(std::size_t row) const {
+        const double value = m_column ? m_column->values[row] : undefined;
+        const bool isLevel = !m_codeOfLevel.empty() && !std::isnan(value);
+        return static_cast<float>(isLevel ? m_codeOfLevel[static_cast<std::size_t>(value)] : value);
+    }
 
 private:
-    static Numbers codes(const Strings& categories, Column text) {
-        std::unordered_map<std::string_view, double> known;
-        for (const std::string& category : categories) known.emplace(category, double(known.size()));
-        Numbers codeOfLevel;
-        for (const std::string& level : text.levels)
-            codeOfLevel.push_back(known.contains(level) ? known[level] : undefined);
-        for (double& value : text.values)
-            if (!std::isnan(value)) value = codeOfLevel[static_cast<std::size_t>(value)];
-        return std::move(text.values);
-    }
-
-    const Numbers* m_values = nullptr;
-    std::shared_ptr<Numbers> m_own;
+    const Column* m_column;
+    std::shared_ptr<Column> m_converted;
+    Numbers m_codeOfLevel; ///< Empty for a feature that is a number.
 };
 
 /// Calls `visit(column of the matrix, value)` for a row's sparse entries that the encoder knows.

@@ -42,8 +42,14 @@ void trainAndPredict(const Plan& plan, FoldResult& result, const Control& contro
     Training training{data, trained, experiment.model, experiment.seed + result.repeat, experiment.debug, control};
     if (experiment.learningCurves) training.observe = CurveWatcher(training, trained, result);
     result.model = learnerNamed(experiment.model.learner).fit(training);
-    control.check();
-    result.predictions = predictSamples(*result.model, data, result.samples);
+    result.predictions = {.width = result.model->card().width()};
+    constexpr std::size_t samplesBetweenStops = 8192; // The model cost takes up to 0.1 ms for each.
+    for (IndexSpan left = result.samples; !left.empty();) {
+        control.check();
+        const IndexSpan some = left.first(std::min(samplesBetweenStops, left.size()));
+        append(result.predictions.values, predictSamples(*result.model, data, some).values);
+        left = left.subspan(some.size());
+    }
     requireFinite(result.predictions);
 }
 

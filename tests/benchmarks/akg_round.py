@@ -36,7 +36,7 @@ def made_up_trials(count: int) -> tuple[NDArray[np.float64], NDArray[np.float64]
     rng = np.random.default_rng(0)
     levels = rng.integers(0, 8, (count, KNOBS))
     costs = 1 + np.abs(levels[:, :3].sum(axis=1) - 9) + ((levels[:, 3:] - 3) ** 2).mean(axis=1)
-    return 2.0**levels, costs * rng.lognormal(0, 0.05, count)
+    return np.exp2(levels, dtype=np.float64), costs * rng.lognormal(0, 0.05, count)
 
 
 def bare_round(knobs: NDArray[np.float64], costs: NDArray[np.float64]) -> float:

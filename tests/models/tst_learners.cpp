@@ -83,6 +83,16 @@ std::string damaged(std::string text, Random& random) {
                         numbers[random.below(numbers.size())]);
 }
 
+/// Where the members of all objects are, looking at only the first item of each list.
+void findMembers(const Json& value, const Json::json_pointer& place, std::vector<Json::json_pointer>& members) {
+    if (value.is_array() && !value.empty()) findMembers(value[0], place / 0, members);
+    if (!value.is_object()) return;
+    for (const auto& member : value.items()) {
+        members.push_back(place / member.key());
+        findMembers(member.value(), place / member.key(), members);
+    }
+}
+
 } // namespace
 
 class TestLearners : public QObject {
@@ -197,6 +207,22 @@ private slots:
         for (int attempt = 0; attempt < attempts; ++attempt)
             refused += isRefused(damaged(bytes, random), *given.data->table) ? 1 : 0;
         QVERIFY(refused > 0);
+    }
+
+    void absentPartsNeverCrash() {
+        for (const Learner* learner : learners()) {
+            const Case given = caseFor(*learner, learner->kinds.back(), 1);
+            const Json model = parseModelJson(fitModel(*given.data, given.settings, between(0, 12))->serialise());
+            std::vector<Json::json_pointer> members;
+            findMembers(model, Json::json_pointer(), members);
+            std::size_t refused = 0;
+            for (const Json::json_pointer& member : members) {
+                Json lacking = model;
+                lacking[member.parent_pointer()].erase(member.back());
+                refused += isRefused(lacking.dump(), *given.data->table) ? 1 : 0;
+            }
+            QVERIFY(refused > members.size() / 2);
+        }
     }
 
     void badIndicesAreRefused_data() {

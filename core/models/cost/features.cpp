@@ -144,11 +144,12 @@ JsonValue CostFeatures::toJson() const {
 }
 
 CostFeatures CostFeatures::fromJson(const JsonValue& json) {
-    CostFeatures features{
-        .encoder = Encoder::fromJson(json.at("knobs")),
-        .derived = {.sizes = json.at("size_knobs").get<Indices>(), .names = json.at("derived").get<Strings>()},
-        .taskColumn = json.at("task_column").get<std::string>(),
-        .sizeCount = json.at("workload_sizes").get<std::size_t>()};
+    // Not in one initialiser: GCC 12 destroys a nested, partly listed aggregate twice if a later member throws.
+    CostFeatures features{Encoder::fromJson(json.at("knobs"))};
+    json.at("size_knobs").get_to(features.derived.sizes);
+    json.at("derived").get_to(features.derived.names);
+    json.at("task_column").get_to(features.taskColumn);
+    json.at("workload_sizes").get_to(features.sizeCount);
     for (const JsonValue& split : json.at("splits"))
         features.derived.splits.push_back({split.at("name").get<std::string>(), split.at("columns").get<Indices>()});
     for (const JsonValue& task : json.at("tasks"))
