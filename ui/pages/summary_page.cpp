@@ -40,7 +40,7 @@ public:
         m_metrics->fitHeight(10);
         m_tasks->fitHeight(10);
         PlotView* plot = makePlot(leadingFigure);
-        plot->setMinimumHeight(300);
+        plot->setMinimumHeight(230);
 
         auto* scroll = new QScrollArea;
         scroll->setWidgetResizable(true);

@@ -125,6 +125,16 @@ QCPRange rangeOf(const core::Figure& figure, bool across) {
     return {low - margin, high + margin};
 }
 
+/// How many columns fit in `room`, when items of these widths fill one row after another.
+int mostColumns(const std::vector<int>& widths, int room) {
+    for (std::size_t count = widths.size(); count > 1; --count) {
+        std::vector<int> columns(count);
+        for (std::size_t item = 0; item < widths.size(); ++item) columns[item % count] = std::max(columns[item % count], widths[item]);
+        if (std::accumulate(columns.begin(), columns.end(), 0) <= room) return int(count);
+    }
+    return 1;
+}
+
 } // namespace
 
 Chart::Chart(bool titled) : m_plot(std::make_unique<QCustomPlot>()), m_titled(titled) {
@@ -224,15 +234,11 @@ void Chart::fitToWidth() {
     const QFontMetrics metrics(theme().font(11));
     const int width = m_plot->width();
     if (QCPLegend* legend = m_plot->legend) {
-        int total = 0;
-        int widest = 1;
-        for (int index = 0; index < m_plot->plottableCount(); ++index) {
-            const QString name = m_plot->plottable(index)->name();
-            const int own = name.isEmpty() ? 0 : metrics.horizontalAdvance(name) + legend->iconSize().width() + 16;
-            total += own;
-            widest = std::max(widest, own);
-        }
-        legend->setWrap(total + 24 < width ? 0 : std::max(1, (width - 24) / widest));
+        std::vector<int> widths;
+        for (int index = m_plot->plottableCount() - 1; index >= 0; --index)
+            if (const QString name = m_plot->plottable(index)->name(); !name.isEmpty())
+                widths.push_back(metrics.horizontalAdvance(name) + legend->iconSize().width() + 14);
+        legend->setWrap(mostColumns(widths, width - 12));
         legend->setFillOrder(QCPLayoutGrid::foColumnsFirst);
     }
     int longest = 0;

@@ -28,8 +28,8 @@ void Drawing::playOn(QPaintDevice& device, double magnification) const {
     // A picture scales itself by the device's resolution, which is undone here.
     painter.scale(magnification * m_picture.logicalDpiX() / device.logicalDpiX(),
                   magnification * m_picture.logicalDpiY() / device.logicalDpiY());
-    QPicture own = m_picture;
-    own.detach();
+    QPicture own; // Playing moves a position that copies share, and Qt 6.4's detach loses the format's version.
+    own.setData(m_picture.data(), m_picture.size());
     own.play(&painter);
 }
 

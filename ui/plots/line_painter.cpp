@@ -107,7 +107,9 @@ void paintBars(QPainter& painter, const Viewport& view, const core::Series& seri
         const double place = (upright ? series.x : series.y)[index];
         const double value = (upright ? series.y : series.x)[index];
         if (std::isnan(place + value)) continue;
-        painter.fillRect(QRectF(at(place - 0.35, 0), at(place + 0.35, value)).normalized(),
+        const double pitch = QLineF(at(place, 0), at(place + 1, 0)).length();
+        const double half = std::min(0.35, (upright ? 50 : 13) * theme().scale / pitch);
+        painter.fillRect(QRectF(at(place - half, 0), at(place + half, value)).normalized(),
                          penOf(series, 0.85).color());
         if (!series.low.empty() && !std::isnan(series.low[index] + series.high[index]))
             painter.drawLine(at(place, series.low[index]), at(place, series.high[index]));

@@ -60,6 +60,7 @@ SheetView::SheetView(Session& session, const QString& title, const QString& name
     m_filter->setAccessibleName("Filter " + title);
     m_filter->setClearButtonEnabled(true);
     m_filter->setMaximumWidth(220);
+    m_filter->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     m_selectedOnly->setChecked(true);
     auto* save = new QToolButton;
     save->setObjectName("save");
@@ -71,6 +72,7 @@ SheetView::SheetView(Session& session, const QString& title, const QString& name
     layout->setSpacing(2);
     QHBoxLayout* head = makeRow({makeLabel(title, "title"), m_count, nullptr, m_selectedOnly, m_filter, save});
     head->setSpacing(8);
+    head->setStretchFactor(m_filter, 4);
     layout->addLayout(head);
     layout->addWidget(m_view, 1);
     m_filter->setVisible(rows == Rows::OfTable);
@@ -149,10 +151,12 @@ void SheetView::fitSections() {
     const int rowHeight = fontMetrics().height() + 8;
     m_view->verticalHeader()->setDefaultSectionSize(rowHeight);
     QHeaderView* header = m_view->horizontalHeader();
+    header->setStretchLastSection(false);
     for (int column = 0; column < std::min(m_model->columnCount(), mostMeasuredColumns); ++column) {
         m_view->resizeColumnToContents(column);
         header->resizeSection(column, std::min(header->sectionSize(column) + 8, 16 * rowHeight));
     }
+    header->setStretchLastSection(true);
     if (m_fittedRows > 0)
         m_view->setFixedHeight(header->sizeHint().height() + std::min(m_model->rowCount(), m_fittedRows) * rowHeight +
                                12);

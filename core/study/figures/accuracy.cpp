@@ -5,7 +5,7 @@ namespace core {
 namespace {
 
 /// Folds stand side by side, and past this many they are numbered and not named.
-constexpr std::size_t mostNamedFolds = 30;
+constexpr std::size_t mostNamedFolds = 15;
 
 Axis foldAxis(const Run& run) {
     const std::size_t repeats = run.experiment.repeats;
@@ -80,7 +80,7 @@ Figure foldsFigure(const Scene& scene) {
                                  layer.ink, foldPositions(*layer.run), valuesOf(layer.run->foldScores, metric)});
     }
     figure.series.push_back(
-        {concat("Baseline (", baselineName(run.data->kind), "): ", formatScore(metric, valueOf(run.baseline, metric))),
+        {concat(baselineName(run.data->kind), ": ", formatScore(metric, valueOf(run.baseline, metric))),
          Series::Style::Rings, referenceInk, foldPositions(run), valuesOf(run.foldBaselines, metric)});
     return figure;
 }
