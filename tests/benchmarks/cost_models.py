@@ -7,7 +7,7 @@ from statistics import fmean
 
 from measure import PROGRAM, Targets, machine, run
 
-# The settings of the model `cost` were chosen on these logs and on three more: see docs/models.md.
+# The targets, weights and blend of `cost` were chosen on these logs and on three more: see docs/models.md.
 MAIN_LOGS = [
     "autotvm-v0.2/depthwise_v100.log.gz",
     "autotvm-v0.2/depthwise_k80.log.gz",
@@ -20,7 +20,7 @@ MAIN_LOGS = [
     "ansor/depthwise_x86_1k.json.gz",
 ]
 
-# These had no part in choosing the settings.
+# These had no part in that choice.
 OTHER_LOGS = [
     "autotvm-v0.1/dense_tiling_cuda.log.gz",
     "autotvm-v0.1/lstm_dense_cuda.log",
