@@ -6,6 +6,7 @@
 #include "core/io/column_types.h"
 #include "core/io/layout.h"
 #include "core/io/readers.h"
+#include "core/io/reserve.h"
 #include "core/io/text_collector.h"
 
 #include <algorithm>
@@ -161,6 +162,7 @@ private:
     /// Returns the columns that have words.
     Indices readNumbers() {
         parallelFor(m_layout.width, m_control.quiet(), [&](std::size_t column, const Control&) {
+            reserveToFill(m_table.columns[column].values, m_records.size());
             m_table.columns[column].values.resize(m_records.size());
         });
         std::vector<std::vector<Notes>> pieces((m_records.size() + rowsPerPiece - 1) / rowsPerPiece);

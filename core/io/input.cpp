@@ -2,6 +2,7 @@
 
 #include "core/base/limits.h"
 #include "core/base/text.h"
+#include "core/io/reserve.h"
 
 #include <simdjson.h>
 #include <zlib.h>
@@ -126,7 +127,7 @@ std::string_view Input::readAll(bool limitLines) {
     // Room for the whole text is taken only once a line has ended, so that an endless line is refused cheaply.
     do {
         if (limitLines) checkLineLength();
-        if (!limitLines || m_lineStart > 0) m_buffer.reserve(m_expectedBytes + chunkBytes);
+        if (!limitLines || m_lineStart > 0) reserveToFill(m_buffer, m_expectedBytes + chunkBytes);
     } while (readMore(readingShare));
     if (!limitLines) maskCutCharacter(m_buffer);
     checkEncoding(m_buffer, 1);

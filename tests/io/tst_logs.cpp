@@ -261,7 +261,7 @@ private slots:
         for (const std::string& other :
              {replaced(cache, "\n", ""), replaced(cache, "\"block\": 32", "\"block\": \"32\""),
               replaced(cache, "→", "\\u2192"), replaced(cache, "80.1", "123456789012345678901234567890"),
-              "// Saved by hand.\n" + cache, "```json\n" + cache + "```\n"})
+              "// Saved by hand.\n" + cache, concat("```json\n", cache, "```\n")})
             QCOMPARE(contentsOf(*tableOf(other)), expected);
     }
 
