@@ -136,9 +136,9 @@ std::size_t foldBytes(const Plan& plan) {
     const std::size_t entries = !sparse ? 0 : sparse->absentIsZero ? rows * sparse->width : 2 * sparse->values.size();
     const std::size_t cells = rows * data.features.size() + entries;
     const std::size_t bins = std::min(cells, 256 * (data.features.size() + (sparse ? sparse->width : 0)));
-    // A cell is a float and two bin numbers, or else two sorted copies. A row has its indices, and a gradient and a
-    // margin for each class. A bin has two sums in each node of a tree of depth 6.
-    const std::size_t perCell = textOr(plan.experiment.model.parameters, "tree_method", "hist") == "hist" ? 8 : 24;
+    // A cell is a float, its column and two bin numbers, or else two sorted copies. A row has its indices, and a
+    // gradient and a margin for each class. A bin has two sums in each node of a tree of depth 6.
+    const std::size_t perCell = textOr(plan.experiment.model.parameters, "tree_method", "hist") == "hist" ? 10 : 24;
     return cells * perCell + rows * (96 + 24 * data.classes.size()) + bins * 16 * 64;
 }
 

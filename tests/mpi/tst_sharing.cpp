@@ -1,8 +1,11 @@
 // How folds share the cores and the memory of one machine.
 
 #include "core/base/memory.h"
+#include "core/base/random.h"
 #include "core/base/team.h"
 #include "core/base/turns.h"
+#include "core/models/trees/booster.h"
+#include "core/validation/final_model.h"
 #include "tests/support/support.h"
 
 #include <mutex>
@@ -93,6 +96,24 @@ private slots:
         };
         shareOut(alone(), {allIndices(4), availableMemory(), run}, {.threads = 4});
         QCOMPARE(begun.most, 1);
+    }
+
+    void aTableEncodedInBatchesGivesTheSameModel() {
+        constexpr std::size_t width = 40;
+        constexpr std::size_t rows = cellsPerBatch / width + 5000;
+        auto table =
+            std::make_shared<Table>(Table{.sources = {{"generated"}}, .lines = std::vector<std::uint32_t>(rows, 1)});
+        Random random(1);
+        for (std::size_t column = 0; column < width + 2; ++column) {
+            Numbers values(rows);
+            for (double& value : values) value = random.uniform();
+            if (column % 8 == 7) std::ranges::replace_if(values, [](double value) { return value < 0.2; }, undefined);
+            table->columns.push_back({.name = concat('x', column), .values = std::move(values)});
+        }
+        Experiment experiment{.roles = {.weight = "x0"}, .model = {.rounds = 1}};
+        const std::string inBatches = trainFinalModel(table, experiment).model->serialise();
+        experiment.debug = true; // It needs the whole matrix.
+        QVERIFY(trainFinalModel(table, experiment).model->serialise() == inBatches);
     }
 
     void theTightestLimitOnMemoryCounts() {

@@ -64,29 +64,77 @@ void setInfo(DMatrixHandle handle, const Matrix& matrix, const Targets& targets)
     if (!types.empty()) check(XGDMatrixSetStrFeatureInfo(handle, "feature_type", types.data(), types.size()));
 }
 
+/// Offers XGBoost the training rows, whole or in batches, as often as it asks for them.
+class Batches {
+public:
+    Batches(const Matrix& matrix, const Targets& targets, const RowSource& source)
+        : m_matrix(matrix), m_targets(targets), m_source(source) {
+        DMatrixHandle handle = nullptr;
+        check(XGProxyDMatrixCreate(&handle));
+        m_proxy = own(handle);
+    }
+
+    [[nodiscard]] DMatrixHandle proxy() const { return m_proxy.get(); }
+    void rewind() { m_next = 0; }
+
+    bool offerNext() {
+        const std::size_t first = m_next;
+        if (first == m_matrix.rows) return false;
+        m_next = m_source ? std::min(m_matrix.rows, first + 1 + (cellsPerBatch - 1) / m_matrix.columns) : m_matrix.rows;
+        if (!m_source) return offer(m_matrix, m_targets);
+        const auto part = [&](const Numbers& all) {
+            return all.empty() ? all : Numbers(all.data() + first, all.data() + m_next);
+        };
+        m_batch = m_source(first, m_next - first);
+        return offer(m_batch, {part(m_targets.labels), part(m_targets.weights)});
+    }
+
+private:
+    bool offer(const Matrix& rows, const Targets& targets) {
+        const auto dense = [&](auto... data) { return XGProxyDMatrixSetDataDense(proxy(), data...); };
+        const auto sparse = [&](auto... data) { return XGProxyDMatrixSetDataCSR(proxy(), data...); };
+        if (rows.isSparse() || rows.columns > UINT16_MAX) {
+            check(withArrays(rows, dense, sparse));
+        } else {
+            // XGBoost bins dense rows faster, and to the same bits, if they are spelt out as sparse ones.
+            spellOut(rows);
+            check(sparse(describeArray(m_starts).c_str(), describeArray(m_columns).c_str(),
+                         describeArray(rows.values).c_str(), bst_ulong{rows.columns}));
+        }
+        setInfo(proxy(), rows, targets);
+        return true;
+    }
+
+    void spellOut(const Matrix& rows) {
+        const std::size_t known = m_columns.size() / rows.columns;
+        m_columns.resize(rows.values.size());
+        m_starts.resize(rows.rows + 1);
+        for (std::size_t row = known; row < rows.rows; ++row) {
+            m_starts[row + 1] = m_starts[row] + rows.columns;
+            std::iota(m_columns.data() + m_starts[row], m_columns.data() + m_starts[row + 1], 0);
+        }
+    }
+
+    const Matrix& m_matrix;
+    const Targets& m_targets;
+    const RowSource& m_source;
+    std::shared_ptr<void> m_proxy;
+    std::size_t m_next = 0;
+    Matrix m_batch;
+    Indices m_starts;
+    std::vector<std::uint16_t> m_columns;
+};
+
 /// Binned at once, without the copy of the values that a plain matrix keeps.
-std::shared_ptr<void> binnedMatrix(const Matrix& matrix, const Targets& targets, const std::string& bins) {
-    DMatrixHandle handle = nullptr;
-    check(XGProxyDMatrixCreate(&handle));
-    const std::shared_ptr<void> proxy = own(handle);
-    struct OneBatch {
-        std::function<void()> offer;
-        bool offered = false;
-    } batch{[&] {
-        check(withArrays(
-            matrix, [&](auto... data) { return XGProxyDMatrixSetDataDense(proxy.get(), data...); },
-            [&](auto... data) { return XGProxyDMatrixSetDataCSR(proxy.get(), data...); }));
-        setInfo(proxy.get(), matrix, targets);
-    }};
-    const auto reset = [](void* state) { static_cast<OneBatch*>(state)->offered = false; };
-    const auto next = [](void* state) {
-        OneBatch& one = *static_cast<OneBatch*>(state);
-        if (std::exchange(one.offered, true)) return 0;
-        one.offer();
-        return 1;
-    };
+std::shared_ptr<void> binnedMatrix(const Matrix& matrix, const Targets& targets, const std::string& bins,
+                                   const RowSource& source) {
+    Batches batches(matrix, targets, source);
+    const auto reset = [](void* state) { static_cast<Batches*>(state)->rewind(); };
+    const auto next = [](void* state) { return int(static_cast<Batches*>(state)->offerNext()); };
     const std::string config = concat(matrixConfig, R"(, "max_bin": )", bins, '}');
-    check(XGQuantileDMatrixCreateFromCallback(&batch, proxy.get(), nullptr, reset, next, config.c_str(), &handle));
+    DMatrixHandle handle = nullptr;
+    check(
+        XGQuantileDMatrixCreateFromCallback(&batches, batches.proxy(), nullptr, reset, next, config.c_str(), &handle));
     return own(handle);
 }
 
@@ -101,14 +149,15 @@ std::shared_ptr<void> plainMatrix(const Matrix& matrix, const Targets& targets) 
     return owned;
 }
 
-std::shared_ptr<void> trainingMatrix(const Matrix& matrix, const Targets& targets, const Parameters& parameters) {
+std::shared_ptr<void> trainingMatrix(const Matrix& matrix, const Targets& targets, const Parameters& parameters,
+                                     const RowSource& source) {
     const auto fits = [&](std::size_t size) { return size == 0 || size == matrix.rows; };
     if (matrix.rows == 0 || matrix.columns == 0 || targets.labels.size() != matrix.rows ||
         !fits(targets.weights.size()) || !fits(std::reduce(targets.groupSizes.begin(), targets.groupSizes.end())))
         throw std::invalid_argument("Training needs rows and columns, and one label for each row.");
     configureThread();
     if (textOr(parameters, "tree_method", "hist") != "hist") return plainMatrix(matrix, targets);
-    return binnedMatrix(matrix, targets, textOr(parameters, "max_bin", "256"));
+    return binnedMatrix(matrix, targets, textOr(parameters, "max_bin", "256"), source);
 }
 
 void traceMatrix(Trace& trace, const Matrix& matrix) {
@@ -218,10 +267,11 @@ Predictions Booster::predict(const Matrix& matrix, bool rawMargins) const {
     });
 }
 
-Trainer::Trainer(const Matrix& matrix, const Targets& targets, const Parameters& parameters, bool debug)
+Trainer::Trainer(const Matrix& matrix, const Targets& targets, const Parameters& parameters, bool debug,
+                 const RowSource& source)
     : m_trace(debug ? traceTraining(matrix, targets) : nullptr),
       m_rows(matrix.rows),
-      m_matrix(trainingMatrix(matrix, targets, parameters)),
+      m_matrix(trainingMatrix(matrix, targets, parameters, source)),
       m_booster(m_matrix.get()) {
     Parameters all = parameters;
     all.insert({{"tree_method", "hist"}, {"disable_default_eval_metric", "1"}});

@@ -4,6 +4,7 @@
 #include "core/metrics/predictions.h"
 #include "core/models/parameters.h"
 
+#include <functional>
 #include <memory>
 
 /// The owners of XGBoost's handles. Each works on one thread, so that results do not depend on how many there are.
@@ -44,12 +45,19 @@ struct Targets {
     Indices groupSizes; ///< For a ranking loss: each group is the next so many rows.
 };
 
+/// Encodes so many rows of a dense matrix, from the first that it is given.
+using RowSource = std::function<Matrix(std::size_t first, std::size_t count)>;
+/// What is asked of a RowSource at once, rounded up to whole rows.
+inline constexpr std::size_t cellsPerBatch = std::size_t{1} << 22U;
+
 /// Grows a booster round by round.
 class Trainer {
 public:
     /// Copies what it needs. `parameters` are XGBoost's. Throws std::invalid_argument if the sizes disagree.
     /// With `debug`, it checks all that goes into XGBoost and each round's margins, and throws CheckFailure.
-    Trainer(const Matrix& matrix, const Targets& targets, const Parameters& parameters, bool debug = false);
+    /// With a `source`, `matrix` gives only the shape. That needs the hist method, and neither groups nor `debug`.
+    Trainer(const Matrix& matrix, const Targets& targets, const Parameters& parameters, bool debug = false,
+            const RowSource& source = {});
 
     /// One round of the objective that the parameters name.
     void step();

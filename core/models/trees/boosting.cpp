@@ -17,8 +17,7 @@ bool EarlyStopping::record(double score) {
 
 Boosted boost(const Matrix& matrix, const Targets& targets, const Recipe& recipe, const Control& control) {
     control.check();
-    Trainer trainer(matrix, targets, recipe.parameters, recipe.debug);
-    if (recipe.afterCopying) recipe.afterCopying();
+    Trainer trainer(matrix, targets, recipe.parameters, recipe.debug, recipe.rowSource);
     EarlyStopping stopping(recipe.patience);
     std::size_t done = 0;
     for (bool goOn = true; goOn && done < recipe.rounds;) {

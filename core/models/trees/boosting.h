@@ -35,9 +35,8 @@ struct Recipe {
     std::size_t patience = 20;
     /// If set, is called after each round. The score is the judge's.
     std::function<void(std::size_t roundsDone, const Booster&, double score)> afterRound;
-    bool debug = false; ///< As in Trainer.
-    /// If set, is called once XGBoost has its own copy of the matrix, so that the caller can free the original.
-    std::function<void()> afterCopying;
+    bool debug = false;  ///< As in Trainer.
+    RowSource rowSource; ///< As in Trainer.
 };
 
 struct Boosted {

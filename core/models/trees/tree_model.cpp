@@ -27,6 +27,14 @@ ModelCard cardOf(const BoosterFile& file) {
     return card;
 }
 
+/// Categories are left out, since each batch would look them up for the whole table.
+bool isWorthDeferring(const Training& training, const Encoder& encoder, std::size_t rows) {
+    return rows * encoder.width() > cellsPerBatch && encoder.sparseColumns.empty() && !training.debug &&
+           textOr(training.settings.parameters, "tree_method", "hist") == "hist" &&
+           std::ranges::none_of(encoder.features,
+                                [](const Encoder::Feature& one) { return one.categories.has_value(); });
+}
+
 } // namespace
 
 SharedModel TreeModel::read(std::string_view bytes) {
@@ -58,11 +66,19 @@ std::string TreeModel::serialise() const {
     return json.insert(json.find(opening) + opening.size(), concat('"', attributeName, "\":", attribute));
 }
 
-TreeData TreeData::of(const Training& training, IndexSpan positions) {
+TreeData TreeData::of(const Training& training, IndexSpan positions, bool mayDefer) {
     const Dataset& data = training.data;
     const Indices rows = data.rowsOf(gather(training.samples, positions));
     TreeData tree{std::make_shared<Encoder>(Encoder::fit(data, rows))};
-    tree.matrix = tree.encoder->encode(*data.table, rows);
+    if (mayDefer && isWorthDeferring(training, *tree.encoder, rows.size())) {
+        tree.matrix = {.rows = rows.size(), .columns = tree.encoder->width()};
+        tree.rowSource = [encoder = tree.encoder, table = data.table,
+                          all = std::make_shared<const Indices>(rows)](std::size_t first, std::size_t count) {
+            return encoder->encode(*table, IndexSpan(*all).subspan(first, count));
+        };
+    } else {
+        tree.matrix = tree.encoder->encode(*data.table, rows);
+    }
     const Numbers labels = training.labels();
     for (const std::size_t position : positions) {
         const std::size_t sample = training.samples[position];
@@ -96,6 +112,7 @@ TreeData TreeData::inGroups(const Training& training, IndexSpan positions) {
 SharedModel fitTreeModel(const Training& training, const TreeData& data, Recipe recipe, ModelCard card) {
     recipe.rounds = *training.settings.rounds;
     recipe.debug = training.debug;
+    recipe.rowSource = data.rowSource;
     recipe.parameters = treeParameters(std::move(recipe.parameters), training.settings.parameters, training.seed);
     if (training.observe)
         recipe.afterRound = [&](std::size_t done, const Booster& booster, double /*score*/) {

@@ -29,9 +29,11 @@ struct TreeData {
     std::shared_ptr<const Encoder> encoder;
     Matrix matrix;
     Targets targets;
+    RowSource rowSource; ///< If it is set, `matrix` has a shape and no values.
 
-    /// The samples at these positions of `training.samples`, in this order.
-    [[nodiscard]] static TreeData of(const Training& training, IndexSpan positions);
+    /// The samples at these positions of `training.samples`, in this order. With `mayDefer`, a large matrix of numbers
+    /// is encoded only as XGBoost reads it, a batch at a time.
+    [[nodiscard]] static TreeData of(const Training& training, IndexSpan positions, bool mayDefer = false);
     [[nodiscard]] static TreeData of(const Training& training);
     /// For a ranking loss: a group for each task, shuffled, and no weights.
     [[nodiscard]] static TreeData inGroups(const Training& training, IndexSpan positions);

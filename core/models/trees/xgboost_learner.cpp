@@ -86,8 +86,8 @@ SharedModel fit(const Training& training) {
 
     const bool stopsEarly = given.contains("early_stopping_rounds");
     const auto split = stopsEarly ? innerSplit(training) : std::pair(allIndices(training.samples.size()), Indices{});
-    TreeData tree = pairwise ? TreeData::inGroups(training, split.first) : TreeData::of(training, split.first);
-    recipe.afterCopying = [&] { tree.matrix = {}; };
+    const TreeData tree =
+        pairwise ? TreeData::inGroups(training, split.first) : TreeData::of(training, split.first, true);
     // With one class only, the intercept that XGBoost estimates is one that it then refuses.
     if (objective.ends_with(":logistic") && allEqual(tree.targets.labels))
         recipe.parameters.emplace("base_score", "0.5");
