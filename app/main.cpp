@@ -16,6 +16,6 @@ bool hasDisplay() {
 
 int main(int argc, char** argv) {
     const core::Strings words(argv + 1, argv + argc);
-    if (cli::isCommandLine(words)) return cli::run(words, {ui::drawFigure});
+    if (cli::isCommandLine(words)) return cli::run(words, {ui::paintFigure});
     return hasDisplay() ? ui::runWindow(words) : cli::refuseWindow(words);
 }

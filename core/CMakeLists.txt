@@ -1,6 +1,7 @@
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(simdjson REQUIRED)
+find_package(SQLite3 3.31 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
@@ -9,7 +10,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(foldsight_core SHARED ${sources})
 target_link_libraries(foldsight_core
     PUBLIC foldsight_settings nlohmann_json::nlohmann_json Threads::Threads
-    PRIVATE foldsight_xgboost Eigen3::Eigen simdjson::simdjson ZLIB::ZLIB ${CSV_LIBRARY})
+    PRIVATE foldsight_xgboost Eigen3::Eigen simdjson::simdjson SQLite::SQLite3 ZLIB::ZLIB ${CSV_LIBRARY})
 target_precompile_headers(foldsight_core PRIVATE
     <algorithm> <cmath> <filesystem> <functional> <map> <memory> <numeric> <optional> <span> <stop_token> <string>
     <unordered_map> <variant> <vector>)

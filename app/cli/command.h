@@ -1,15 +1,13 @@
 #pragma once
 
 #include "app/cli/arguments.h"
+#include "core/base/atomic_file.h"
 #include "core/base/team.h"
+#include "core/study/painter.h"
 
 #include <nlohmann/json.hpp>
 
 #include <filesystem>
-
-namespace core {
-struct Figure;
-}
 
 namespace cli {
 
@@ -18,11 +16,17 @@ using Json = nlohmann::ordered_json;
 
 /// What the program around the commands can do for them.
 struct Services {
-    /// Draws a figure into a file of the kind that its extension names, with no display. Empty in a program without Qt.
-    std::function<void(const core::Figure& figure, const std::filesystem::path& path)> drawFigure;
+    /// Needs no display. Empty in a program without Qt.
+    core::FigurePainter paint;
     /// Who shares the work of the commands that can share it. Only the leader's report is printed.
     core::Team* team = &core::alone();
     ProgramName program;
+
+    /// Into a file of the kind that its extension names.
+    void drawFigure(const core::Figure& figure, const std::filesystem::path& path) const {
+        core::writeFile(path,
+                        paint(std::make_shared<const core::Figure>(figure), path.extension().string().substr(1), {}));
+    }
 };
 
 /// What every command is given.

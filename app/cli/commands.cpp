@@ -2,13 +2,17 @@
 
 namespace cli {
 
+CommandEntry compareCommand();
 CommandEntry cvCommand();
+CommandEntry exportCommand();
 CommandEntry inspectCommand();
 CommandEntry predictCommand();
 CommandEntry replayCommand();
 CommandEntry scoreCommand();
 CommandEntry suggestCommand();
+CommandEntry sweepCommand();
 CommandEntry trainCommand();
+CommandEntry updateCommand();
 
 std::vector<CommandEntry> makeCommands() {
     std::vector<CommandEntry> all;
@@ -17,6 +21,10 @@ std::vector<CommandEntry> makeCommands() {
     all.push_back(scoreCommand());
     all.push_back(trainCommand());
     all.push_back(predictCommand());
+    all.push_back(updateCommand());
+    all.push_back(sweepCommand());
+    all.push_back(compareCommand());
+    all.push_back(exportCommand());
     all.push_back(suggestCommand());
     all.push_back(replayCommand());
     return all;

@@ -1,7 +1,8 @@
 #include "app/cli/run_report.h"
 
 #include "app/cli/terminal.h"
-#include "core/study/figures/figures.h"
+#include "core/base/parallel.h"
+#include "core/study/study_file.h"
 #include "core/study/tables.h"
 #include "core/validation/verdict.h"
 
@@ -70,33 +71,48 @@ Report reportRun(const core::Run& run) {
     return report;
 }
 
-void RunOutput::declare(Arguments& arguments) {
+void RunOutput::declare(Arguments& arguments, const std::string& help) {
     arguments.section("Output");
-    arguments.text("--out", "DIR", folder, "Write predictions.csv, rows.csv and folds.csv here");
+    arguments.text("--out", "DIR", folder, help);
     arguments.text("--plots", "png|svg|pdf", plotFormat, "Also draw every plot there");
 }
 
-void RunOutput::check(const InputOptions& input, const Context& context) const {
+void RunOutput::check(const InputOptions& input, const Context& context) {
+    reading = input.reading;
     if (!plotFormat.empty()) {
         if (plotFormat != "png" && plotFormat != "svg" && plotFormat != "pdf")
             throw core::InputError("--plots takes png, svg or pdf.");
         if (folder.empty()) throw core::InputError("Plots need a folder to go to (--out).");
-        if (!context.services.drawFigure) throw core::InputError("This program draws no plots. Leave out --plots.");
+        if (!context.services.paint) throw core::InputError("This program draws no plots. Leave out --plots.");
     }
     if (folder.empty()) return;
-    for (const char* name : {"predictions.csv", "rows.csv", "folds.csv", "tasks.csv"})
-        input.protectFrom(std::filesystem::path(folder) / name);
+    for (const char* name : core::runTableNames) input.protectFrom(std::filesystem::path(folder) / name);
+    core::requireReplaceable(std::filesystem::path(folder) / core::studyFileName);
     if (std::filesystem::exists(folder) && !std::filesystem::is_directory(folder))
         throw core::RunError(folder + " is a file, not a folder. Choose another place (--out).");
 }
 
 void RunOutput::write(const core::SharedRun& run, Report& report, const Context& context) const {
     if (folder.empty()) return;
-    core::Strings files = core::writeRunTables(run, folder, context.control.quiet());
+    const std::string study = std::filesystem::path(folder) / core::studyFileName;
+    core::Strings files;
+    // The study mostly waits for the disk, while the tables keep the processor busy.
+    core::parallelFor(2, context.control.quiet(), [&](std::size_t part, const core::Control& own) {
+        const core::Control control{own.stop, {}, context.control.threads};
+        if (part == 0)
+            files = core::writeRunTables(run, folder, control);
+        else
+            core::saveStudy(core::Study::of(run, reading), study, control);
+    });
+    files.push_back(study);
     if (!plotFormat.empty())
         for (const core::SharedFigure& figure : core::allFigures(core::Scene::of(run), context.control))
             context.services.drawFigure(*figure, files.emplace_back(std::filesystem::path(folder) /
                                                                     core::concat(figure->name, '.', plotFormat)));
+    announce(files, report);
+}
+
+void RunOutput::announce(const core::Strings& files, Report& report) const {
     report.json["files"] = files;
     report.text += core::concat("\nWrote ", core::counted(files.size(), "file"), " to ", folder, ".\n");
 }

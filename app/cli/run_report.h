@@ -13,11 +13,15 @@ struct RunOutput {
     std::string folder;
     std::string plotFormat;
 
-    void declare(Arguments& arguments);
+    core::ReadOptions reading; ///< Of the input that was checked. The study keeps them.
+
+    void declare(Arguments& arguments,
+                 const std::string& help = "Write predictions.csv, rows.csv, folds.csv and study.foldsight here");
     /// Before the work starts: throws if the files could not be written.
-    void check(const InputOptions& input, const Context& context) const;
+    void check(const InputOptions& input, const Context& context);
     /// Adds their paths to the report.
     void write(const core::SharedRun& run, Report& report, const Context& context) const;
+    void announce(const core::Strings& files, Report& report) const;
 };
 
 } // namespace cli

@@ -16,6 +16,8 @@ public:
     ~AtomicFile();
 
     void write(std::string_view bytes);
+    /// Where the new file is until the commit, for a library that writes by name.
+    [[nodiscard]] const std::filesystem::path& draftPath() const { return m_draft; }
     void commit();
 
 private:

@@ -17,6 +17,9 @@ namespace core {
 /// For people: the main columns of tasksSheet.
 [[nodiscard]] Sheet taskSummarySheet(const Run& run);
 
+/// The files that writeRunTables may write.
+inline constexpr std::array runTableNames{"rows.csv", "predictions.csv", "folds.csv", "tasks.csv"};
+
 /// Writes predictions.csv and the files above into `folder`, and returns their paths. Throws RunError.
 Strings writeRunTables(const SharedRun& run, const std::filesystem::path& folder, const Control& control = {});
 

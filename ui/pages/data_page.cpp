@@ -66,6 +66,8 @@ private:
     void refresh() override {
         const Source& source = session().source();
         m_follow->setChecked(source.followed);
+        m_follow->setVisible(source.canReread);
+        findChild<QPushButton*>("readingOptions")->setVisible(source.canReread);
         if (std::exchange(m_table, source.table) != m_table) {
             m_detected->setText(qs(describe(*m_table)));
             m_columns->reload();

@@ -3,6 +3,7 @@
 namespace ui {
 
 Page* makeAccuracyPage(Session& session);
+Page* makeComparePage(Session& session);
 Page* makeDataPage(Session& session);
 Page* makeFeaturesPage(Session& session);
 Page* makeRanksPage(Session& session);
@@ -23,6 +24,7 @@ std::vector<Page*> makePages(Session& session) {
         makeResidualsPage(session), // error_pages.cpp
         makeRowsPage(session),      // rows_page.cpp
         makeFeaturesPage(session),  // features_page.cpp
+        makeComparePage(session),   // compare_page.cpp
     };
 }
 

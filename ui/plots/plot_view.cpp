@@ -2,6 +2,7 @@
 
 #include "ui/plots/chart_input.h"
 #include "ui/plots/drawing.h"
+#include "ui/shell/export_dialog.h"
 #include "ui/shell/file_dialogs.h"
 #include "ui/shell/saving.h"
 #include "ui/shell/widgets.h"
@@ -58,9 +59,16 @@ QMenu* PlotView::makeMenu() {
         menu->addAction(QString("As %1…").arg(QString(format).toUpper()), this, [this, format] { askAndSave(format); });
     menu->addAction("Numbers as CSV…", this,
                     [this] { askAndSaveCsv(m_session, this, objectName(), core::figureSheet(figure())); });
+    menu->addAction("Size and resolution…", this, [this] { askPlotSize(this); });
     menu->addSeparator();
     menu->addAction("Copy image", this, [this] {
-        QGuiApplication::clipboard()->setImage(Drawing(figure(), Drawing::defaultSize, m_session.selection()).image());
+        const core::PlotSize size = plotSize();
+        Job::detached(m_session.jobs())
+            ->start(
+                {},
+                [size, drawing = Drawing(figure(), {size.width, size.height}, m_session.selection())](
+                    const core::Control&) { return drawing.image(size.dotsPerInch); },
+                [](const QImage& image) { QGuiApplication::clipboard()->setImage(image); });
     });
     menu->addAction("Reset zoom", this, [this] { m_chart.resetZoom(); });
     return menu;
@@ -68,12 +76,13 @@ QMenu* PlotView::makeMenu() {
 
 void PlotView::askAndSave(const QString& format) {
     askFileToSave(this, "Save the plot", objectName() + '.' + format, [this](const std::string& path) {
-        saveInBackground(
-            m_session, path,
-            [path, drawing = Drawing(figure(), Drawing::defaultSize, m_session.selection())](const core::Control&) {
-                drawing.save(path);
-                return core::Strings{};
-            });
+        const core::PlotSize size = plotSize();
+        saveInBackground(m_session, path,
+                         [path, size, drawing = Drawing(figure(), {size.width, size.height}, m_session.selection())](
+                             const core::Control&) {
+                             drawing.save(path, size.dotsPerInch);
+                             return core::Strings{};
+                         });
     });
 }
 

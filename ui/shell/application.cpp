@@ -47,7 +47,7 @@ int runWindow(const core::Strings& paths) {
     return QApplication::exec();
 }
 
-void drawFigure(const core::Figure& figure, const std::filesystem::path& path) {
+std::string paintFigure(const core::SharedFigure& figure, const std::string& format, const core::PlotSize& size) {
     if (!qApp) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
         qInstallMessageHandler([](QtMsgType, const QMessageLogContext&, const QString&) {}); // They concern desktops.
@@ -55,7 +55,7 @@ void drawFigure(const core::Figure& figure, const std::filesystem::path& path) {
         Q_UNUSED(kept)
         applyTheme(false);
     }
-    Drawing(std::make_shared<const core::Figure>(figure)).save(path);
+    return Drawing(figure, {size.width, size.height}).encode(format, size.dotsPerInch);
 }
 
 } // namespace ui

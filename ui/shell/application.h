@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/study/figure.h"
+#include "core/study/painter.h"
 
 /// The two things that the program asks of the user interface. Neither lets Qt into its caller.
 namespace ui {
@@ -11,8 +11,8 @@ void prepareApplication();
 /// Opens the window with these files, and returns the exit status when it closes.
 [[nodiscard]] int runWindow(const core::Strings& paths);
 
-/// Draws a figure into a PNG, SVG or PDF file with no display. Call it on the main thread only, and never beside
-/// runWindow.
-void drawFigure(const core::Figure& figure, const std::filesystem::path& path);
+/// A core::FigurePainter that needs no display. Call it on the main thread only, and never beside runWindow.
+[[nodiscard]] std::string paintFigure(const core::SharedFigure& figure, const std::string& format,
+                                      const core::PlotSize& size);
 
 } // namespace ui

@@ -1,43 +1,55 @@
 #include "ui/shell/exporting.h"
 
 #include "core/models/model_file.h"
-#include "core/study/tables.h"
 #include "core/validation/final_model.h"
 #include "ui/plots/drawing.h"
+#include "ui/shell/export_dialog.h"
 #include "ui/shell/file_dialogs.h"
 #include "ui/shell/saving.h"
+#include "ui/shell/widgets.h"
+
+#include <future>
 
 namespace ui {
 namespace {
 
-void saveResults(Session& session, const std::string& folder, const core::SharedRun& run,
-                 const std::vector<core::SharedFigure>& figures) {
-    std::vector<std::pair<std::string, Drawing>> drawings;
-    drawings.reserve(figures.size());
-    for (const core::SharedFigure& figure : figures) drawings.emplace_back(figure->name + ".png", Drawing(figure));
-    saveInBackground(session, folder, [folder, run, drawings](const core::Control& control) {
-        (void)core::writeRunTables(run, folder, control);
-        for (const auto& [name, drawing] : drawings) {
-            control.check();
-            drawing.save(std::filesystem::path(folder) / name);
-        }
-        return core::Strings{};
-    });
+/// For a worker. A chart is a widget, so the GUI thread lays it out, which is quick; the worker renders it.
+core::FigurePainter painterFor(const core::Control& control, const Job::Post& post) {
+    return [&](const core::SharedFigure& figure, const std::string& format, const core::PlotSize& size) {
+        const auto layOut = std::make_shared<std::packaged_task<Drawing()>>(
+            [figure, size] { return Drawing(figure, {size.width, size.height}); });
+        std::future<Drawing> drawing = layOut->get_future();
+        post([layOut] { (*layOut)(); });
+        // After a stop, what was posted is never run.
+        while (drawing.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) control.check();
+        return drawing.get().encode(format, size.dotsPerInch);
+    };
+}
+
+void exportInBackground(Session& session, const core::Study& study, const core::ExportRequest& request) {
+    Job::detached(session.jobs())
+        ->launch("Exporting", [=, &session](const core::Control& control, const Job::Post& post) -> Job::Delivery {
+            const core::Strings files = core::exportStudy(study, request, painterFor(control, post), control);
+            return
+                [&session, text = core::concat("Wrote ", core::counted(files.size(), "file"), " to ",
+                                               request.folder.string(), '.')] { emit session.announced({qs(text)}); };
+        });
 }
 
 } // namespace
 
 void askAndExportResults(Session& session, QWidget* parent) {
-    const std::optional<core::Scene> scene = session.scene();
-    if (!scene) return;
-    askFolder(parent, "Export the run's tables and plots into a folder", [&session, scene](const std::string& folder) {
-        Job::detached(session.jobs())
-            ->start(
-                "Making the plots", [scene](const core::Control& control) { return core::allFigures(*scene, control); },
-                [&session, folder, scene](const std::vector<core::SharedFigure>& figures) {
-                    saveResults(session, folder, scene->current.run, figures);
-                });
-    });
+    const Source& source = session.source();
+    if (!source.currentRun) return;
+    askWhatToExport(parent, source.runs.size(),
+                    [&session, parent, whole = source.study(),
+                     current = *source.currentRun](const core::ExportRequest& request, bool allRuns) {
+                        core::Study study = whole;
+                        if (!allRuns) study.runs = {whole.runs[current]};
+                        askFolder(parent, "Export into a folder", [&session, study, request](const std::string& path) {
+                            exportInBackground(session, study, {path, request.formats, request.size});
+                        });
+                    });
 }
 
 void askAndTrainModel(Session& session, QWidget* parent) {

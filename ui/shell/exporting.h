@@ -5,7 +5,7 @@
 /// The commands that write files. Each asks where, then works in the background.
 namespace ui {
 
-/// The current run's tables, and its figures as PNG with their numbers.
+/// The current run or all of them, in the formats that the user ticks.
 void askAndExportResults(Session& session, QWidget* parent);
 /// Fits the model of the settings to all the current data.
 void askAndTrainModel(Session& session, QWidget* parent);

@@ -7,6 +7,7 @@
 #include "ui/shell/settings_panel.h"
 #include "ui/shell/sidebar.h"
 #include "ui/shell/status.h"
+#include "ui/shell/studies.h"
 #include "ui/shell/welcome_page.h"
 #include "ui/shell/widgets.h"
 
@@ -109,6 +110,14 @@ void MainWindow::showPage(const QString& title) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+    if (!m_mayClose && hasUnsavedRuns(m_session)) {
+        event->ignore();
+        askAboutUnsavedRuns(m_session, this, [this] {
+            m_mayClose = true;
+            close();
+        });
+        return;
+    }
     m_session.jobs().stopTitled();
     QSettings settings;
     settings.setValue("geometry", saveGeometry());

@@ -2,6 +2,8 @@
 
 #include "ui/shell/exporting.h"
 #include "ui/shell/opening.h"
+#include "ui/shell/studies.h"
+#include "ui/shell/sweep_dialog.h"
 #include "ui/shell/theme.h"
 #include "ui/shell/widgets.h"
 
@@ -61,14 +63,19 @@ private:
         for (const Example& example : examples())
             samples->addAction(example.title, this, [this, &example] { openExample(m_session, example); });
         menu.addSeparator();
+        add(menu, "&Add data…", {}, Needs::Source, askAndAddData);
+        add(menu, "&Save study", QKeySequence::Save, Needs::Source, saveStudy);
+        add(menu, "Save stud&y as…", {"Ctrl+Shift+S"}, Needs::Source, askAndSaveStudy);
         add(menu, "&Export results…", {"Ctrl+E"}, Needs::Run, askAndExportResults);
         menu.addSeparator();
-        add(menu, "&Close source", {"Ctrl+W"}, Needs::Source, [this] { m_session.closeSource(); });
+        add(menu, "&Close source", {"Ctrl+W"}, Needs::Source, askAndCloseSource);
         add(menu, "&Quit", {"Ctrl+Q"}, Needs::Nothing, [this] { m_window.close(); });
     }
 
     void addRun(QMenu& menu) {
         add(menu, "&Run", {"Ctrl+R"}, Needs::Source, [this] { m_session.run(); });
+        add(menu, "S&weep…", {"Ctrl+Shift+R"}, Needs::Source, askAndSweep);
+        add(menu, "&Copy as command", {"Ctrl+Shift+C"}, Needs::Run, copyAsCommand);
         add(menu, "&Stop", {"Ctrl+."}, Needs::Nothing, [this] { m_session.jobs().stopTitled(); });
         menu.addSeparator();
         add(menu, "&Train and save a model…", {"Ctrl+T"}, Needs::Source, askAndTrainModel);

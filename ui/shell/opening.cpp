@@ -1,6 +1,7 @@
 #include "ui/shell/opening.h"
 
 #include "core/base/atomic_file.h"
+#include "core/study/study_file.h"
 #include "ui/shell/file_dialogs.h"
 #include "ui/shell/widgets.h"
 
@@ -63,14 +64,22 @@ void openExample(Session& session, const Example& example) {
             });
 }
 
-void openPaths(Session& session, const core::Strings& paths) {
+void openPaths(Session& session, const core::Strings& all) {
+    core::Strings paths;
+    for (const std::string& path : all) {
+        if (core::isStudy(path))
+            session.openStudy(path, [path] { rememberFile(qs(path)); });
+        else
+            paths.push_back(path);
+    }
+    if (paths.empty()) return;
     session.open({.paths = paths}, [paths] {
         for (const std::string& path : paths) rememberFile(qs(path));
     });
 }
 
 void askAndOpenFiles(Session& session, QWidget* parent) {
-    askFilesToOpen(parent, "Open tables or logs", {},
+    askFilesToOpen(parent, "Open tables, logs or studies", {},
                    [&session](const core::Strings& paths) { openPaths(session, paths); });
 }
 

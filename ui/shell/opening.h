@@ -18,8 +18,8 @@ struct Example {
 /// Opens it and runs the default experiment.
 void openExample(Session& session, const Example& example);
 
-/// Opens the files together, and lists them among the recent ones if that works.
-void openPaths(Session& session, const core::Strings& paths);
+/// Opens each study by itself and the other files together, and lists them among the recent ones if that works.
+void openPaths(Session& session, const core::Strings& all);
 void askAndOpenFiles(Session& session, QWidget* parent);
 void askAndOpenFolder(Session& session, QWidget* parent);
 

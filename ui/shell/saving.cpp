@@ -19,15 +19,18 @@ bool isOpenInput(const Session& session, const std::string& path) {
 } // namespace
 
 void saveInBackground(Session& session, const std::string& path,
-                      const std::function<core::Strings(const core::Control&)>& write) {
+                      const std::function<core::Strings(const core::Control&)>& write,
+                      const std::function<void()>& saved) {
     if (isOpenInput(session, path)) {
         emit session.announced({qs(path) + " is open as input, so it is not replaced. Choose another name.", true});
         return;
     }
     Job::detached(session.jobs())
-        ->start("Saving " + QFileInfo(qs(path)).fileName(), write, [&session, path](const core::Strings& remarks) {
-            emit session.announced({qs(core::concat("Saved ", path, ". ", core::joined(remarks, " "))).trimmed()});
-        });
+        ->start(
+            "Saving " + QFileInfo(qs(path)).fileName(), write, [&session, path, saved](const core::Strings& remarks) {
+                emit session.announced({qs(core::concat("Saved ", path, ". ", core::joined(remarks, " "))).trimmed()});
+                if (saved) saved();
+            });
 }
 
 void askAndSaveCsv(Session& session, QWidget* parent, const QString& stem, const core::Sheet& sheet) {

@@ -1,4 +1,4 @@
-// The sources of a Session. Its runs are in session_runs.cpp.
+// The sources of a Session. The rest of it is in session_runs.cpp and session_studies.cpp.
 
 #include "ui/shell/session.h"
 
@@ -117,10 +117,6 @@ void Session::replaceTable(core::SharedTable table) {
 
 void Session::setFollowed(bool followed) {
     current().followed = followed;
-}
-
-void Session::markSaved() {
-    current().unsaved = false;
 }
 
 void Session::setExperiment(const core::Experiment& experiment) {

@@ -1,15 +1,12 @@
 #pragma once
 
 #include "core/base/selection.h"
-#include "core/io/read_options.h"
-#include "core/study/figures/figures.h"
+#include "core/study/sweep.h"
 #include "ui/shell/job.h"
 
 namespace ui {
 
-struct RunEntry : core::NamedRun {
-    bool overlaid = true; ///< Drawn beneath the current run.
-};
+using RunEntry = core::StudyRun;
 
 /// Data that is open, with its settings and its runs.
 struct Source {
@@ -25,9 +22,14 @@ struct Source {
     std::optional<std::size_t> currentRun;
     int runsMade = 0; ///< Numbers and colours them, so that each keeps its own when another is removed.
     core::Selection selection;
-    core::Findings findings; ///< Of the last run in debug mode.
-    bool followed = false;   ///< Its files are read again whenever they grow.
-    bool unsaved = false;    ///< Runs have been added or removed since it was opened or saved.
+    core::Findings findings;               ///< Of the last run in debug mode.
+    bool followed = false;                 ///< Its files are read again whenever they grow.
+    bool unsaved = false;                  ///< Runs have been added or removed since it was opened or saved.
+    std::string studyPath;                 ///< Where it was last opened from or saved as a study.
+    std::optional<std::size_t> firstFiles; ///< As in core::Provenance.
+    bool canReread = true;                 ///< Not a study, nor data that has been added to.
+
+    [[nodiscard]] core::Study study() const;
 };
 
 /// A line for the banner.
@@ -65,12 +67,19 @@ public:
     /// Gives the current source another table, such as one with more rows. Its runs stay.
     void replaceTable(core::SharedTable table);
     void setFollowed(bool followed);
-    void markSaved();
+    /// As a new source, with its runs.
+    void openStudy(const std::string& path, const std::function<void()>& opened = {});
+    /// Saves the current source as it is now, and calls `saved` if that works.
+    void saveStudy(const std::string& path, const std::function<void()>& saved = {});
+    /// Appends the files' rows to the current source's, and runs its experiment. Its runs stay.
+    void addData(const core::Strings& paths);
     [[nodiscard]] bool isReading() const { return m_reading.isRunning(); }
 
     void setExperiment(const core::Experiment& experiment);
     /// Runs the current source's experiment.
     void run();
+    /// Runs it with every combination of the values, one after another. A stop keeps the runs that have finished.
+    void sweep(const std::vector<core::Variation>& variations);
     [[nodiscard]] bool isRunning() const { return m_training.isRunning(); }
 
     /// Adds a finished run to the current source and shows it. Without a name it gets a number and its model's.
@@ -108,6 +117,8 @@ private:
     Source& current() { return m_sources.at(m_current); }
     void switchTo(std::size_t index);
     void applyRoles();
+    void prepareToTrain();
+    void land(const core::SharedRun& finished, const core::Strings& varied = {});
     void showPartial(core::SharedRun partial);
     void reportFailedRun(const Failure& failure, bool debug);
 

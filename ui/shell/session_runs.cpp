@@ -7,17 +7,9 @@
 namespace ui {
 namespace {
 
-core::NamedRun nextRunOf(const Source& source, const core::SharedRun& run) {
-    const core::Strings parameters = core::spellParameters(run->experiment.model.parameters);
-    return {run,
-            core::concat(source.runsMade + 1, ' ', run->modelName(), parameters.empty() ? "" : " ",
-                         core::listed(parameters, 2)),
-            source.runsMade};
-}
-
-void addTo(Source& source, const core::SharedRun& run, const std::string& name) {
+void addTo(Source& source, const core::SharedRun& run, const std::string& name, const core::Strings& varied = {}) {
     source.currentRun = source.runs.size();
-    source.runs.push_back({nextRunOf(source, run)});
+    source.runs.push_back(core::nameRun(run, source.runsMade, varied));
     if (!name.empty()) source.runs.back().name = name;
     ++source.runsMade;
     source.unsaved = true;
@@ -30,17 +22,42 @@ bool canOverlay(const core::Run& one, const core::Run& other) {
 
 } // namespace
 
-void Session::run() {
-    if (isEmpty()) return;
-    const core::Experiment experiment = source().experiment;
+void Session::prepareToTrain() {
     showPartial(nullptr);
     m_trainingSource = m_current;
     current().findings.clear();
     emit findingsChanged();
     emit announced({});
-    m_training.onFailure = [this, debug = experiment.debug](const Failure& failure) {
+    m_training.onFailure = [this, debug = source().experiment.debug](const Failure& failure) {
         reportFailedRun(failure, debug);
     };
+}
+
+void Session::land(const core::SharedRun& finished, const core::Strings& varied) {
+    m_partial = nullptr;
+    addTo(m_sources.at(m_trainingSource), finished, {}, varied);
+    emit runsChanged();
+    emit sceneChanged();
+}
+
+void Session::sweep(const std::vector<core::Variation>& variations) {
+    prepareToTrain();
+    m_training.launch("Sweeping on " + source().name,
+                      [this, variations, base = source().experiment,
+                       table = source().table](const core::Control& control, const Job::Post& post) -> Job::Delivery {
+                          core::runSweep(table, base, variations, control,
+                                         [&](const core::SharedRun& finished, const core::Strings& varied) {
+                                             post([this, finished, varied] { land(finished, varied); });
+                                         });
+                          return [] {};
+                      });
+    emit pageRequested("Compare");
+}
+
+void Session::run() {
+    if (isEmpty()) return;
+    const core::Experiment experiment = source().experiment;
+    prepareToTrain();
     m_training.launch("Running on " + source().name,
                       [this, experiment, table = source().table](const core::Control& control,
                                                                  const Job::Post& post) -> Job::Delivery {
@@ -48,10 +65,7 @@ void Session::run() {
                               post([this, partial] { showPartial(partial); });
                           };
                           return [this, finished = core::runExperiment(table, experiment, control, onPartial)] {
-                              m_partial = nullptr;
-                              addTo(m_sources.at(m_trainingSource), finished, {});
-                              emit runsChanged();
-                              emit sceneChanged();
+                              land(finished);
                           };
                       });
 }
@@ -110,7 +124,7 @@ std::optional<core::Scene> Session::scene() const {
     const Source& own = source();
     const bool isUnderWay = m_partial && m_trainingSource == m_current;
     if (!isUnderWay && !own.currentRun) return std::nullopt;
-    core::Scene result{isUnderWay ? nextRunOf(own, m_partial) : core::NamedRun(own.runs[*own.currentRun])};
+    core::Scene result{isUnderWay ? core::nameRun(m_partial, own.runsMade) : core::NamedRun(own.runs[*own.currentRun])};
     for (const RunEntry& entry : own.runs)
         if (entry.overlaid && entry.run != result.current.run && canOverlay(*entry.run, result.run()))
             result.others.push_back(entry);

@@ -2,6 +2,7 @@
 
 #include "core/validation/verdict.h"
 #include "ui/shell/session.h"
+#include "ui/shell/studies.h"
 #include "ui/shell/theme.h"
 #include "ui/shell/widgets.h"
 
@@ -89,6 +90,7 @@ private:
                               item->checkState(0) == Qt::Checked);
         });
         addCommand(m_runs, "Rename", Qt::Key_F2, [this] { m_runs->editItem(m_runs->currentItem()); });
+        addCommand(m_runs, "Copy as command", QKeySequence::Copy, [this] { copyAsCommand(m_session, this); });
         addCommand(m_runs, "Remove", QKeySequence::Delete, [this] {
             if (const auto index = m_session.source().currentRun) m_session.removeRun(*index);
         });

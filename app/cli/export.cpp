@@ -1,0 +1,76 @@
+#include "core/study/export.h"
+
+#include "app/cli/study_report.h"
+#include "core/study/study_file.h"
+
+#include <sstream>
+
+namespace cli {
+namespace {
+
+void parseSize(const std::string& text, core::PlotSize& size) {
+    std::istringstream stream(text);
+    char times = 0;
+    if (!(stream >> size.width >> times >> size.height) || (times != 'x' && times != 'X') || !stream.eof())
+        throw core::InputError("--size takes a width and a height, as in 800x520.");
+}
+
+std::set<core::ExportFormat> parseFormats(const core::Strings& lists) {
+    std::set<core::ExportFormat> formats;
+    std::istringstream stream(lists.empty() ? "html" : core::joined(lists, ",") + ',');
+    for (std::string word; std::getline(stream, word, ',');)
+        formats.insert(core::exportFormatNames.parse(core::trimmed(word)));
+    return formats;
+}
+
+class Export final : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.positional("STUDY", m_path, "What cv, score or sweep wrote, or the window saved");
+        arguments.text("--out", "DIR", m_folder, "Where the files go");
+        arguments.require("--out");
+        arguments.texts("--format", core::joined(core::exportFormatNames.all(), "|"), m_formats,
+                        "Repeat the option, or separate them by commas (default: html)");
+        arguments.text("--run", "NAME|PLACE", m_run, "Only this run");
+        declareMetric(arguments, m_request.metric);
+        arguments.option(
+            "--size", "WxH", [this](const std::string& text) { parseSize(text, m_request.size); },
+            "Of a plot, in pixels at 96 to the inch (default: 800x520)");
+        arguments.count("--dpi", m_dotsPerInch, "The resolution of a PNG");
+    }
+
+    Report run(const Context& context) override {
+        m_request.folder = m_folder;
+        m_request.formats = parseFormats(m_formats);
+        m_request.size.dotsPerInch = int(std::min<std::size_t>(m_dotsPerInch, INT32_MAX));
+        m_request.size.check();
+        if (m_request.needsPainter() && !context.services.paint)
+            throw core::InputError("This program draws no plots. Choose csv or models (--format).");
+        const bool onlyModels = m_request.formats == std::set{core::ExportFormat::Models};
+        core::Study study = core::loadStudy(m_path, onlyModels ? core::FoldModels::Sealed : core::FoldModels::Usable,
+                                            context.control.part(0, 0.2));
+        if (!m_run.empty()) study.runs = {study.runs[core::findRun(study.runs, m_run)]};
+        const core::Strings files =
+            core::exportStudy(study, m_request, context.services.paint, context.control.part(0.2, 1));
+        return {{{"files", files}},
+                core::concat("Wrote ", core::counted(files.size(), "file"), " to ", m_folder, ".\n"),
+                files.empty() ? core::Strings{"Predictions that were made elsewhere have no models."}
+                              : core::Strings{}};
+    }
+
+private:
+    std::string m_path;
+    std::string m_folder;
+    std::string m_run;
+    core::Strings m_formats;
+    core::ExportRequest m_request;
+    std::size_t m_dotsPerInch = core::PlotSize().dotsPerInch;
+};
+
+} // namespace
+
+CommandEntry exportCommand() {
+    return {"export", "Write a study's plots, numbers, models or report", std::make_unique<Export>()};
+}
+
+} // namespace cli

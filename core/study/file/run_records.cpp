@@ -1,0 +1,185 @@
+#include "core/base/parallel.h"
+#include "core/models/model_file.h"
+#include "core/study/file/records.h"
+#include "core/validation/serialise.h"
+
+#include <nlohmann/json.hpp>
+
+namespace core {
+namespace {
+
+/// A model's file that has not been read.
+class SealedModel final : public Model {
+public:
+    SealedModel(ModelCard card, std::string bytes) : Model(std::move(card)), m_bytes(std::move(bytes)) {}
+
+    [[nodiscard]] Strings check(const Table& /*table*/) const override { refuse(); }
+    [[nodiscard]] Predictions predict(const Table& /*table*/, IndexSpan /*rows*/) const override { refuse(); }
+    [[nodiscard]] std::string serialise() const override { return m_bytes; }
+
+private:
+    [[noreturn]] static void refuse() {
+        throw InputError("This build cannot use the run's saved models. Run it again to train new ones.");
+    }
+
+    std::string m_bytes;
+};
+
+void putFolds(Store& store, const Run& run, RecordId id) {
+    // Writing a model's JSON is the slow step, so as many as there are threads are written at once.
+    const auto batch = std::size_t(store.control().threads);
+    for (std::size_t first = 0; first < run.folds.size(); first += batch) {
+        Strings models(std::min(batch, run.folds.size() - first));
+        parallelFor(models.size(), store.control(), [&](std::size_t at, const Control&) {
+            if (const SharedModel& model = run.folds[first + at]->model) models[at] = model->serialise();
+        });
+        for (std::size_t at = 0; at < models.size(); ++at) {
+            const FoldResult& fold = *run.folds[first + at];
+            const std::array blobs{store.put(fold.samples), store.put(fold.predictions.values),
+                                   store.put(pack(fold.curve.rounds, fold.curve.training, fold.curve.heldOut)),
+                                   store.put(models[at])};
+            store.insert("INSERT INTO folds VALUES (?, ?, ?, ?, ?, ?, ?, ?)", id, fold.repeat, fold.fold,
+                         fold.model ? fold.model->card().roundsKept : 0, blobs[0], blobs[1], blobs[2], blobs[3]);
+        }
+    }
+}
+
+RecordId putOneRun(Store& store, const StudyRun& entry, RecordId version, std::optional<RecordId> counterpartOf) {
+    const Run& run = *entry.run;
+    const RecordId id =
+        store.insert("INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", version, counterpartOf, entry.name,
+                     entry.ink, entry.overlaid, spellJson(entry.varied), serialise(run.experiment),
+                     kindNames(run.data->kind), spellJson(toJson(run.data->roles)), spellJson(run.warnings));
+    for (const auto& [metric, value] : run.scores) {
+        const Interval interval = run.intervals.contains(metric) ? run.intervals.at(metric) : Interval{};
+        store.insert("INSERT INTO scores VALUES (?, ?, ?, ?, ?)", id, metricNames(metric), value, interval.low,
+                     interval.high);
+    }
+    putFolds(store, run, id);
+    return id;
+}
+
+/// The splits that the folds really had, whatever this release would make of the seed.
+Splits splitsOf(const std::vector<FoldResult>& folds, const Plan& plan) {
+    requireSound(!folds.empty(), "a run has no folds");
+    Splits splits{plan.experiment.split, std::min(folds.back().fold, folds.size() - 1) + 1};
+    requireSound(folds.size() % splits.folds == 0 && folds.size() / splits.folds == plan.experiment.repeats,
+                 "a fold is missing");
+    splits.foldOf.assign(plan.experiment.repeats, std::vector(plan.data->size(), Splits::neverTested));
+    for (std::size_t index = 0; index < folds.size(); ++index) {
+        const FoldResult& fold = folds[index];
+        requireSound(fold.repeat == index / splits.folds && fold.fold == index % splits.folds, "a fold is missing");
+        requireSound(!fold.samples.empty() && std::ranges::is_sorted(fold.samples) &&
+                         fold.samples.back() < plan.data->size() &&
+                         fold.predictions.values.size() == fold.samples.size() * fold.predictions.width &&
+                         fold.curve.training.size() == fold.curve.rounds.size() &&
+                         fold.curve.heldOut.size() == fold.curve.rounds.size(),
+                     "a fold does not fit its data");
+        for (const std::size_t sample : fold.samples)
+            requireSound(std::exchange(splits.foldOf[fold.repeat][sample], fold.fold) == Splits::neverTested,
+                         "two folds overlap");
+    }
+    return splits;
+}
+
+class RunReader {
+public:
+    RunReader(Store& store, const std::map<RecordId, SharedTable>& versions, FoldModels models)
+        : m_store(store), m_versions(versions), m_models(models) {}
+
+    Run read(RecordId id) {
+        const Statement record =
+            m_store.row("SELECT version, kind, roles, settings, warnings FROM runs WHERE id = ?", id);
+        Plan plan{datasetOf(record), parseExperiment(record.bytes(3))};
+        std::vector<FoldResult> folds = readFolds(id, plan);
+        plan.splits = splitsOf(folds, plan);
+        Strings warnings = JsonValue::parse(record.bytes(4));
+        if (m_models == FoldModels::Usable) unseal(folds, warnings);
+        std::vector<SharedFold> shared;
+        shared.reserve(folds.size());
+        for (FoldResult& fold : folds) shared.push_back(std::make_shared<const FoldResult>(std::move(fold)));
+        Run run = reduceFolds(plan, std::move(shared), m_store.control());
+        run.warnings = std::move(warnings);
+        return run;
+    }
+
+private:
+    /// Nothing is inferred afresh, since a later release might infer otherwise.
+    SharedDataset datasetOf(const Statement& record) {
+        SharedDataset& known = m_datasets[concat(record.bytes(0), record.bytes(1), record.bytes(2))];
+        if (known) return known;
+        requireSound(m_versions.contains(record.integer(0)), "a run's data is missing");
+        const Roles roles = rolesFromJson(JsonValue::parse(record.bytes(2)));
+        Roles settled = roles;
+        settled.kind = kindNames.parse(record.bytes(1));
+        Dataset data = makeDataset(m_versions.at(record.integer(0)), settled);
+        data.roles = roles;
+        return known = std::make_shared<const Dataset>(std::move(data));
+    }
+
+    std::vector<FoldResult> readFolds(RecordId run, const Plan& plan) {
+        const Dataset& data = *plan.data;
+        ModelCard card{plan.experiment.model.learner, data.kind, data.targetName(), data.classes};
+        std::vector<FoldResult> folds;
+        Statement records = m_store.query(
+            "SELECT repeat, fold, rounds, samples, predictions, curve, model FROM folds WHERE run = ? ORDER BY 1, 2",
+            run);
+        while (records.next()) {
+            FoldResult fold{std::size_t(records.integer(0)), std::size_t(records.integer(1))};
+            card.roundsKept = records.integer(2);
+            m_store.get(records.integer(3), fold.samples);
+            m_store.get(records.integer(4), fold.predictions.values);
+            fold.predictions.width = card.width();
+            unpack(m_store.get(records.integer(5)), fold.curve.rounds, fold.curve.training, fold.curve.heldOut);
+            if (std::string bytes = m_store.get(records.integer(6)); !bytes.empty())
+                fold.model = std::make_shared<SealedModel>(card, std::move(bytes));
+            folds.push_back(std::move(fold));
+        }
+        return folds;
+    }
+
+    /// The checksums have passed, so a model that fails here is from a newer XGBoost or an unknown learner.
+    void unseal(std::vector<FoldResult>& folds, Strings& warnings) {
+        const std::string warning = "This build cannot use the run's saved models, as when a newer XGBoost made them. "
+                                    "Its predictions and scores are whole.";
+        std::erase(warnings, warning);
+        try {
+            parallelFor(folds.size(), m_store.control(), [&](std::size_t index, const Control&) {
+                if (SharedModel& model = folds[index].model) model = parseModel(model->serialise(), {});
+            });
+        } catch (const InputError&) {
+            warnings.push_back(warning);
+        }
+    }
+
+    Store& m_store;
+    const std::map<RecordId, SharedTable>& m_versions;
+    FoldModels m_models;
+    std::map<std::string, SharedDataset> m_datasets; ///< Runs with the same roles share one.
+};
+
+} // namespace
+
+void putRun(Store& store, const StudyRun& run, RecordId version) {
+    const RecordId id = putOneRun(store, run, version, std::nullopt);
+    if (run.run->counterpart) putOneRun(store, {{run.run->counterpart}}, version, id);
+}
+
+std::vector<StudyRun> getRuns(Store& store, const std::map<RecordId, SharedTable>& versions, FoldModels models) {
+    RunReader reader(store, versions, models);
+    std::vector<StudyRun> runs;
+    Statement records =
+        store.query("SELECT id, name, colour, overlaid, varied FROM runs WHERE counterpart_of IS NULL ORDER BY id");
+    while (records.next()) {
+        Run run = reader.read(records.integer(0));
+        if (Statement other = store.query("SELECT id FROM runs WHERE counterpart_of = ?", records.integer(0));
+            other.next())
+            run.counterpart = std::make_shared<const Run>(reader.read(other.integer(0)));
+        runs.push_back({{std::make_shared<const Run>(std::move(run)), records.text(1), Ink(records.integer(2))},
+                        records.integer(3) != 0,
+                        JsonValue::parse(records.bytes(4))});
+    }
+    return runs;
+}
+
+} // namespace core

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/io/read_options.h"
+#include "core/study/figures/figures.h"
+
+namespace core {
+
+/// A run, with what the user has made of it.
+struct StudyRun : NamedRun {
+    bool overlaid = true; ///< Drawn beneath the current run.
+    Strings varied;       ///< The settings of the sweep that made it, if one did.
+};
+
+/// How a table came from its files.
+struct Provenance {
+    ReadOptions reading;
+    /// How many of the table's sources were opened together, if others have been added since.
+    std::optional<std::size_t> firstFiles;
+};
+
+/// Data with its settings and its runs. Copies share the data and the runs.
+struct Study {
+    SharedTable table; ///< The newest version of the data. A run holds the version that it was made on.
+    Provenance provenance;
+    Experiment experiment; ///< What is run next.
+    std::vector<StudyRun> runs;
+
+    [[nodiscard]] static Study of(const SharedRun& run, const ReadOptions& reading);
+
+    /// The colour of the next run, which is also its number less one. No run has had it, unless the last was removed.
+    [[nodiscard]] Ink nextInk() const;
+    void add(const SharedRun& run, const Strings& varied = {});
+};
+
+/// Names it by its number, which is one more than `ink`, and by what sets it apart: "2 xgboost eta=0.1".
+/// The runs of a sweep are too many to overlay.
+[[nodiscard]] StudyRun nameRun(const SharedRun& run, Ink ink, const Strings& varied = {});
+
+/// The position of the run with this name or, failing that, this place in the list, from 1. Throws InputError.
+[[nodiscard]] std::size_t findRun(const std::vector<StudyRun>& runs, const std::string& choice);
+
+/// Gives the study a new version of its data, with the files' rows after its own. A log's trials join the task that
+/// has their task's name, sizes and knobs. Returns the warnings. Throws InputError, and then changes nothing.
+Strings addData(Study& study, const Strings& paths, const ReadOptions& reading, const Control& control = {});
+
+} // namespace core

@@ -1,0 +1,151 @@
+#include "core/study/study_file.h"
+
+#include "core/base/atomic_file.h"
+#include "core/study/file/records.h"
+#include "core/validation/serialise.h"
+
+#include <fstream>
+
+namespace core {
+namespace {
+
+constexpr std::uint32_t applicationId = 0x466F6C64; // "Fold"
+constexpr std::uint32_t formatVersion = 1;
+
+constexpr const char* schema = R"(
+CREATE TABLE study (version INTEGER, reading TEXT, first_files INTEGER, settings TEXT, written_by TEXT,
+                    checksum INTEGER);
+CREATE TABLE versions (id INTEGER PRIMARY KEY, rows INTEGER, description TEXT);
+CREATE TABLE columns (version INTEGER, position INTEGER, name TEXT, type TEXT, cells INTEGER, texts INTEGER,
+                      PRIMARY KEY (version, position)) WITHOUT ROWID;
+CREATE TABLE arrays (version INTEGER, name TEXT, blob INTEGER, PRIMARY KEY (version, name)) WITHOUT ROWID;
+CREATE TABLE runs (id INTEGER PRIMARY KEY, version INTEGER, counterpart_of INTEGER, name TEXT, colour INTEGER,
+                   overlaid INTEGER, varied TEXT, settings TEXT, kind TEXT, roles TEXT, warnings TEXT);
+CREATE TABLE folds (run INTEGER, repeat INTEGER, fold INTEGER, rounds INTEGER, samples INTEGER, predictions INTEGER,
+                    curve INTEGER, model INTEGER, PRIMARY KEY (run, repeat, fold)) WITHOUT ROWID;
+CREATE TABLE scores (run INTEGER, metric TEXT, value REAL, low REAL, high REAL);
+CREATE TABLE blobs (id INTEGER, position INTEGER, chunk INTEGER, PRIMARY KEY (id, position)) WITHOUT ROWID;
+CREATE TABLE chunks (id INTEGER PRIMARY KEY, checksum INTEGER, bytes BLOB);
+)";
+
+/// The format version in the file's header, if it is a study's. SQLite is not asked, so nothing else is opened by it.
+std::optional<std::uint32_t> versionOf(const std::filesystem::path& path) {
+    std::array<char, 72> header{};
+    std::error_code absent;
+    if (!std::filesystem::is_regular_file(path, absent) || !std::ifstream(path).read(header.data(), header.size()))
+        return std::nullopt;
+    const auto numberAt = [&](std::size_t offset) {
+        std::uint32_t number = 0;
+        for (const char byte : std::span(header).subspan(offset, 4)) number = number << 8U | std::uint8_t(byte);
+        return number;
+    };
+    const bool isOurs = std::string_view(header.data(), 15) == "SQLite format 3" && numberAt(68) == applicationId;
+    return isOurs ? std::optional(numberAt(60)) : std::nullopt;
+}
+
+void requireStudy(const std::filesystem::path& path) {
+    if (versionOf(path)) return;
+    std::error_code absent;
+    if (std::filesystem::is_directory(path, absent))
+        throw InputError({path}, concat("it is a folder. Name the study in it, such as ", studyFileName, '.'));
+    if (!std::ifstream(path))
+        throw InputError({path},
+                         concat("it cannot be read (", std::generic_category().message(errno), "). Check the path."));
+    throw InputError({path}, "it is no Foldsight study, or its start is damaged. Choose a file that was saved as a "
+                             "study, or that cv --out wrote.");
+}
+
+/// Oldest first.
+std::vector<const Table*> versionsOf(const Study& study) {
+    std::vector<const Table*> tables;
+    for (const StudyRun& entry : study.runs)
+        if (const Table* table = entry.run->data->table.get();
+            table != study.table.get() && std::ranges::count(tables, table) == 0)
+            tables.push_back(table);
+    tables.push_back(study.table.get());
+    return tables;
+}
+
+/// Roughly, for the progress bar.
+std::size_t bytesOf(const Study& study) {
+    constexpr std::size_t typicalModel = 500'000;
+    std::size_t bytes = 0;
+    for (const Table* table : versionsOf(study))
+        bytes += sizeof(double) *
+                 (table->rows() * (table->columns.size() + 1) + (table->sparse ? table->sparse->values.size() : 0));
+    for (const StudyRun& entry : study.runs)
+        for (const SharedFold& fold : entry.run->folds)
+            bytes += sizeof(double) * (fold->samples.size() + fold->predictions.values.size()) + typicalModel;
+    return bytes;
+}
+
+void write(Store& store, const Study& study) {
+    // The file is a draft until it is whole, so SQLite need not guard it.
+    store.execute(concat("PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN;",
+                         "PRAGMA application_id = ", applicationId, "; PRAGMA user_version = ", formatVersion, ';',
+                         schema));
+    std::map<const Table*, RecordId> versions;
+    for (const Table* table : versionsOf(study)) versions[table] = putTable(store, *table);
+    for (const StudyRun& entry : study.runs) putRun(store, entry, versions.at(entry.run->data->table.get()));
+    store.insert("INSERT INTO study VALUES (?, ?, ?, ?, ?, NULL)", versions.at(study.table.get()),
+                 serialise(study.provenance.reading), study.provenance.firstFiles, serialise(study.experiment),
+                 std::string_view("Foldsight " FOLDSIGHT_VERSION));
+    store.insert("UPDATE study SET checksum = ?", store.checksumOfRecords());
+    store.execute("COMMIT");
+}
+
+Study read(Store& store, FoldModels models) {
+    const Statement record = store.row("SELECT version, reading, first_files, settings, checksum FROM study");
+    requireSound(record.integer(4) == store.checksumOfRecords(), "its records fail their checksum");
+    std::map<RecordId, SharedTable> versions;
+    for (Statement ids = store.query("SELECT id FROM versions"); ids.next();)
+        versions[ids.integer(0)] = getTable(store, ids.integer(0));
+    requireSound(versions.contains(record.integer(0)), "its data is missing");
+    return {versions.at(record.integer(0)),
+            {parseReadOptions(record.bytes(1)),
+             record.isNull(2) ? std::nullopt : std::optional<std::size_t>(record.integer(2))},
+            parseExperiment(record.bytes(3)),
+            getRuns(store, versions, models)};
+}
+
+} // namespace
+
+void saveStudy(const Study& study, const std::filesystem::path& path, const Control& control) {
+    requireReplaceable(path);
+    AtomicFile file(path);
+    try {
+        Store store(file.draftPath(), Database::Access::Write, control, bytesOf(study));
+        write(store, study);
+    } catch (const DatabaseError& error) {
+        throw RunError(concat("Cannot write ", path.string(), ": ", error.what(),
+                              ". Any earlier study there is whole. Make room, or choose another folder."));
+    }
+    control.check();
+    file.commit();
+}
+
+Study loadStudy(const std::filesystem::path& path, FoldModels models, const Control& control) {
+    requireStudy(path);
+    requireReplaceable(path);
+    try {
+        Store store(path, Database::Access::Read, control, std::filesystem::file_size(path));
+        return read(store, models);
+    } catch (const std::bad_alloc&) {
+        throw InputError({path}, "it does not fit in the memory that is free. Close other programs or sources.");
+    } catch (const std::exception& cause) {
+        throw InputError({path}, concat("the study is damaged (", cause.what(),
+                                        "). It has been left as it is. Open a copy, or run the data again."));
+    }
+}
+
+bool isStudy(const std::filesystem::path& path) {
+    return path.extension() == studyExtension || versionOf(path);
+}
+
+void requireReplaceable(const std::filesystem::path& path) {
+    if (const std::uint32_t version = versionOf(path).value_or(0); version > formatVersion)
+        throw InputError({path}, concat("a newer Foldsight saved this study (format ", version, "; this one knows ",
+                                        formatVersion, "). It has been left as it is. Use a newer release."));
+}
+
+} // namespace core

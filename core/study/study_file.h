@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/study/study.h"
+
+/// A study as one SQLite file. docs/studies.md has the schema.
+namespace core {
+
+inline constexpr std::string_view studyExtension = ".foldsight";
+/// What a command calls the study that it writes into a folder.
+inline constexpr std::string_view studyFileName = "study.foldsight";
+
+/// Replaces the file atomically, so that a stop, a kill or a full disk leaves the earlier one whole. Throws RunError,
+/// Cancelled, or as requireReplaceable does.
+void saveStudy(const Study& study, const std::filesystem::path& path, const Control& control = {});
+
+enum class FoldModels {
+    Usable,
+    Sealed, ///< They can be saved again but cannot predict. This is much quicker.
+};
+
+/// Trains nothing, and never writes to the file. A fold model that this build cannot use stays sealed, and its run gets
+/// a warning. Throws InputError for a file that is damaged, newer or no study, and Cancelled.
+[[nodiscard]] Study loadStudy(const std::filesystem::path& path, FoldModels models = FoldModels::Usable,
+                              const Control& control = {});
+
+/// Whether the file's name or first bytes say that it is one.
+[[nodiscard]] bool isStudy(const std::filesystem::path& path);
+
+/// Throws InputError if the file is a study of a newer format.
+void requireReplaceable(const std::filesystem::path& path);
+
+} // namespace core

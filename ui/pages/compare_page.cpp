@@ -1,0 +1,186 @@
+#include "core/study/leaderboard.h"
+#include "ui/pages/page.h"
+#include "ui/plots/plot_view.h"
+#include "ui/shell/form.h"
+#include "ui/shell/studies.h"
+#include "ui/shell/sweep_dialog.h"
+#include "ui/shell/widgets.h"
+#include "ui/tables/sheet_view.h"
+
+#include <QComboBox>
+#include <QPushButton>
+#include <QScrollArea>
+
+namespace ui {
+namespace {
+
+/// All that the page shows, as a worker makes it.
+struct Comparison {
+    core::Leaderboard board;
+    core::SharedFigure differences;
+    core::SharedFigure sweep; ///< Null if there is none.
+};
+
+/// The current run's sweep or, if it is in none, the last.
+core::SharedFigure sweepOf(const std::vector<RunEntry>& runs, const core::SharedRun& current, core::Metric metric) {
+    const std::vector<RunEntry>* chosen = nullptr;
+    const std::vector<std::vector<RunEntry>> sweeps = core::sweepsAmong(runs);
+    for (const std::vector<RunEntry>& sweep : sweeps) {
+        if (sweep.front().run->scores.contains(metric)) chosen = &sweep;
+        if (std::ranges::count(sweep, current, &RunEntry::run) > 0) break;
+    }
+    return chosen ? std::make_shared<const core::Figure>(core::sweepFigure(*chosen, metric)) : nullptr;
+}
+
+class ComparePage final : public RunPage {
+public:
+    explicit ComparePage(Session& session)
+        : RunPage(session, "Compare"),
+          m_job(session.jobs()),
+          m_metrics(new QComboBox),
+          m_against(new QComboBox),
+          m_verdict(makeLabel({}, "verdict", true)),
+          m_note(makeLabel({}, "muted", true)),
+          m_table(new SheetView(session, "Runs", "leaderboard")),
+          m_differences(new PlotView(session)),
+          m_sweep(new PlotView(session)) {
+        addChoices();
+        auto* scroll = new QScrollArea;
+        scroll->setWidgetResizable(true);
+        scroll->setFocusPolicy(Qt::NoFocus);
+        scroll->setWidget(new QWidget);
+        auto* column = new QVBoxLayout(scroll->widget());
+        column->setContentsMargins({});
+        column->setSpacing(8);
+        column->addWidget(makeVerdictCard());
+        QHBoxLayout* plots = makeRow({});
+        for (PlotView* plot : {m_sweep, m_differences}) {
+            plot->setMinimumHeight(290);
+            plot->hide();
+            plots->addWidget(plot, 1);
+        }
+        column->addLayout(plots, 100);
+        m_table->fitHeight(12);
+        column->addWidget(m_table);
+        column->addStretch(1);
+        body()->addWidget(scroll, 1);
+    }
+
+private:
+    void addChoices() {
+        m_metrics->setObjectName("comparedMetric");
+        m_metrics->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+        addControl("Metric", m_metrics);
+        connect(m_metrics, &QComboBox::activated, this, [this](int index) {
+            m_metric = m_listedMetrics.at(index);
+            invalidate();
+        });
+        m_against->setObjectName("against");
+        m_against->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+        m_against->setMinimumContentsLength(24);
+        addControl("Against", m_against);
+        connect(m_against, &QComboBox::activated, this, [this](int index) {
+            m_reference = index == 0 ? nullptr : session().source().runs.at(index - 1).run;
+            invalidate();
+        });
+    }
+
+    QFrame* makeVerdictCard() {
+        QFrame* card = makeCard();
+        m_verdict->setObjectName("comparison");
+        m_note->setObjectName("comparisonNote");
+        for (QLabel* label : {m_verdict, m_note}) {
+            label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+            card->layout()->addWidget(label);
+        }
+        QPushButton* sweep = makeButton("Sweep a setting…", [this] { askAndSweep(session(), this); });
+        QPushButton* copy =
+            makeButton("Copy the chosen run as a command", [this] { copyAsCommand(session(), this); }, "link");
+        sweep->setObjectName("startSweep");
+        copy->setObjectName("copyCommand");
+        static_cast<QBoxLayout*>(card->layout())->addLayout(makeRow({sweep, copy, nullptr}));
+        return card;
+    }
+
+    core::Metric listMetrics(const core::Run& run) {
+        const core::Metric chosen = m_metric && run.scores.contains(*m_metric) ? *m_metric : run.headline();
+        const auto titleOf = [&](core::Metric metric) { return qs(core::titleOf(metric, run.experiment.model.at)); };
+        QStringList titles;
+        m_listedMetrics.clear();
+        for (const auto& [metric, value] : run.scores) {
+            m_listedMetrics.push_back(metric);
+            titles << titleOf(metric);
+        }
+        Form::setItems(m_metrics, titles, titleOf(chosen));
+        return chosen;
+    }
+
+    /// Returns the position of the run that the user chose, unless that is "the best".
+    std::optional<std::size_t> listRuns(const std::vector<RunEntry>& runs) {
+        QStringList names{"the best run"};
+        for (const RunEntry& entry : runs) names << qs(entry.name);
+        Form::setItems(m_against, names, {});
+        const auto chosen = std::ranges::find(runs, m_reference.lock(), &RunEntry::run);
+        if (chosen == runs.end()) return std::nullopt;
+        m_against->setCurrentIndex(int(chosen - runs.begin()) + 1);
+        return chosen - runs.begin();
+    }
+
+    void present(core::Scene& scene) override {
+        const std::vector<RunEntry>& runs = session().source().runs;
+        const core::Metric metric = listMetrics(scene.run());
+        const std::optional<std::size_t> reference = listRuns(runs);
+        if (runs.size() < 2) {
+            invite();
+            return;
+        }
+        m_job.start(
+            {},
+            [runs, reference, metric, current = scene.current.run](const core::Control& control) {
+                const std::size_t against = reference ? *reference : core::bestRun(runs, metric, current.get());
+                const core::Leaderboard board = core::compareRuns(runs, against, metric, control);
+                return Comparison{board, std::make_shared<const core::Figure>(core::differencesFigure(board)),
+                                  sweepOf(runs, current, metric)};
+            },
+            [this](const Comparison& comparison) { display(comparison); });
+    }
+
+    void invite() {
+        m_job.stop();
+        m_verdict->setText("Which is better? That takes a second run.");
+        m_note->setText("Change the model, a parameter or the features, keep the folds, and press Run. Or let a sweep "
+                        "try several values.");
+        for (QWidget* part : std::initializer_list<QWidget*>{m_table, m_differences, m_sweep}) part->hide();
+    }
+
+    void display(const Comparison& comparison) {
+        m_verdict->setText(qs(comparison.board.verdict()));
+        m_note->setText(qs(comparison.board.caveat()));
+        m_table->setSheet(core::leaderboardSheet(comparison.board));
+        m_table->show();
+        m_differences->setFigure(comparison.differences);
+        m_differences->setVisible(!comparison.differences->isEmpty());
+        if (comparison.sweep) m_sweep->setFigure(comparison.sweep);
+        m_sweep->setVisible(comparison.sweep != nullptr);
+    }
+
+    Job m_job;
+    QComboBox* m_metrics;
+    QComboBox* m_against;
+    QLabel* m_verdict;
+    QLabel* m_note;
+    SheetView* m_table;
+    PlotView* m_differences;
+    PlotView* m_sweep;
+    std::vector<core::Metric> m_listedMetrics;
+    std::optional<core::Metric> m_metric;
+    std::weak_ptr<const core::Run> m_reference;
+};
+
+} // namespace
+
+Page* makeComparePage(Session& session) {
+    return new ComparePage(session);
+}
+
+} // namespace ui
