@@ -63,7 +63,7 @@ private slots:
         QCOMPARE(command.status, 0);
         QCOMPARE(readFile(scratch.path("table.csv")), readFile(scratch.path("cv/rows.csv")));
 
-        app.session.markSaved();
+        app.session.saveStudy(scratch.path("kept.foldsight"));
         app.type("Rounds", "10000000");
         app.click("run", false);
         Window::waitFor([&] { return app.session.jobs().foremost()->progress() > 0; });
