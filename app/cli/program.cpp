@@ -4,6 +4,7 @@
 #include "app/cli/terminal.h"
 #include "core/base/parallel.h"
 
+#include <csignal>
 #include <iostream>
 
 namespace cli {
@@ -122,6 +123,7 @@ void Ending::blame(const std::string& culprit) {
 
 Ending attempt(const core::Strings& words, const Services& services, const std::vector<CommandEntry>& commands,
                const core::Control& control) {
+    std::signal(SIGXFSZ, SIG_IGN); // So that a limit on the size of files is reported as a full disk is.
     // Known before parsing, so that a mistake in the line is reported as JSON too.
     CommonOptions common{.json = std::ranges::count(words, "--json") > 0};
     Ending ending;

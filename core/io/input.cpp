@@ -69,6 +69,9 @@ Input::Input(std::string path, Control control)
     while (m_buffer.size() < headBytes && readMore(0)) {
     }
     if (m_buffer.starts_with("\xEF\xBB\xBF")) m_buffer.erase(0, 3);
+    if (m_buffer.starts_with("SQLite format 3"))
+        throw InputError(at(0), "this is a Foldsight study or another database, not a table. Give a study to the "
+                                "window, update, compare or export; save other data as CSV.");
     if (const auto zero = std::ranges::find(m_buffer, '\0'); zero != m_buffer.end())
         throw InputError(at(1 + std::count(m_buffer.begin(), zero, '\n')), "it holds a zero byte, so " + notText);
     if (m_buffer.size() < headBytes / 2 && trimmed(m_buffer).empty())

@@ -61,7 +61,11 @@ std::vector<SharedFigure> allFigures(const Scene& scene, const Control& control)
     };
     for (const Entry& entry : entries)
         if (entry.suits(scene.run().data->kind)) add(entry.make(scene));
-    add(importanceFigure(scene.run(), featureImportance(scene.run(), control), scene.current.ink));
+    try {
+        add(importanceFigure(scene.run(), featureImportance(scene.run(), control), scene.current.ink));
+    } catch (const InputError&) {
+        return figures; // The run is from a study whose models this build cannot use, and has a warning that says so.
+    }
     return figures;
 }
 
