@@ -1,7 +1,7 @@
 """Runs clang-tidy over every C++ file of the project whose inputs have changed since it last passed.
 
-Most of clang-tidy's time goes into the libraries' headers, so the files of a folder are checked together, as one
-translation unit. Where they cannot be, because two use the same private name, the batch is halved.
+Most of clang-tidy's time goes into the libraries' headers, so files are checked in batches, each as one translation
+unit. Two files with a private name in common are kept apart, and a batch that still does not compile is halved.
 """
 
 import hashlib
@@ -12,7 +12,6 @@ import shlex
 import subprocess
 import sys
 import tempfile
-from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
@@ -20,7 +19,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 PASSED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "foldsight" / "tidy"
 TIDY = ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
-BATCH = 12
+BATCH = 16
 
 Flags = tuple[str, ...]
 
@@ -42,11 +41,35 @@ def stamp_of(path: Path) -> Path:
     return PASSED / hashlib.sha256(b"\0".join(contents)).hexdigest()
 
 
+def private_names(path: Path) -> set[str]:
+    blocks = re.findall(r"^namespace \{$(.*?)^\} // namespace$", path.read_text(), re.MULTILINE | re.DOTALL)
+    return {
+        name
+        for block in blocks
+        for name in re.findall(r"^[\w\[].*?(\w+)(?: final)? ?(?:[({=]|: )", block, re.MULTILINE)
+    }
+
+
+def batches_of(files: list[Path]) -> list[list[Path]]:
+    batches: list[tuple[list[Path], set[str]]] = []
+    for file in files:
+        names = private_names(file)
+        batch = next((batch for batch in batches if len(batch[0]) < BATCH and not batch[1] & names), None)
+        if batch is None:
+            batches.append(batch := ([], set()))
+        batch[0].append(file)
+        batch[1].update(names)
+    return [members for members, _ in batches]
+
+
 def check(files: list[Path], flags: Flags) -> str:
     """Returns the complaints."""
     stamps = {file: stamp_of(file) for file in files}
     with tempfile.NamedTemporaryFile("w", suffix=".cpp") as batch:
-        batch.writelines(f'#include "{file}" // NOLINT(bugprone-suspicious-include)\n' for file in files)
+        for index, file in enumerate(files):
+            batch.write(
+                f'#define main main{index}\n#include "{file}" // NOLINT(bugprone-suspicious-include)\n#undef main\n'
+            )
         batch.flush()
         unit = batch.name if len(files) > 1 else str(files[0])
         result = subprocess.run([*TIDY, unit, "--", *flags], capture_output=True, text=True, check=False)
@@ -61,15 +84,16 @@ def check(files: list[Path], flags: Flags) -> str:
 
 def main(build: Path) -> int:
     PASSED.mkdir(parents=True, exist_ok=True)
-    commands = {Path(entry["file"]): entry["command"] for entry in json.loads((build / "compile_commands.json").read_text())}
+    commands = {
+        Path(entry["file"]): entry["command"] for entry in json.loads((build / "compile_commands.json").read_text())
+    }
     plain = next(command for file, command in commands.items() if file.is_relative_to(ROOT / "core"))
-    alike: dict[tuple[Path, Flags], list[Path]] = defaultdict(list)
+    batches: list[tuple[list[Path], Flags]] = []
     for top in ("core", "ui", "app", "resources", "tests"):
-        for file in sorted((ROOT / top).rglob("*.cpp")):
-            if not stamp_of(file).exists():
-                alone = top == "tests"  # Each is a program.
-                alike[file if alone else file.parent, flags_of(commands.get(file, plain))].append(file)
-    batches = [(files[at : at + BATCH], flags) for (_, flags), files in alike.items() for at in range(0, len(files), BATCH)]
+        files = [file for file in sorted((ROOT / top).rglob("*.cpp")) if not stamp_of(file).exists()]
+        for batch in batches_of(files):
+            flags = dict.fromkeys(flag for file in batch for flag in flags_of(commands.get(file, plain)))
+            batches.append((batch, tuple(flags)))
     failed = False
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         for complaints in pool.map(lambda batch: check(*batch), batches):

@@ -2,7 +2,7 @@ find_package(CLI11 2.1 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 
 # The work is done in core, so optimising further would only slow the build.
-add_compile_options($<$<CONFIG:Release>:-O1>)
+add_compile_options($<IF:$<CONFIG:Release>,-O1,-O0>)
 
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
 add_library(foldsight_cli STATIC ${sources})

@@ -11,9 +11,12 @@ add_library(foldsight_core SHARED ${sources})
 target_link_libraries(foldsight_core
     PUBLIC foldsight_settings nlohmann_json::nlohmann_json Threads::Threads
     PRIVATE foldsight_xgboost Eigen3::Eigen simdjson::simdjson SQLite::SQLite3 ZLIB::ZLIB ${CSV_LIBRARY})
-target_precompile_headers(foldsight_core PRIVATE
-    <algorithm> <cmath> <filesystem> <functional> <map> <memory> <numeric> <optional> <span> <stop_token> <string>
-    <unordered_map> <variant> <vector>)
+# An optimised build spends its time in the optimiser, and without these ccache can share its objects between presets.
+if(CMAKE_BUILD_TYPE STREQUAL Debug)
+    target_precompile_headers(foldsight_core PRIVATE
+        <algorithm> <cmath> <filesystem> <functional> <map> <memory> <numeric> <optional> <span> <stop_token> <string>
+        <unordered_map> <variant> <vector>)
+endif()
 
 # The tensor kernels rely on loops being vectorised, so they are optimised in every kind of build. No flag here changes
 # a result. GCC 12 warns about its own AVX-512 header (bug 105593).

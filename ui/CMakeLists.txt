@@ -12,7 +12,7 @@ target_precompile_headers(foldsight_ui PRIVATE
 
 # Widgets only wire things together, so they are not worth optimising. What loops over rows is.
 file(GLOB per_row CONFIGURE_DEPENDS plots/*_painter.cpp plots/picking.cpp tables/sheet_view.cpp)
-target_compile_options(foldsight_ui PRIVATE $<$<CONFIG:Release>:-O0>)
+target_compile_options(foldsight_ui PRIVATE -O0)
 set_source_files_properties(${per_row} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2> SKIP_PRECOMPILE_HEADERS ON)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)

@@ -102,7 +102,7 @@ Snapshot Elements::snapshot() const {
 }
 
 std::string describe(const BadValues& values) {
-    const std::string first = std::isnan(values.first) ? "NaN" : formatNumber(values.first);
+    std::string first = std::isnan(values.first) ? "NaN" : formatNumber(values.first);
     if (values.position.empty()) return first;
     return concat(values.count, " of ", counted(values.total, "value"), ", the first ", first, " at ",
                   formatShape(values.position));

@@ -59,7 +59,8 @@ JsonOutline outlineJson(std::string_view text, const Location& start) {
     };
     std::size_t depth = 1;
     for (std::size_t at = 1; at < text.size(); ++at) {
-        if (text[at] == '"' && (at = endOfString(text, at)) == text.size()) break;
+        if (text[at] == '"') at = endOfString(text, at);
+        if (at == text.size()) break;
         const char byte = text[at];
         if (byte == '\n') ++line;
         if (byte == ',' && depth == 1) cut(at);

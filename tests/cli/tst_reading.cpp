@@ -29,6 +29,7 @@ std::map<std::string, std::string> resultsUnder(const Strings& environment, cons
     results["table"] = run("inspect", {"inspect", table});
     results["log"] = run("inspect", {"inspect", fixturePath("json_documents/t4.json"), "--json"});
     run("cv", {"cv", table, "--rounds", "5", "--param", "eta=0.25", "--out", out});
+    run("export", {"export", out + "/study.foldsight", "--format", "csv", "--out", out + "/exported"});
     run("train", {"train", table, "--rounds", "5", "--param", "eta=0.25", "--out", out + "/model"});
     run("predict", {"predict", out + "/model", table, "--out", out + "/predicted.csv"});
     for (const auto& entry : std::filesystem::recursive_directory_iterator(out))
