@@ -1,5 +1,6 @@
 #include "app/cli/run_report.h"
 #include "core/validation/cross_validation.h"
+#include "core/validation/faults.h"
 
 namespace cli {
 namespace {
@@ -12,6 +13,9 @@ public:
         arguments.flag("--resume", m_resume, "Take over the folds that an interrupted run left in that folder");
         m_options.declareSplit(arguments);
         m_options.declareModel(arguments);
+        arguments.section("Teaching");
+        arguments.choice("--inject", m_fault, core::injectedFaultNames,
+                         "Put a fault into a copy of the data or the network, for --debug to find");
         m_options.input.declare(arguments);
     }
 
@@ -22,6 +26,7 @@ public:
         if (team.leads()) m_output.check(m_options.input, context);
         m_options.settings.learningCurves |= !m_output.plotFormat.empty();
         const core::SharedTable table = m_options.input.read(context.control.part(0, 0.05));
+        if (m_fault) return runWithFault(table, context);
         core::CrossValidation validation(table, m_options.experiment(context), team);
         if (!m_output.folder.empty()) validation.keepFoldsIn(m_output.folder);
         core::Strings warnings;
@@ -39,9 +44,19 @@ public:
     }
 
 private:
+    /// It is short, so it is neither shared among ranks nor kept for resuming.
+    [[nodiscard]] Report runWithFault(const core::SharedTable& table, const Context& context) const {
+        const core::SharedRun run =
+            core::inject(*m_fault, table, m_options.experiment(context)).run(context.control.part(0.05, 1));
+        Report report = reportRun(*run);
+        if (context.services.team->leads()) m_output.write(run, report, context);
+        return report;
+    }
+
     ExperimentOptions m_options;
     RunOutput m_output;
     bool m_resume = false;
+    std::optional<core::InjectedFault> m_fault;
 };
 
 } // namespace

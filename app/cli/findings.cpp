@@ -1,7 +1,24 @@
 #include "app/cli/findings.h"
 
+#include "app/cli/terminal.h"
+#include "core/study/diagnosis.h"
+
 namespace cli {
 namespace {
+
+constexpr std::size_t printedOperations = 8;
+
+Json toJson(const core::TracedOperation& operation) {
+    Json json{{"operation", operation.name}, {"layer", operation.layer}, {"step", operation.step}};
+    for (const auto& [name, shape, written, range] : operation.arguments)
+        json["arguments"].push_back({{"name", name},
+                                     {"shape", shape},
+                                     {"written", written},
+                                     {"lowest", range.low},
+                                     {"highest", range.high},
+                                     {"non_finite", range.nonFinite}});
+    return json;
+}
 
 Json toJson(const core::Finding& finding) {
     Json json{{"kind", core::findingKindNames(finding.kind)}, {"stage", finding.stage}, {"message", finding.message}};
@@ -20,6 +37,9 @@ Json toJson(const core::Finding& finding) {
                           {"position", bad->position}};
     if (const auto& shapes = finding.shapes)
         json["shapes"] = {{"expected", shapes->expected}, {"found", shapes->found}};
+    if (finding.evidence)
+        for (const core::TracedOperation& operation : finding.evidence->operations)
+            json["last_operations"].push_back(toJson(operation));
     return json;
 }
 
@@ -35,9 +55,9 @@ Report reportFindings(const core::Findings& findings) {
     Report report{.text = core::counted(findings.size(), "finding") + ":\n"};
     for (const core::Finding& finding : findings) {
         report.json["findings"].push_back(toJson(finding));
-        report.text +=
-            core::concat("  [", finding.stage, finding.fold ? core::concat(", fold ", *finding.fold) : "",
-                         finding.round ? core::concat(", round ", *finding.round) : "", "] ", finding.describe(), '\n');
+        report.text += core::concat("  [", core::describeStage(finding), "] ", finding.describe(), '\n');
+        if (const core::Sheet operations = core::operationsSheet(finding, printedOperations); operations.rows > 1)
+            report.text += "\nThe last operations:\n" + layOut(operations);
     }
     return report;
 }

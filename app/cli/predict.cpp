@@ -20,7 +20,8 @@ public:
         m_input.protectFrom(m_path);
         InputOptions{.files = {m_model}}.protectFrom(m_path);
         const core::SharedTable table = m_input.read(context.control.part(0, 0.4));
-        const auto [sheet, warnings] = core::predictTable(*model, table, m_input.roles, context.control.part(0.4, 0.8));
+        const auto [sheet, warnings] =
+            core::predictTable(*model, table, m_input.roles, context.control.part(0.4, 0.8), context.debug);
         Report report{{{"rows", sheet.rows}, {"kind", core::kindNames(model->card().kind)}}, layOut(sheet), warnings};
         if (m_path.empty()) return report;
         core::writeCsv(m_path, sheet, context.control.part(0.8, 1));

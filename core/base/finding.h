@@ -34,6 +34,7 @@ struct Finding {
     std::string stage; ///< The part of the pipeline, such as "labels" or "features".
     std::string message;
     Location location;
+    std::optional<std::size_t> row; ///< Of the table. Several rows can share a line of the file.
 
     std::string operation;
     std::string argument;

@@ -8,26 +8,31 @@ namespace {
 /// More would bury the reader, and a column of a million bad cells has one cause.
 constexpr std::size_t mostFindingsPerColumn = 1000;
 
-std::string describeOverflow(double value) {
+std::string describeNonFinite(double value) {
+    if (std::isnan(value)) return "the label is NaN";
     return std::isinf(value) ? "the value is infinite" : concat(value, " is beyond the range of float32");
 }
 
 constexpr std::string_view featureRemedy = ". Correct it, or read such cells as missing (--infinite-is-missing).";
 
 Findings columnFindings(const Table& table, const Column& column, IndexSpan rows, const std::string& stage,
-                        std::string_view remedy) {
+                        std::string_view remedy, bool nanIsFinding = false) {
     Findings findings;
+    BadValues bad{.total = rows.size()};
     for (const std::size_t row : rows) {
         const double value = column.values[row];
         if (fitsFloat(value)) continue;
-        if (!std::isnan(value))
-            findings.push_back({FindingKind::NonFinite, stage, concat(describeOverflow(value), remedy),
-                                table.locate(row, column.name)});
-        else if (const Column::Stray* stray = column.strayAt(row))
-            findings.push_back({FindingKind::Value, stage, concat(inQuotes(stray->text), ' ', column.strayAdvice),
-                                table.locate(row, column.name)});
-        if (findings.size() == mostFindingsPerColumn) break;
+        const Column::Stray* const stray = column.strayAt(row);
+        const bool isBadNan = nanIsFinding && std::ranges::binary_search(column.writtenNan, row);
+        if (std::isnan(value) && !stray && !isBadNan) continue;
+        if (bad.count++ == 0) bad = {1, rows.size(), {row}, value};
+        if (bad.count > mostFindingsPerColumn) continue;
+        findings.push_back(
+            {stray ? FindingKind::Value : FindingKind::NonFinite, stage,
+             stray ? concat(inQuotes(stray->text), ' ', column.strayAdvice) : concat(describeNonFinite(value), remedy),
+             table.locate(row, column.name), row});
     }
+    for (Finding& finding : findings) finding.values = bad;
     return findings;
 }
 
@@ -39,7 +44,7 @@ Findings sparseFindings(const Table& table, IndexSpan rows) {
             if (std::isinf(block.values[at]) && findings.size() < mostFindingsPerColumn)
                 findings.push_back({FindingKind::NonFinite, "features",
                                     concat("the value is infinite or beyond the range of float32", featureRemedy),
-                                    table.locate(row, concat(block.indices[at]))});
+                                    table.locate(row, concat(block.indices[at])), row});
     return findings;
 }
 
@@ -55,12 +60,7 @@ Findings featureFindings(const Table& table, IndexSpan columns, IndexSpan rows) 
 void checkLabels(const Dataset& data, const Column& target, bool nanIsFinding) {
     const Table& table = *data.table;
     constexpr std::string_view remedy = ". Correct the label, or empty the cell to leave the row out.";
-    Findings findings = columnFindings(table, target, data.rows, "labels", remedy);
-    if (nanIsFinding)
-        for (const std::size_t row : target.writtenNan)
-            if (std::ranges::binary_search(data.rows, row) && findings.size() < mostFindingsPerColumn)
-                findings.push_back({FindingKind::NonFinite, "labels", concat("the label is NaN", remedy),
-                                    table.locate(row, target.name)});
+    Findings findings = columnFindings(table, target, data.rows, "labels", remedy, nanIsFinding);
     if (findings.empty()) return;
     append(findings, featureFindings(table, data.features, data.rows));
     throw FindingsError(findings);

@@ -23,7 +23,7 @@ void Trace::check(const char* name, std::span<const T> values, const Indices& sh
     const bool fits = values.size() == elementCount(shape);
     const auto isBad = [nanIsLegal](T value) { return nanIsLegal ? std::isinf(value) : !std::isfinite(value); };
     ValueRange range = rangeOf(values.data(), values.size());
-    if (range.nonFinite > 0) range.nonFinite = std::ranges::count_if(values, isBad);
+    if (nanIsLegal && range.nonFinite > 0) range.nonFinite = std::ranges::count_if(values, isBad);
     TracedOperation& operation = m_operations.back();
     operation.arguments.push_back({name, fits ? shape : Indices{values.size()}, origin == Origin::Produced, range});
     expectShape(name, shape, operation.arguments.back().shape);

@@ -2,14 +2,14 @@
 
 #include "core/base/parallel.h"
 #include "core/base/sheet_columns.h"
-#include "core/validation/plan.h"
+#include "core/validation/result_checks.h"
 
 namespace core {
 namespace {
 
 constexpr std::size_t rowsPerBatch = 65536;
 
-Predictions predictInBatches(const Model& model, const Table& table, const Control& control) {
+Predictions predictInBatches(const Model& model, const Table& table, const Control& control, bool debug) {
     const Indices rows = allIndices(table.rows());
     Predictions all{Numbers(rows.size() * model.card().width()), model.card().width()};
     parallelFor((rows.size() + rowsPerBatch - 1) / rowsPerBatch, control, [&](std::size_t batch, const Control&) {
@@ -18,6 +18,7 @@ Predictions predictInBatches(const Model& model, const Table& table, const Contr
             model.predict(table, IndexSpan(rows).subspan(first, std::min(rowsPerBatch, rows.size() - first)));
         std::ranges::copy(part.values, &all.values[first * all.width]);
     });
+    if (debug) checkPredictions(all, all.width, table, rows);
     requireFinite(all);
     return all;
 }
@@ -51,17 +52,20 @@ FinalModel trainFinalModel(const SharedTable& table, Experiment experiment, cons
     const Indices samples = allIndices(data->size());
     result.model = learnerNamed(experiment.model.learner)
                        .fit({*data, samples, experiment.model, experiment.seed, experiment.debug, control});
-    requireFinite(
-        predictSamples(*result.model, *data, IndexSpan(samples).first(std::min(samples.size(), rowsPerBatch))));
+    const IndexSpan tried = IndexSpan(samples).first(std::min(samples.size(), rowsPerBatch));
+    const Predictions predictions = predictSamples(*result.model, *data, tried);
+    if (experiment.debug) checkPredictions(predictions, *result.model, *data, tried);
+    requireFinite(predictions);
     result.rows = data->rows.size();
     return result;
 }
 
-PredictedTable predictTable(const Model& model, const SharedTable& table, const Roles& roles, const Control& control) {
+PredictedTable predictTable(const Model& model, const SharedTable& table, const Roles& roles, const Control& control,
+                            bool debug) {
     const ModelCard& card = model.card();
     Strings warnings = table->warnings;
     append(warnings, model.check(*table));
-    const auto predicted = std::make_shared<const Predictions>(predictInBatches(model, *table, control));
+    const auto predicted = std::make_shared<const Predictions>(predictInBatches(model, *table, control, debug));
 
     std::vector<SheetColumn> columns{{"row", [](std::size_t row) { return double(row); }}};
     if (!roles.id.empty()) columns.push_back(copyOf(table, roles.id));

@@ -24,6 +24,6 @@ struct PredictedTable {
 
 /// Of `roles`, only the id and the block count. Throws InputError if the table lacks a feature.
 [[nodiscard]] PredictedTable predictTable(const Model& model, const SharedTable& table, const Roles& roles = {},
-                                          const Control& control = {});
+                                          const Control& control = {}, bool debug = false);
 
 } // namespace core

@@ -1,7 +1,7 @@
 #include "core/validation/fold.h"
 
-#include "core/base/finding.h"
 #include "core/base/random.h"
+#include "core/validation/result_checks.h"
 
 namespace core {
 namespace {
@@ -50,6 +50,7 @@ void trainAndPredict(const Plan& plan, FoldResult& result, const Control& contro
         append(result.predictions.values, predictSamples(*result.model, data, some).values);
         left = left.subspan(some.size());
     }
+    if (experiment.debug) checkPredictions(result.predictions, *result.model, data, result.samples);
     requireFinite(result.predictions);
 }
 

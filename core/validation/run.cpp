@@ -3,6 +3,7 @@
 #include "core/data/speeds.h"
 #include "core/metrics/ranks.h"
 #include "core/validation/assessment.h"
+#include "core/validation/result_checks.h"
 
 namespace core {
 namespace {
@@ -42,12 +43,19 @@ void recordRows(Run& run, const Splits& splits, const Control& control) {
     }
 
     Recorder recorder(gather(truthOf(data), run.tested), repeats.size(), hasClasses(data.kind));
-    for (const SharedFold& fold : folds) {
-        control.check();
-        recorder.record(gather(positionOf, fold->samples),
-                        data.kind == Kind::Ranking ? asPercentiles(data, *fold) : fold->predictions);
+    std::size_t recorded = 0;
+    try {
+        for (; recorded < folds.size(); ++recorded) {
+            control.check();
+            const FoldResult& fold = *folds[recorded];
+            recorder.record(gather(positionOf, fold.samples),
+                            data.kind == Kind::Ranking ? asPercentiles(data, fold) : fold.predictions);
+        }
+        run.rows = recorder.aggregate(run.experiment.asOriginal);
+    } catch (const RecorderError& error) {
+        if (!run.experiment.debug) throw;
+        reportRefusal(error, run, recorded < folds.size() ? folds[recorded].get() : nullptr);
     }
-    run.rows = recorder.aggregate(run.experiment.asOriginal);
 }
 
 } // namespace
@@ -97,6 +105,7 @@ Run reduceFolds(const Plan& plan, std::vector<SharedFold> folds, const Control& 
         assessRanking(run, control);
     else
         assessValues(run, control);
+    if (run.experiment.debug) checkScores(run);
     return run;
 }
 

@@ -44,7 +44,6 @@ Predictions NetworkModel::predict(const Table& table, IndexSpan rows) const try 
         appendPredictions(predictions.values, classifies ? probabilities : outputs, card().kind, m_learnt.target);
     }
     predictions.values.resize(rows.size() * predictions.width);
-    requireFinite(predictions);
     return predictions;
 } catch (CheckFailure& failure) {
     failure.finding.stage = "predictions";

@@ -33,7 +33,6 @@ public:
     [[nodiscard]] const Learnt& learnt() const { return m_learnt; }
 
     [[nodiscard]] Strings check(const Table& table) const override { return m_learnt.inputs->encoder().check(table); }
-    /// Throws RunError in place of a prediction that is not finite.
     [[nodiscard]] Predictions predict(const Table& table, IndexSpan rows) const override;
     [[nodiscard]] std::string serialise() const override;
 

@@ -205,8 +205,9 @@ Predictions Booster::predict(const Matrix& matrix, bool rawMargins) const {
     configureThread();
     if (matrix.columns != width())
         throw std::invalid_argument(concat("The model takes ", width(), " features, not ", matrix.columns, '.'));
-    if (std::ranges::any_of(matrix.values, [](float value) { return std::isinf(value); }))
-        throw std::invalid_argument("A feature is infinite.");
+    Trace trace; // XGBoost would take an infinity here in silence.
+    trace.begin(Stage::Matrix, "prediction_matrix");
+    traceMatrix(trace, matrix);
     if (matrix.rows == 0) return {};
     const std::string config = predictConfig(rawMargins);
     void* const handle = m_handle.get();

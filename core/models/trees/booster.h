@@ -27,7 +27,7 @@ public:
     [[nodiscard]] std::size_t rounds() const;
     /// A copy with the first rounds only, and none of the memory that training took.
     [[nodiscard]] Booster firstRounds(std::size_t count) const;
-    /// Throws std::invalid_argument unless the matrix has width() columns and no infinity.
+    /// Throws std::invalid_argument unless the matrix has width() columns, and CheckFailure for an infinity.
     [[nodiscard]] Predictions predict(const Matrix& matrix, bool rawMargins = false) const;
 
 private:
