@@ -1,6 +1,7 @@
 #include "core/study/diagnosis.h"
 
 #include "core/base/sheet_columns.h"
+#include "core/validation/run.h"
 
 #include <algorithm>
 
@@ -27,6 +28,28 @@ Cell cellOf(std::optional<std::size_t> number) {
 }
 
 } // namespace
+
+StageStates stageStates(const Findings& findings) {
+    StageStates states{};
+    bool stopped = false;
+    for (std::size_t index = 0; index < states.size(); ++index) {
+        const bool failed = std::ranges::count(findings, stageNames.words[index], &Finding::stage) > 0;
+        // The features are read to the end even if a label is bad.
+        const bool reached = !stopped || Stage(index) == Stage::Features;
+        states[index] = failed ? StageState::Failed : reached ? StageState::Passed : StageState::NotReached;
+        stopped = stopped || failed;
+    }
+    return states;
+}
+
+StageStates stageStates(const Run& run) {
+    StageStates states{};
+    states.fill(StageState::Passed);
+    if (run.experiment.judgesGiven())
+        for (const Stage stage : {Stage::Features, Stage::Matrix, Stage::Training})
+            states[std::size_t(stage)] = StageState::Unused;
+    return states;
+}
 
 std::string describeStage(const Finding& finding) {
     std::string text = finding.stage;

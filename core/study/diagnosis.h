@@ -1,11 +1,22 @@
 #pragma once
 
 #include "core/base/evidence.h"
+#include "core/base/stages.h"
 #include "core/data/table.h"
 #include "core/study/figure.h"
 
 /// Debug mode's findings as text, tables and figures.
 namespace core {
+
+struct Run;
+
+enum class StageState { Unchecked, Passed, Failed, NotReached, Unused };
+using StageStates = std::array<StageState, stageNames.words.size()>;
+
+/// Of a run that stopped with these findings.
+[[nodiscard]] StageStates stageStates(const Findings& findings);
+/// Of a run that finished in debug mode.
+[[nodiscard]] StageStates stageStates(const Run& run);
 
 /// "training, fold 0, round 2, layer dense 1".
 [[nodiscard]] std::string describeStage(const Finding& finding);

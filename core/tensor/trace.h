@@ -22,9 +22,9 @@ public:
     template <class T> void produced(const char* name, const std::vector<T>& values, const Indices& expected) {
         check(name, std::span(values), expected, Origin::Produced, false);
     }
-    /// An input in which NaN is a missing value, and legal.
-    void receivedFeatures(const char* name, const std::vector<float>& values, const Indices& expected) {
-        check(name, std::span(values), expected, Origin::Received, true);
+    /// The same for features, in which NaN is a missing value, and legal.
+    void features(const std::vector<float>& values, const Indices& expected, Origin origin) {
+        check("features", std::span(values), expected, origin, true);
     }
     void expectShape(const char* name, const Indices& expected, const Indices& found) const;
 

@@ -80,6 +80,17 @@ SharedRun FaultyRun::run(const Control& control) const {
     return std::make_shared<const Run>(std::move(result));
 }
 
+Findings FaultyRun::findings(const Control& control) const {
+    try {
+        (void)run(control);
+    } catch (const FindingsError& error) {
+        return error.findings();
+    } catch (const CheckFailure& failure) {
+        return {failure.finding};
+    }
+    return {};
+}
+
 FaultyRun inject(InjectedFault fault, const SharedTable& table, Experiment experiment) {
     const auto dataset = [&] { return makeDataset(table, experiment.roles, experiment.debug); };
     SharedTable used = table;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/finding.h"
 #include "core/validation/run.h"
 
 /// Faults that are put into a run on purpose, to show how the ordinary checks find them.
@@ -25,6 +26,8 @@ struct FaultyRun {
 
     /// Throws as runExperiment does. If no check objects, as may be without debug mode, the Run warns of the fault.
     [[nodiscard]] SharedRun run(const Control& control = {}) const;
+    /// Runs it, and returns what the checks found in place of throwing that.
+    [[nodiscard]] Findings findings(const Control& control = {}) const;
 };
 
 /// A fault of networks replaces any other model by mlp. Throws InputError if the data has no place for the fault.

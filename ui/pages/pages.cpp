@@ -4,6 +4,7 @@ namespace ui {
 
 Page* makeAccuracyPage(Session& session);
 Page* makeDataPage(Session& session);
+Page* makeDebugPage(Session& session);
 Page* makeFeaturesPage(Session& session);
 Page* makeRanksPage(Session& session);
 Page* makeRecallPage(Session& session);
@@ -23,6 +24,7 @@ std::vector<Page*> makePages(Session& session) {
         makeResidualsPage(session), // error_pages.cpp
         makeRowsPage(session),      // rows_page.cpp
         makeFeaturesPage(session),  // features_page.cpp
+        makeDebugPage(session),     // debug/debug_page.cpp
     };
 }
 

@@ -62,8 +62,21 @@ void Session::showPartial(core::SharedRun partial) {
 
 void Session::reportFailedRun(const Failure& failure, bool debug) {
     showPartial(nullptr);
-    emit announced({failure.message, true});
-    if (!debug || failure.findings.empty()) return;
+    if (!debug || failure.findings.empty()) {
+        Notice notice{failure.message, true};
+        if (!debug && (!failure.findings.empty() || failure.message.contains("--debug"))) {
+            notice.actionName = "Run in debug mode";
+            notice.action = [this] {
+                core::Experiment experiment = source().experiment;
+                experiment.debug = true;
+                setExperiment(experiment);
+                run();
+            };
+        }
+        emit announced(notice);
+        return;
+    }
+    if (m_trainingSource != m_current) emit announced({failure.message, true});
     m_sources.at(m_trainingSource).findings = failure.findings;
     emit findingsChanged();
     emit pageRequested("Debug");

@@ -5,6 +5,7 @@
 #include "core/data/matrix_parts.h"
 #include "core/metrics/ranks.h"
 #include "core/models/cost/model.h"
+#include "core/models/derived_check.h"
 #include "core/models/trees/tree_model.h"
 
 #include <deque>
@@ -55,14 +56,15 @@ double stretched(double speed) {
     return (speed + std::pow(speed, 4)) / 2;
 }
 
-std::optional<Booster> fitFailures(const Trials& trials, std::uint64_t seed, const Control& control) {
+std::optional<Booster> fitFailures(const Training& training, const Trials& trials, const Control& control) {
     const double failures = std::inner_product(trials.failed.begin(), trials.failed.end(), trials.weights.begin(), 0.0);
     if (trials.ran.empty() || failures == 0) return std::nullopt;
     // Rare failures have tiny Hessians, so any least weight for a leaf would keep them from getting one.
     const Parameters parameters{
         {"objective", "binary:logistic"}, {"max_depth", "5"},   {"eta", "0.2"},   {"min_child_weight", "0"},
         {"colsample_bynode", "0.5"},      {"subsample", "0.8"}, {"max_bin", "64"}};
-    const Recipe recipe{treeParameters(parameters, {}, seed), failureRounds};
+    const Recipe recipe{
+        .parameters = treeParameters(parameters, {}, training.seed), .rounds = failureRounds, .debug = training.debug};
     return boost(trials.encoded.matrix, {trials.failed, trials.weights}, recipe, control).booster;
 }
 
@@ -162,6 +164,7 @@ Booster fitSpeeds(const Training& training, const Trials& trials, const std::sha
                   const Control& control) {
     const Parameters parameters{{"max_depth", "8"}, {"eta", "0.06"}, {"subsample", "0.8"}, {"colsample_bynode", "0.5"}};
     Recipe recipe{treeParameters(parameters, training.settings.parameters, training.seed), *training.settings.rounds};
+    recipe.debug = training.debug;
     RecentViews views(*parts, *training.data.table);
     if (training.observe)
         recipe.afterRound = [&](std::size_t done, const Booster& booster, double /*score*/) {
@@ -179,7 +182,10 @@ SharedModel fit(const Training& training) {
         std::make_shared<CostParts>(CostParts{CostFeatures::fit(training.data, training.samples, control.quiet())});
     parts->kernelShare = numberOr(training.settings.parameters, "kernel_share", defaultKernelShare);
     const Trials trials(training, parts->features);
-    parts->failures = fitFailures(trials, training.seed, control.part(0, 0.1));
+    if (training.debug)
+        checkDerived(trials.encoded.matrix, parts->features.names(), *training.data.table,
+                     training.data.rowsOf(training.samples));
+    parts->failures = fitFailures(training, trials, control.part(0, 0.1));
     if (parts->kernelShare > 0) fitKernels(*parts, trials, training.seed, control.part(0.1, 0.4));
     return std::make_shared<CostModel>(training.card(), parts,
                                        fitSpeeds(training, trials, parts, control.part(0.4, 1)));

@@ -42,6 +42,7 @@ CostParts::View CostParts::view(const Table& table, IndexSpan rows) const {
 Numbers CostParts::scores(const View& view, const Booster& speeds) const {
     Numbers values = speeds.predict(view.matrix).values;
     for (std::size_t row = 0; row < values.size(); ++row) {
+        if (!std::isfinite(values[row])) continue; // std::lerp would hide that the trees have diverged.
         if (!std::isnan(view.nearby[row])) values[row] = std::lerp(values[row], view.nearby[row], kernelShare);
         values[row] = discounted(values[row], view.risks[row]);
     }

@@ -2,6 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/models/derived_check.h"
+#include "core/models/model.h"
 #include "core/tensor/trace.h"
 
 #include <xgboost/c_api.h>
@@ -112,8 +114,7 @@ std::shared_ptr<void> trainingMatrix(const Matrix& matrix, const Targets& target
 }
 
 void traceMatrix(Trace& trace, const Matrix& matrix) {
-    trace.receivedFeatures("features", matrix.values,
-                           matrix.isSparse() ? Indices{matrix.indices.size()} : Indices{matrix.rows, matrix.columns});
+    trace.features(matrix.values, valueShape(matrix), Origin::Received);
 }
 
 std::shared_ptr<Trace> traceTraining(const Matrix& matrix, const Targets& targets) {
@@ -252,16 +253,21 @@ void Trainer::step(std::vector<float> gradients, std::vector<float> hessians) {
 void Trainer::finishRound() {
     ++m_round;
     if (!m_trace) return;
-    const Numbers values = margins();
+    const Numbers values = cachedMargins().values;
     m_trace->produced("margins", values, {m_rows, values.size() / m_rows});
 }
 
 Numbers Trainer::margins() const {
+    Predictions margins = cachedMargins();
+    requireFinite(margins);
+    return std::move(margins.values);
+}
+
+Predictions Trainer::cachedMargins() const {
     const std::string config = predictConfig(true);
     return collect([&](auto... out) {
-               return XGBoosterPredictFromDMatrix(m_booster.m_handle.get(), m_matrix.get(), config.c_str(), out...);
-           })
-        .values;
+        return XGBoosterPredictFromDMatrix(m_booster.m_handle.get(), m_matrix.get(), config.c_str(), out...);
+    });
 }
 
 } // namespace core

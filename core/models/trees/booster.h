@@ -56,12 +56,14 @@ public:
     /// One round of a loss of the caller's, with one value per row.
     void step(std::vector<float> gradients, std::vector<float> hessians);
     /// Of the training rows, from XGBoost's cache, so that it takes no pass through the trees.
+    /// Throws RunError if training has diverged, since no loss or judge can work with NaN.
     [[nodiscard]] Numbers margins() const;
     /// It grows with every step.
     [[nodiscard]] const Booster& booster() const { return m_booster; }
 
 private:
     void finishRound();
+    [[nodiscard]] Predictions cachedMargins() const;
 
     std::shared_ptr<Trace> m_trace; ///< In debug mode.
     std::size_t m_rows;
