@@ -65,7 +65,7 @@ private:
 
 /// A window on a tensor that is seen as a matrix: its first axis by all the others.
 struct Snapshot {
-    static constexpr std::size_t longestSide = 128;
+    static constexpr std::size_t longestSide = 20; ///< Few enough for each cell to be marked legibly.
 
     Indices shape; ///< Of the whole tensor.
     std::size_t firstRow = 0;

@@ -7,7 +7,7 @@ namespace core {
 namespace {
 
 constexpr double largestFloat = std::numeric_limits<float>::max();
-constexpr std::size_t windowRows = 15;
+constexpr std::size_t windowRows = 9;
 constexpr std::size_t windowColumns = 9;
 
 /// A magnitude of 0 has no place on a logarithmic axis.
@@ -17,17 +17,19 @@ void addPoint(Series& series, double x, const ValueRange& range) {
     series.y.push_back(range.magnitude());
 }
 
-/// The last step's operations, spread evenly over that step. A round of boosting has too few to be worth showing.
-Series lastStep(const Evidence& evidence) {
-    std::vector<TracedOperation> operations = evidence.operations;
-    const std::size_t step = operations.back().step;
-    std::erase_if(operations, [&](const TracedOperation& other) { return other.step != step || other.layer.empty(); });
-    Series series{"Operations of the last step", Series::Style::Rings, 1};
-    for (std::size_t at = 0; at < operations.size(); ++at) {
-        ValueRange written;
-        for (const TracedArgument& argument : operations[at].arguments)
-            if (argument.written) written.add(argument.range);
-        addPoint(series, double(step) - 1 + double(at + 1) / double(operations.size()), written);
+Series bySteps(const Evidence& evidence) {
+    Series series;
+    for (const StepRange& entry : evidence.ranges) addPoint(series, double(entry.step), entry.range);
+    return series;
+}
+
+/// The largest so far, since masks and labels in between would hide the trend. The failed operation is at 0.
+Series byOperations(const Evidence& evidence) {
+    Series series;
+    ValueRange seen;
+    for (auto x = -double(evidence.operations.size()); const TracedOperation& operation : evidence.operations) {
+        for (const TracedArgument& argument : operation.arguments) seen.add(argument.range);
+        addPoint(series, ++x, seen);
     }
     return series;
 }
@@ -40,8 +42,10 @@ Axis axisFrom(std::string title, std::size_t first, std::size_t count, bool reve
 
 void showTensor(Figure& figure, const Finding& finding) {
     const Snapshot& tensor = *finding.evidence->tensor;
+    const bool isWhole = tensor.values.size() == std::reduce(tensor.shape.begin(), tensor.shape.end(), std::size_t{1}, std::multiplies());
     figure.title = concat(inQuotes(finding.argument), " of ", finding.operation, ", ", formatShape(tensor.shape));
     figure.caption = tensor.bad.empty() ? "Its values passed the checks." : "A cross marks each bad value.";
+    if (!isWhole) figure.caption += concat(" Shown: ", tensor.rows, " × ", tensor.columns, '.');
     figure.x = axisFrom(tensor.shape.size() > 2 ? "The other axes, flattened" : "Axis 1", tensor.firstColumn,
                         tensor.columns, false);
     figure.y = axisFrom("Axis 0", tensor.firstRow, tensor.rows, true);
@@ -88,16 +92,21 @@ Figure rangeFigure(const Finding& finding) {
                   .y = {.title = "Largest absolute value", .logarithmic = true}};
     if (!finding.evidence || finding.evidence->ranges.empty()) return figure;
     const Evidence& evidence = *finding.evidence;
-    Series steps{"Whole steps"};
-    for (const StepRange& entry : evidence.ranges) addPoint(steps, double(entry.step), entry.range);
+    // A network that fails at once has too few steps to draw, but many operations.
+    const bool isEarly = evidence.ranges.size() < 3 && !finding.layer.empty();
+    const Series steps = isEarly ? byOperations(evidence) : bySteps(evidence);
     if (steps.x.empty()) return figure;
+    if (isEarly) {
+        figure.title = "Largest value so far, by operation";
+        figure.x.title = "Operations from the failure";
+    }
 
-    const auto failed = double(evidence.operations.back().step);
+    const double failed = isEarly ? 0 : double(evidence.operations.back().step);
     const double peak = std::ranges::max(steps.y);
     const bool overflowed = finding.kind == FindingKind::NonFinite && peak > std::sqrt(std::sqrt(largestFloat));
     figure.caption = overflowed ? "The values grew until float32 could not hold them."
                                 : "The values were of ordinary size until the check failed.";
-    figure.series = {steps, {.style = Series::Style::Points, .x = steps.x, .y = steps.y}, lastStep(evidence)};
+    figure.series = {steps, {.style = Series::Style::Points, .x = steps.x, .y = steps.y}};
     if (overflowed)
         figure.series.push_back({"Limit of float32",
                                  Series::Style::Dashed,
@@ -106,7 +115,7 @@ Figure rangeFigure(const Finding& finding) {
                                  {largestFloat, largestFloat}});
     figure.series.push_back(
         {"Failure", Series::Style::Crosses, alertInk, {failed}, {overflowed ? largestFloat : steps.y.back()}});
-    std::erase_if(figure.series, [](const Series& series) { return series.x.empty(); });
+    
     return figure;
 }
 

@@ -7,6 +7,8 @@
 namespace core {
 namespace {
 
+constexpr std::size_t mostNamedLines = 5;
+
 void pointAt(Finding& finding, const Table& table, std::size_t row) {
     finding.row = row;
     finding.location = table.locate(row);
@@ -57,9 +59,17 @@ void reportRefusal(const RecorderError& error, const Run& run, const FoldResult*
                     .argument = error.fault == RecorderFault::BadShape || error.fault == RecorderFault::BadValue
                                     ? "predictions"
                                     : "rows"};
-    finding.message = concat(finding.operation, " (", recorderFaultNames(error.fault), "): ", error.what());
-    if (!error.rows.empty() && error.fault != RecorderFault::BadRow)
-        pointAt(finding, *run.data->table, run.data->firstRow(run.tested.at(error.rows.front())));
+    std::string problem = error.what();
+    if (!error.rows.empty() && error.fault != RecorderFault::BadRow) {
+        // The recorder's numbers for the rows mean nothing to a user, who knows lines.
+        Indices rows;
+        for (const std::int64_t place : error.rows)
+            if (rows.size() < mostNamedLines) rows.push_back(run.data->firstRow(run.tested.at(place)));
+        problem = concat(problem.substr(0, problem.find(':')), ": ", run.data->table->describeLines(rows),
+                         rows.size() < error.rows.size() ? ", among others." : ".");
+        pointAt(finding, *run.data->table, rows.front());
+    }
+    finding.message = concat(finding.operation, " (", recorderFaultNames(error.fault), "): ", problem);
     failIn(fold, Stage::Recorder, std::move(finding));
 }
 

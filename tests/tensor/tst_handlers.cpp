@@ -197,7 +197,7 @@ private slots:
     void findingShowsTheBlowUpComing() {
         auto handler = debugHandler();
         const Floats values = handler.ones({300, 200});
-        values.at(250 * 200 + 7) = values.at(299 * 200) = 10;
+        values.at(250 * 200 + 7) = values.at(259 * 200) = 10;
         const Finding finding = findingOf([&] {
             for (std::size_t step = 0; step < 50; ++step) {
                 handler.whereabouts = {"growth", step, step / 10};
@@ -218,8 +218,8 @@ private slots:
         QCOMPARE(operations.back().arguments[2].range.nonFinite, 2U);
         QCOMPARE(ranges.size(), 38U);
         QCOMPARE(ranges[2].range.magnitude(), 1e4);
-        QCOMPARE(tensor->firstRow, 300 - Snapshot::longestSide);
-        QCOMPARE(tensor->bad, (Indices{(250 - tensor->firstRow) * tensor->columns + 7, 127 * tensor->columns}));
+        QCOMPARE(tensor->firstRow, 250 - Snapshot::longestSide / 2);
+        QCOMPARE(tensor->bad, (Indices{(250 - tensor->firstRow) * tensor->columns + 7, 19 * tensor->columns}));
     }
 
     void findingGivesBothShapes() {

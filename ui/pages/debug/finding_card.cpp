@@ -65,7 +65,7 @@ void FindingCard::setFinding(const core::Finding& finding) {
     core::Location brief = m_location;
     brief.file = std::filesystem::path(brief.file).filename();
     m_message->setText(qs("✕ " + brief.describe(finding.message)));
-    m_details->setText(qs(core::concat("In ", core::describeStage(finding), ". ", core::describeOrigin(finding))));
+    m_details->setText(qs(core::concat("Stage: ", core::describeStage(finding), ". ", core::describeOrigin(finding))));
     m_jump->setVisible(m_location.line > 0);
     delete std::exchange(m_shapes, finding.shapes ? makeShapes(*finding.shapes) : nullptr);
     if (m_shapes) layout()->addWidget(m_shapes);
