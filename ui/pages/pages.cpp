@@ -5,6 +5,7 @@ namespace ui {
 Page* makeAccuracyPage(Session& session);
 Page* makeComparePage(Session& session);
 Page* makeDataPage(Session& session);
+Page* makeDebugPage(Session& session);
 Page* makeFeaturesPage(Session& session);
 Page* makeRanksPage(Session& session);
 Page* makeRecallPage(Session& session);
@@ -25,6 +26,7 @@ std::vector<Page*> makePages(Session& session) {
         makeRowsPage(session),      // rows_page.cpp
         makeFeaturesPage(session),  // features_page.cpp
         makeComparePage(session),   // compare_page.cpp
+        makeDebugPage(session),     // debug/debug_page.cpp
     };
 }
 

@@ -2,6 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/models/derived_check.h"
+#include "core/models/model.h"
 #include "core/tensor/trace.h"
 
 #include <xgboost/c_api.h>
@@ -161,8 +163,7 @@ std::shared_ptr<void> trainingMatrix(const Matrix& matrix, const Targets& target
 }
 
 void traceMatrix(Trace& trace, const Matrix& matrix) {
-    trace.receivedFeatures("features", matrix.values,
-                           matrix.isSparse() ? Indices{matrix.indices.size()} : Indices{matrix.rows, matrix.columns});
+    trace.features(matrix.values, valueShape(matrix), Origin::Received);
 }
 
 std::shared_ptr<Trace> traceTraining(const Matrix& matrix, const Targets& targets) {
@@ -254,8 +255,9 @@ Predictions Booster::predict(const Matrix& matrix, bool rawMargins) const {
     configureThread();
     if (matrix.columns != width())
         throw std::invalid_argument(concat("The model takes ", width(), " features, not ", matrix.columns, '.'));
-    if (std::ranges::any_of(matrix.values, [](float value) { return std::isinf(value); }))
-        throw std::invalid_argument("A feature is infinite.");
+    Trace trace; // XGBoost would take an infinity here in silence.
+    trace.begin(Stage::Matrix, "prediction_matrix");
+    traceMatrix(trace, matrix);
     if (matrix.rows == 0) return {};
     const std::string config = predictConfig(rawMargins);
     void* const handle = m_handle.get();
@@ -301,16 +303,21 @@ void Trainer::step(std::vector<float> gradients, std::vector<float> hessians) {
 void Trainer::finishRound() {
     ++m_round;
     if (!m_trace) return;
-    const Numbers values = margins();
+    const Numbers values = cachedMargins().values;
     m_trace->produced("margins", values, {m_rows, values.size() / m_rows});
 }
 
 Numbers Trainer::margins() const {
+    Predictions margins = cachedMargins();
+    requireFinite(margins);
+    return std::move(margins.values);
+}
+
+Predictions Trainer::cachedMargins() const {
     const std::string config = predictConfig(true);
     return collect([&](auto... out) {
-               return XGBoosterPredictFromDMatrix(m_booster.m_handle.get(), m_matrix.get(), config.c_str(), out...);
-           })
-        .values;
+        return XGBoosterPredictFromDMatrix(m_booster.m_handle.get(), m_matrix.get(), config.c_str(), out...);
+    });
 }
 
 } // namespace core

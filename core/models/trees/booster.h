@@ -28,7 +28,7 @@ public:
     [[nodiscard]] std::size_t rounds() const;
     /// A copy with the first rounds only, and none of the memory that training took.
     [[nodiscard]] Booster firstRounds(std::size_t count) const;
-    /// Throws std::invalid_argument unless the matrix has width() columns and no infinity.
+    /// Throws std::invalid_argument unless the matrix has width() columns, and CheckFailure for an infinity.
     [[nodiscard]] Predictions predict(const Matrix& matrix, bool rawMargins = false) const;
 
 private:
@@ -64,12 +64,14 @@ public:
     /// One round of a loss of the caller's, with one value per row.
     void step(std::vector<float> gradients, std::vector<float> hessians);
     /// Of the training rows, from XGBoost's cache, so that it takes no pass through the trees.
+    /// Throws RunError if training has diverged, since no loss or judge can work with NaN.
     [[nodiscard]] Numbers margins() const;
     /// It grows with every step.
     [[nodiscard]] const Booster& booster() const { return m_booster; }
 
 private:
     void finishRound();
+    [[nodiscard]] Predictions cachedMargins() const;
 
     std::shared_ptr<Trace> m_trace; ///< In debug mode.
     std::size_t m_rows;
