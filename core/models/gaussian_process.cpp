@@ -20,8 +20,9 @@ constexpr double leastNoise = 1e-4;
 constexpr int fittingSteps = 10;
 constexpr Index rowsPerBlock = 256;
 
-Eigen::Map<const VectorXd> asVector(NumberSpan values) {
-    return {values.data(), Index(values.size())};
+/// A copy, since the order in which Eigen sums a map depends on its address, and so would the last bits of results.
+VectorXd asVector(NumberSpan values) {
+    return Eigen::Map<const VectorXd>(values.data(), Index(values.size()));
 }
 
 /// The features less ½, one column per row.

@@ -53,9 +53,9 @@ std::string changeFrom(const Configuration& best, const Configuration& configura
     Strings changes;
     for (std::size_t index = 0; index < best.size(); ++index)
         if (const Axis& axis = space.axes[index]; best[index] != configuration[index] && !axis.knob.isFingerprint)
-            changes.push_back(concat(axis.knob.name, " = ", axis.describe(configuration[index])));
+            changes.push_back(concat(axis.knob.name, " = ", spell(axis.settings[configuration[index]])));
     if (changes.empty() || changes.size() > 2) return {};
-    return concat("The best trial with ", joined(changes, " and "), '.');
+    return concat("Like the best, but with ", joined(changes, " and "), '.');
 }
 
 /// `lead` is by how many deviations it is predicted to beat the best trial.

@@ -13,7 +13,7 @@ namespace {
 
 std::string labelOf(const Axis& axis, std::size_t setting) {
     const double* number = std::get_if<double>(&axis.settings[setting].front());
-    return number && *number != std::trunc(*number) ? formatRounded(*number) : axis.describe(setting);
+    return number && *number != std::trunc(*number) ? formatRounded(*number) : spell(axis.settings[setting]);
 }
 
 Landscape::Knob knobOf(const std::string& column, const Trials& trials) {

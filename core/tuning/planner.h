@@ -24,8 +24,9 @@ private:
 /// The default strategy: the next `count` configurations to measure, most promising first, or fewer if no more are
 /// left. It keeps nothing between calls, so a batch depends only on the arguments.
 ///
-/// A Gaussian process learns the speeds. Each pick has the highest expected improvement times chance of success, given
-/// that the earlier picks will be measured. With priors, every other pick comes from a model that ignores them.
+/// A Gaussian process learns the speeds. Each pick has the highest expected improvement weighed by its chance of
+/// success, given that the earlier picks will be measured. With priors, every other pick comes from a model that
+/// ignores them.
 [[nodiscard]] std::vector<Pick> planBatch(const Problem& problem, const Measurements& measurements, std::size_t count,
                                           std::uint64_t seed, const Control& control);
 

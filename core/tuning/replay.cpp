@@ -29,7 +29,9 @@ public:
     [[nodiscard]] const Speeds& speeds() const { return m_speeds; }
     [[nodiscard]] const Indices& rows() const { return m_rows; }
 
-    [[nodiscard]] ReplayRun run(const Strategy& strategy, std::size_t budget, const Control& control) const {
+    [[nodiscard]] ReplayRun run(const Strategy& strategy, const ReplaySettings& settings,
+                                const Control& control) const {
+        const std::size_t budget = settings.budget;
         Measurements spent;
         Indices places;
         while (places.size() < budget) {
@@ -40,6 +42,7 @@ public:
             for (Configuration& configuration : batch) {
                 spent.costs.push_back(m_log.costs[places.emplace_back(m_places.at(configuration))]);
                 spent.configurations.push_back(std::move(configuration));
+                if (settings.endsAtOptimum && m_speeds.values[places.back()] == 1) return places;
             }
         }
         return places;
@@ -56,13 +59,14 @@ bool isWithin(double speed, int percent) {
     return speed * (100 + percent) >= 100 - 1e-9;
 }
 
-StrategyResult summarise(StrategyKind strategy, const std::vector<ReplayRun>& runs, const Device& device) {
+StrategyResult summarise(StrategyKind strategy, const std::vector<ReplayRun>& runs, std::size_t budget,
+                         const Device& device) {
     StrategyResult result{.strategy = strategy};
     for (const Indices& places : runs) result.rows.push_back(gather(device.rows(), places));
     Numbers best(runs.size(), 0);
-    for (std::size_t trial = 0; trial < runs.front().size(); ++trial) {
+    for (std::size_t trial = 0; trial < budget; ++trial) {
         for (std::size_t run = 0; run < runs.size(); ++run)
-            best[run] = std::max(best[run], device.speeds().values[runs[run][trial]]);
+            if (trial < runs[run].size()) best[run] = std::max(best[run], device.speeds().values[runs[run][trial]]);
         result.mean.push_back(mean(best));
         result.low.push_back(quantile(best, 0.1));
         result.high.push_back(quantile(best, 0.9));
@@ -150,13 +154,13 @@ ReplayRun Replayer::run(std::size_t index, const Control& control) const {
     const Strategy strategy =
         makeStrategy(settings.strategies[index % kinds], m_state->problem, std::min(settings.batch, settings.budget),
                      seed, m_state->device.log().configurations);
-    return m_state->device.run(strategy, settings.budget, control);
+    return m_state->device.run(strategy, settings, control);
 }
 
 Replay Replayer::reduce(const std::vector<ReplayRun>& runs) const {
     Replay result = m_state->facts;
     const auto fits = [&](const ReplayRun& run) {
-        return run.size() == result.settings.budget && std::ranges::max(run) < result.configurations;
+        return !run.empty() && run.size() <= result.settings.budget && std::ranges::max(run) < result.configurations;
     };
     if (runs.size() != runCount() || !std::ranges::all_of(runs, fits))
         throw std::invalid_argument("These are not the runs of this replay.");
@@ -164,7 +168,8 @@ Replay Replayer::reduce(const std::vector<ReplayRun>& runs) const {
     for (std::size_t kind = 0; kind < kinds; ++kind) {
         std::vector<ReplayRun> own;
         for (std::size_t index = kind; index < runs.size(); index += kinds) own.push_back(runs[index]);
-        result.results.push_back(summarise(result.settings.strategies[kind], own, m_state->device));
+        result.results.push_back(
+            summarise(result.settings.strategies[kind], own, result.settings.budget, m_state->device));
     }
     return result;
 }

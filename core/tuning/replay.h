@@ -10,6 +10,8 @@ struct ReplaySettings {
     std::size_t batch = 8;
     std::size_t runs = 20;
     std::uint64_t seed = 0;
+    /// Whether a run ends once it has measured the optimum. That saves time and changes no figure.
+    bool endsAtOptimum = true;
 };
 
 /// "Within 5%" is a cost of at most 1.05 times the best.

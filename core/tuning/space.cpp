@@ -38,9 +38,9 @@ std::optional<std::uint32_t> Axis::find(const Setting& setting) const {
     return std::uint32_t(found - settings.begin());
 }
 
-std::string Axis::describe(std::size_t setting) const {
+std::string spell(const Setting& setting) {
     Strings parts;
-    for (const Cell& cell : settings[setting])
+    for (const Cell& cell : setting)
         parts.push_back(isEmpty(cell) ? "unset" : std::visit([](const auto& value) { return concat(value); }, cell));
     return parts.size() == 1 ? parts.front() : concat('[', joined(parts, ", "), ']');
 }

@@ -8,6 +8,9 @@ namespace core::tuning {
 /// One value of a knob: a cell for each of its columns. The empty text is a knob that a trial did not use.
 using Setting = std::vector<Cell>;
 
+/// "32", or for a split "[4, 8, 1]".
+[[nodiscard]] std::string spell(const Setting& setting);
+
 /// For each axis of a space, the index of a setting.
 using Configuration = std::vector<std::uint32_t>;
 using Configurations = std::vector<Configuration>;
@@ -19,8 +22,6 @@ struct Axis {
 
     /// Its index. 1, "1" and "true" are one value, since formats differ in how they write it.
     [[nodiscard]] std::optional<std::uint32_t> find(const Setting& setting) const;
-    /// "32", or for a split "[4, 8, 1]".
-    [[nodiscard]] std::string describe(std::size_t setting) const;
 };
 
 /// The distinct settings that some trials give a knob.

@@ -10,6 +10,11 @@ class Problem;
 enum class StrategyKind { Default, Akg, AutoTvm, Random, LogOrder };
 inline constexpr Names<StrategyKind, 5> strategyNames{"strategy", {"default", "akg", "autotvm", "random", "log-order"}};
 
+[[nodiscard]] inline std::vector<StrategyKind> allStrategies() {
+    return {StrategyKind::Default, StrategyKind::Akg, StrategyKind::AutoTvm, StrategyKind::Random,
+            StrategyKind::LogOrder};
+}
+
 /// Picks what to measure next. It is handed the results of its own picks and has no way to any other cost.
 using Strategy = std::function<Configurations(const Measurements& soFar, const Control& control)>;
 

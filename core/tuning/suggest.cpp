@@ -62,7 +62,7 @@ Space spaceOfValues(const SuggestRequest& request, Strings& warnings) {
         throw InputError(source.source, "its schedules have no named knobs whose values could be combined. "
                                         "Give a log of schedules to choose from (--candidates).");
     warnings.push_back(source.source.describe(
-        "the candidates combine the logged values of its knobs. Restrictions that it does not record are unknown, so "
+        "the candidates combine the logged values. Restrictions that the log does not record are unknown, so "
         "some may be invalid. To rule those out, or to try other values, list the candidates (--candidates)."));
     Space space;
     for (const KnobLayout& knob : source.knobs) {
@@ -86,16 +86,20 @@ std::string shortfall(std::size_t left) {
     return concat("Only ", counted(left, "candidate is", "candidates are"), " left unmeasured.");
 }
 
-Sheet sheetOf(const Suggestions& suggestions, const Strings& names,
-              const std::function<std::vector<Cell>(const Forecast&)>& describe) {
-    Strings header;
-    for (const KnobLayout& knob : suggestions.knobs) append(header, knob.columns);
-    append(header, names);
+/// The header's names are made to differ, since a knob may be called "reason".
+Sheet sheetOf(Strings header, const Strings& more, const Suggestions& suggestions,
+              const std::function<std::vector<Cell>(const Suggestion&)>& describe) {
+    append(header, more);
     makeNamesUnique(header);
-    std::vector<std::vector<Cell>> rows;
-    for (const Suggestion& suggestion : suggestions.batch)
-        append(rows.emplace_back(suggestion.values), describe(suggestion.forecast));
+    std::vector<std::vector<Cell>> rows(suggestions.batch.size());
+    std::ranges::transform(suggestions.batch, rows.begin(), describe);
     return Sheet::fromRows(std::move(header), std::move(rows));
+}
+
+std::string spellCost(const Forecast& forecast, bool inSeconds) {
+    const auto rounded = [&](double cost) { return inSeconds ? formatSeconds(cost) : formatRounded(cost); };
+    if (std::isnan(forecast.cost)) return {};
+    return rounded(forecast.cost) + (std::isnan(forecast.uncertainty) ? "" : " ± " + rounded(forecast.uncertainty));
 }
 
 } // namespace
@@ -143,28 +147,39 @@ Suggestions suggest(const SuggestRequest& request, const Control& control) {
 
 std::string summaryOf(const Suggestions& suggestions) {
     if (suggestions.batch.empty()) return shortfall(0);
-    const std::string from =
-        suggestions.annealed
-            ? concat("found by annealing among ", formatRounded(suggestions.candidates), " combinations")
-            : concat("from ", counted(std::size_t(suggestions.candidates), "candidate"));
-    return concat(counted(suggestions.batch.size(), "suggestion"), ' ', from, ", after ",
-                  counted(suggestions.measured, "distinct trial"), '.');
+    const std::string among = suggestions.candidates < 1e15 ? counted(std::size_t(suggestions.candidates), "candidate")
+                                                            : formatRounded(suggestions.candidates) + " candidates";
+    return concat(counted(suggestions.batch.size(), "suggestion"), suggestions.annealed ? " annealed from " : " from ",
+                  among, ", after ", counted(suggestions.measured, "distinct trial"), '.');
 }
 
 Sheet suggestionsSheet(const Suggestions& suggestions) {
-    return sheetOf(suggestions, {"predicted_cost", "uncertainty", "failure_chance", "reason"}, [](const Forecast& f) {
-        return std::vector<Cell>{f.cost, f.uncertainty, f.failureChance, f.reason};
-    });
+    Strings columns;
+    for (const KnobLayout& knob : suggestions.knobs) append(columns, knob.columns);
+    const auto describe = [](const Suggestion& suggestion) {
+        const auto& [cost, uncertainty, failureChance, reason] = suggestion.forecast;
+        std::vector<Cell> row = suggestion.values;
+        append(row, std::vector<Cell>{cost, uncertainty, failureChance, reason});
+        return row;
+    };
+    return sheetOf(columns, {"predicted_cost", "uncertainty", "failure_chance", "reason"}, suggestions, describe);
 }
 
 Sheet readableSheet(const Suggestions& suggestions) {
-    const auto spell = [&](double cost) -> std::string {
-        if (std::isnan(cost)) return {};
-        return suggestions.inSeconds ? formatSeconds(cost) : formatRounded(cost);
-    };
-    return sheetOf(suggestions, {"predicted", "uncertainty", "may fail", "reason"}, [&](const Forecast& f) {
-        const std::string risk = std::isnan(f.failureChance) ? "" : concat(std::lround(100 * f.failureChance), '%');
-        return std::vector<Cell>{spell(f.cost), spell(f.uncertainty), risk, f.reason};
+    Strings names;
+    for (const KnobLayout& knob : suggestions.knobs) names.push_back(knob.name);
+    return sheetOf(names, {"predicted", "may fail", "reason"}, suggestions, [&](const Suggestion& suggestion) {
+        std::vector<Cell> row;
+        auto value = suggestion.values.begin();
+        for (const KnobLayout& knob : suggestions.knobs) {
+            row.emplace_back(spell({value, value + std::ssize(knob.columns)}));
+            value += std::ssize(knob.columns);
+        }
+        const Forecast& expected = suggestion.forecast;
+        const double risk = 100 * expected.failureChance;
+        append(row, Strings{spellCost(expected, suggestions.inSeconds),
+                            std::isnan(risk) ? "" : concat(std::lround(risk), '%'), expected.reason});
+        return row;
     });
 }
 

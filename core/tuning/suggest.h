@@ -41,7 +41,7 @@ struct Suggestions {
 /// The knobs, then predicted_cost, uncertainty, failure_chance and reason.
 [[nodiscard]] Sheet suggestionsSheet(const Suggestions& suggestions);
 
-/// The same for people, with units and rounded numbers.
+/// The same for people, with a column per knob, units and rounded numbers.
 [[nodiscard]] Sheet readableSheet(const Suggestions& suggestions);
 
 } // namespace core::tuning

@@ -116,11 +116,14 @@ std::vector<Trials> trialsByTask(const Dataset& data) {
     return tasks;
 }
 
-Trials trialsOf(const Dataset& data) {
+Trials trialsOf(const Dataset& data, const std::string& task) {
     const std::vector<Indices> tasks = samplesByTask(data);
-    Trials trials = measuredTrials(data, tasks.front());
+    const auto named = std::ranges::find(
+        tasks, task, [&](const Indices& samples) { return data.tasks.names[data.tasks.of[samples.front()]]; });
+    Trials trials = measuredTrials(data, named == tasks.end() ? tasks.front() : *named);
     if (trials.knobs.empty()) throw noKnobs(trials.source);
-    if (tasks.size() > 1) trials.warnings.push_back(tookLargest(trials, tasks.size()) + " Choose another with --task.");
+    if (named == tasks.end() && tasks.size() > 1)
+        trials.warnings.push_back(tookLargest(trials, tasks.size()) + " Choose another with --task.");
     return trials;
 }
 

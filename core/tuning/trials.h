@@ -38,8 +38,8 @@ struct Trials {
 /// The trials of each task, largest first. Throws InputError unless the data has costs, a direction and knobs.
 [[nodiscard]] std::vector<Trials> trialsByTask(const Dataset& data);
 
-/// The trials of the largest task, with a warning if there are others.
-[[nodiscard]] Trials trialsOf(const Dataset& data);
+/// The trials of the task of that name or else, with a warning if there are others, of the largest.
+[[nodiscard]] Trials trialsOf(const Dataset& data, const std::string& task = {});
 
 /// The configurations in a table of knobs or in a log, without any cost. Columns that have one of the `roles` are no
 /// knobs; the table need not have them. Of several tasks it takes the one named `task`, or else the largest.

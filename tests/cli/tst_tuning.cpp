@@ -14,7 +14,7 @@ class TuningTest : public QObject {
 private:
     Scratch m_scratch;
     std::string m_whole = m_scratch.write("whole.csv", gridLog());
-    std::string m_part = m_scratch.write("part.csv", gridLog(bowl, 17));
+    std::string m_part = m_scratch.write("part.csv", gridLog(bowl, 13));
 
 private slots:
     void suggestsAsJsonAndCsv() {
@@ -24,7 +24,7 @@ private slots:
         QCOMPARE(outcome.status, 0);
         const Json json = outcome.json();
         QCOMPARE(json["suggestions"].size(), 3U);
-        QCOMPARE(json["measured"].get<int>(), 46);
+        QCOMPARE(json["measured"].get<int>(), 60);
         QCOMPARE(json["warnings"].dump(), "[]");
         const Json& first = json["suggestions"][0];
         const Json& config = first["config"];

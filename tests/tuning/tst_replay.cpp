@@ -11,11 +11,6 @@ using namespace test;
 
 namespace {
 
-std::vector<StrategyKind> allStrategies() {
-    return {StrategyKind::Default, StrategyKind::Akg, StrategyKind::AutoTvm, StrategyKind::Random,
-            StrategyKind::LogOrder};
-}
-
 double reached(const Trials& log, const std::vector<Trials>& priors, std::size_t budget) {
     return replay(log, priors, {.budget = budget, .runs = 6}).results[0].mean.back();
 }
@@ -59,7 +54,8 @@ private slots:
 
     void everyStrategyMeasuresEachConfigurationOnce() {
         const auto cost = [](int x, int y, auto layout) { return x < 3 ? undefined : bowl(x, y, layout); };
-        const Replay result = replay(trialsIn(gridLog(cost, 11)), {}, {.strategies = allStrategies(), .runs = 1});
+        const Replay result =
+            replay(trialsIn(gridLog(cost, 11)), {}, {.strategies = allStrategies(), .runs = 1, .endsAtOptimum = false});
         for (const StrategyResult& each : result.results) {
             Indices rows = each.rows[0];
             std::ranges::sort(rows);
@@ -85,10 +81,19 @@ private slots:
         QVERIFY_THROWS_EXCEPTION(std::invalid_argument, (void)replayer.reduce(runs));
     }
 
+    void endingAtTheOptimumChangesNoFigure() {
+        const Trials log = trialsIn(gridLog());
+        const StrategyResult cut = replay(log, {}, {.budget = 64, .runs = 3}).results[0];
+        const StrategyResult whole = replay(log, {}, {.budget = 64, .runs = 3, .endsAtOptimum = false}).results[0];
+        QCOMPARE_LT(cut.rows[0].size(), whole.rows[0].size());
+        QCOMPARE(cut.mean, whole.mean);
+        QCOMPARE(cut.low, whole.low);
+    }
+
     void unspentCostsChangeNothing() {
         for (const StrategyKind kind : allStrategies()) {
             Trials log = trialsIn(gridLog());
-            const ReplaySettings settings{.strategies = {kind}, .budget = 80, .runs = 1};
+            const ReplaySettings settings{.strategies = {kind}, .budget = 80, .runs = 1, .endsAtOptimum = false};
             const Indices spent = replay(log, {}, settings).results[0].rows[0];
             for (const std::size_t row : log.rows)
                 if (std::ranges::count(spent, row) == 0) log.costs[row] = row % 2 == 0 ? 0.001 : undefined;
@@ -107,7 +112,9 @@ private slots:
                 csv += lines[qsizetype(rows.emplace_back(*suggestion.candidateRow) + 1)].toStdString() + '\n';
             request.log = trialsIn(csv);
         }
-        QCOMPARE(replay(trialsIn(whole), request.priors, {.budget = 32, .runs = 1, .seed = 4}).results[0].rows[0],
+        QCOMPARE(replay(trialsIn(whole), request.priors, {.budget = 32, .runs = 1, .seed = 4, .endsAtOptimum = false})
+                     .results[0]
+                     .rows[0],
                  rows);
     }
 

@@ -78,6 +78,23 @@ private slots:
         VERIFY_NEAR(deviations(), Numbers({0.03615996, 0.18628646, 0.03563572}), 1e-5);
     }
 
+    void processDoesNotDependOnWhereItsInputLies() {
+        Random random(2);
+        Matrix features{37, 1};
+        Numbers targets;
+        for (std::size_t row = 0; row < features.rows; ++row) {
+            features.values.push_back(float(random.uniform()));
+            targets.push_back(random.normal());
+        }
+        std::set<Numbers> results;
+        for (std::size_t shift = 0; shift < 8; ++shift) {
+            Numbers shifted(shift);
+            append(shifted, targets);
+            results.insert(GaussianProcess(features, NumberSpan(shifted).subspan(shift), {{2}, {0}}).means(features));
+        }
+        QCOMPARE(results.size(), 1U);
+    }
+
     void fittingFindsTheFeatureThatMatters() {
         Random random(1);
         Matrix features{60, 3};
@@ -123,13 +140,15 @@ private slots:
     }
 
     void itHeadsForTheOptimumAndPredictsTheCost() {
-        const Suggestions result = suggest({trialsIn(gridLog(bowl, 17)), candidatesIn(gridLog())});
-        QCOMPARE(result.measured, 46U);
+        const Suggestions result = suggest({trialsIn(gridLog(bowl, 13)), candidatesIn(gridLog())});
+        QCOMPARE(result.measured, 60U);
         QCOMPARE_LT(lowestCost(result), 1.1);
         for (const Suggestion& suggestion : result.batch) {
-            QVERIFY(*suggestion.candidateRow % 17 != 0);
-            QCOMPARE_LT(std::abs(suggestion.forecast.cost - costOf(suggestion)), 3 * suggestion.forecast.uncertainty);
-            QCOMPARE_LT(suggestion.forecast.uncertainty, 0.3 * suggestion.forecast.cost);
+            QVERIFY(*suggestion.candidateRow % 13 != 0);
+            // The forecast is log-normal.
+            const double deviation = suggestion.forecast.uncertainty / suggestion.forecast.cost;
+            QCOMPARE_LT(std::abs(std::log(costOf(suggestion) / suggestion.forecast.cost)), 3 * deviation);
+            QCOMPARE_LT(deviation, 0.3);
             QVERIFY(!suggestion.forecast.reason.empty());
         }
     }
@@ -151,7 +170,8 @@ private slots:
     void itLearnsWhereTrialsFail() {
         const auto cost = [](int x, int y, auto layout) { return y > 9 ? undefined : bowl(x, y, layout); };
         const Suggestions result =
-            suggest({trialsIn(gridLog(cost, 7)), candidatesIn("x,y,layout\n11,14,tiled\n11,3,tiled\n")});
+            suggest({trialsIn(gridLog(cost, 7)), candidatesIn("x,y,layout\n11,14,tiled\n11,4,tiled\n")});
+        QCOMPARE(result.batch.size(), 2U);
         QCOMPARE(*result.batch[0].candidateRow, 1U);
         QCOMPARE_LT(result.batch[0].forecast.failureChance, 0.1);
         QCOMPARE_GT(result.batch[1].forecast.failureChance, 0.9);
@@ -160,7 +180,7 @@ private slots:
     void withoutCandidatesItCombinesTheValuesAndSaysSo() {
         const Suggestions result = suggest({trialsIn("size,mode,time\n1,a,3\n2,b,4\n")});
         QVERIFY(valuesOf(result) == std::set<Values>({{1.0, "b"}, {2.0, "a"}}));
-        VERIFY_CONTAINS(warningsOf(result), "Restrictions that it does not record are unknown");
+        VERIFY_CONTAINS(warningsOf(result), "Restrictions that the log does not record are unknown");
         VERIFY_CONTAINS(warningsOf(result), "Only 2 candidates are left");
     }
 

@@ -11,6 +11,7 @@ Page* makeResidualsPage(Session& session);
 Page* makeRowsPage(Session& session);
 Page* makeSummaryPage(Session& session);
 Page* makeThresholdPage(Session& session);
+Page* makeTuningPage(Session& session);
 
 std::vector<Page*> makePages(Session& session) {
     return {
@@ -23,6 +24,7 @@ std::vector<Page*> makePages(Session& session) {
         makeResidualsPage(session), // error_pages.cpp
         makeRowsPage(session),      // rows_page.cpp
         makeFeaturesPage(session),  // features_page.cpp
+        makeTuningPage(session),    // tuning/tuning_page.cpp
     };
 }
 

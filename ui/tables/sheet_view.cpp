@@ -79,7 +79,7 @@ SheetView::SheetView(Session& session, const QString& title, const QString& name
     m_selectedOnly->hide();
 
     connect(save, &QToolButton::clicked, this,
-            [this] { askAndSaveCsv(m_session, this, objectName(), m_model->shownSheet()); });
+            [this] { askAndSaveCsv(m_session, this, objectName(), m_saved.value_or(m_model->shownSheet())); });
     connect(m_view->horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, [this] { arrange(); });
     if (rows == Rows::Own) return;
     connect(m_filter, &QLineEdit::textEdited, this, [this] { arrange(true); });

@@ -27,6 +27,8 @@ public:
 
     /// The sort and the filter are kept while the header stays the same.
     void setSheet(core::Sheet sheet);
+    /// What Save writes in place of the rows in view, such as their exact numbers.
+    void setSavedSheet(core::Sheet sheet) { m_saved = std::move(sheet); }
     /// Makes the sheet on a worker.
     void compute(std::function<core::Sheet(const core::Control&)> make);
     /// Scrolls to a cell of the sheet and marks it as faulty, after undoing any sort and filter.
@@ -55,6 +57,7 @@ private:
     Job m_making;
     Job m_arranging;
     core::Sheet m_sheet;
+    std::optional<core::Sheet> m_saved;
     SheetModel* m_model;
     QTableView* m_view;
     QLabel* m_count;

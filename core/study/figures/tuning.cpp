@@ -1,6 +1,7 @@
 #include "core/study/figures/tuning.h"
 
 #include "core/base/random.h"
+#include "core/metrics/statistics.h"
 
 #include <algorithm>
 #include <cmath>
@@ -10,12 +11,41 @@ namespace {
 
 using tuning::Landscape;
 
-/// Times are shown in the unit that suits the best of them.
-std::pair<std::string, double> costScale(const Landscape& landscape) {
-    const std::optional<std::size_t> best = landscape.bestOf(allIndices(landscape.costs.size()));
-    if (!landscape.inSeconds || !best) return {landscape.costName, 1};
-    if (landscape.costs[*best] >= 1) return {"Time (s)", 1};
-    return landscape.costs[*best] >= 1e-4 ? std::pair("Time (ms)", 1e3) : std::pair("Time (µs)", 1e6);
+/// How costs are drawn: times in the unit that suits the best of them, and failures in a row above the rest.
+struct CostScale {
+    Axis axis;
+    double factor = 1;
+    double failures = 1;
+
+    explicit CostScale(const Landscape& landscape) : axis{landscape.costName} {
+        const Numbers costs = definedValues(landscape.costs);
+        if (costs.empty()) return;
+        const auto [lowest, highest] = std::ranges::minmax(costs);
+        if (landscape.inSeconds)
+            std::tie(axis.title, factor) = lowest >= 1      ? std::pair("Time (s)", 1.0)
+                                           : lowest >= 1e-4 ? std::pair("Time (ms)", 1e3)
+                                                            : std::pair("Time (µs)", 1e6);
+        axis.logarithmic = lowest > 0 && highest > 30 * lowest;
+        const double gap = highest > lowest ? 0.08 * (highest - lowest) : 0.1 * std::abs(highest);
+        failures = factor * (axis.logarithmic ? highest * std::pow(highest / lowest, 0.08) : highest + gap);
+    }
+};
+
+/// Every trial's cost, at the x that `place` gives it.
+Figure costsFigure(const Landscape& landscape, const CostScale& scale,
+                   const std::function<double(std::size_t)>& place) {
+    Series trials{.style = Series::Style::Points};
+    Series failed{"Failed", Series::Style::Crosses, alertInk};
+    for (std::size_t trial = 0; trial < landscape.rows.size(); ++trial) {
+        const bool hasFailed = std::isnan(landscape.costs[trial]);
+        Series& series = hasFailed ? failed : trials;
+        series.x.push_back(place(trial));
+        series.y.push_back(hasFailed ? scale.failures : landscape.costs[trial] * scale.factor);
+        series.rows.push_back(landscape.rows[trial]);
+    }
+    Figure figure{.y = scale.axis, .series = {std::move(trials)}};
+    if (!failed.x.empty()) figure.series.push_back(std::move(failed));
+    return figure;
 }
 
 } // namespace
@@ -37,57 +67,56 @@ Figure replayFigure(const tuning::Replay& replay) {
     return figure;
 }
 
+Figure progressFigure(const Landscape& landscape) {
+    const CostScale scale(landscape);
+    Figure figure = costsFigure(landscape, scale, [](std::size_t trial) { return double(trial + 1); });
+    figure.name = "progress";
+    figure.title = "The search so far";
+    figure.x = {.title = "Trial", .whole = true};
+    Series best{"Best so far", Series::Style::Steps, 1};
+    double record = -1;
+    for (std::size_t trial = 0; trial < landscape.costs.size(); ++trial) {
+        if (std::isnan(landscape.costs[trial]) || landscape.speeds[trial] <= record) continue;
+        record = landscape.speeds[trial];
+        best.x.push_back(double(trial + 1));
+        best.y.push_back(landscape.costs[trial] * scale.factor);
+    }
+    if (best.x.empty()) return figure;
+    best.x.push_back(double(landscape.costs.size()));
+    best.y.push_back(best.y.back());
+    figure.series.push_back(std::move(best));
+    return figure;
+}
+
 Figure knobFigure(const Landscape& landscape, std::size_t knob) {
     const Landscape::Knob& shown = landscape.knobs[knob];
-    const auto [title, scale] = costScale(landscape);
-    double lowest = infinity;
-    double highest = -infinity;
-    for (const double cost : landscape.costs) {
-        lowest = std::fmin(lowest, cost * scale);
-        highest = std::fmax(highest, cost * scale);
-    }
-    if (lowest > highest) return {.name = "knob", .caption = "No trial has succeeded yet."};
-    const bool logarithmic = lowest > 0 && highest > 8 * lowest;
-    const double failureHeight =
-        logarithmic ? highest * std::pow(highest / lowest, 0.08) : highest + 0.08 * (highest - lowest);
-
-    Series trials{.style = Series::Style::Points};
-    Series failed{"Failed (drawn above the rest)", Series::Style::Crosses, alertInk};
-    for (std::size_t trial = 0; trial < landscape.rows.size(); ++trial) {
-        const bool hasFailed = std::isnan(landscape.costs[trial]);
-        Series& series = hasFailed ? failed : trials;
-        series.x.push_back(shown.levels[trial] + 0.6 * (Random(trial).uniform() - 0.5));
-        series.y.push_back(hasFailed ? failureHeight : landscape.costs[trial] * scale);
-        series.rows.push_back(landscape.rows[trial]);
-    }
-    Series best{"Best of each value", Series::Style::Line, 1};
+    const CostScale scale(landscape);
+    Figure figure = costsFigure(landscape, scale, [&](std::size_t trial) {
+        return shown.levels[trial] + 0.6 * (Random(trial).uniform() - 0.5); // Spread sideways, to be told apart.
+    });
+    figure.name = "knob";
+    figure.title = "Cost against " + shown.name;
+    figure.caption = concat("Alone it explains ", std::lround(100 * shown.influence), "% of the variance in speed.");
+    figure.x = {.title = shown.name, .labels = shown.labels, .low = -0.5, .high = double(shown.labels.size()) - 0.5};
+    Series& best = figure.series.emplace_back(Series{"Best of each value", Series::Style::Line, 1});
     for (const Indices& level : positionsByKey(Indices(shown.levels.begin(), shown.levels.end()))) {
         const std::optional<std::size_t> trial = landscape.bestOf(level);
         best.x.push_back(shown.levels[level.front()]);
-        best.y.push_back(trial ? landscape.costs[*trial] * scale : undefined);
+        best.y.push_back(trial ? landscape.costs[*trial] * scale.factor : undefined);
     }
-    Figure figure{
-        .name = "knob",
-        .title = "Cost against " + shown.name,
-        .caption = concat("Alone it explains ", std::lround(100 * shown.influence),
-                          "% of the variance in speed. Points are spread sideways."),
-        .x = {.title = shown.name, .labels = shown.labels, .low = -0.5, .high = double(shown.labels.size()) - 0.5},
-        .y = {.title = title, .logarithmic = logarithmic},
-        .series = {std::move(trials), std::move(best)}};
-    if (!failed.x.empty()) figure.series.push_back(std::move(failed));
     return figure;
 }
 
 Figure knobPairFigure(const Landscape& landscape, std::size_t x, std::size_t y) {
-    if (x == y) return {.name = "knob-pair", .caption = "A map needs two different knobs."};
-    Grid grid{.title = "Fraction of the best speed", .columns = landscape.knobs[x].labels.size()};
+    if (x == y) return {.name = "knob_pair", .caption = "A map needs two different knobs."};
+    Grid grid{.title = "Relative speed", .columns = landscape.knobs[x].labels.size()};
     for (const Indices& trials : landscape.trialsByCell(x, y)) {
         const std::optional<std::size_t> best = landscape.bestOf(trials);
         if (!best && !trials.empty()) grid.marked.push_back(grid.values.size());
         grid.values.push_back(best ? landscape.speeds[*best] : undefined);
         grid.members.push_back(gather(landscape.rows, trials));
     }
-    return {.name = "knob-pair",
+    return {.name = "knob_pair",
             .title = "The best trial of each pair",
             .caption = "A cross: every trial failed. Blank: none was measured.",
             .x = {.title = landscape.knobs[x].name, .labels = landscape.knobs[x].labels},

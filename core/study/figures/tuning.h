@@ -10,6 +10,9 @@ namespace core {
 /// Best so far against trials, for each strategy and for random search's exact expectation.
 [[nodiscard]] Figure replayFigure(const tuning::Replay& replay);
 
+/// Every trial's cost in the order of the log, with the best so far.
+[[nodiscard]] Figure progressFigure(const tuning::Landscape& landscape);
+
 /// Every trial's cost against one knob, with the best of each value.
 [[nodiscard]] Figure knobFigure(const tuning::Landscape& landscape, std::size_t knob);
 

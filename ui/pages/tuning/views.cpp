@@ -1,0 +1,44 @@
+#include "ui/pages/tuning/views.h"
+
+#include "ui/shell/widgets.h"
+
+#include <QRegularExpression>
+#include <QSpinBox>
+
+namespace ui {
+
+void TuningView::setSubject(SharedSubject subject, bool continues) {
+    m_waiting = std::move(subject);
+    m_waitingContinues = m_waitingContinues && continues;
+    if (!isVisible()) return;
+    m_subject = std::exchange(m_waiting, nullptr);
+    present(std::exchange(m_waitingContinues, true));
+}
+
+void TuningView::showEvent(QShowEvent* event) {
+    QWidget::showEvent(event);
+    if (m_waiting) setSubject(m_waiting, true);
+}
+
+QSpinBox* makeCountBox(const QString& name, std::size_t value, std::size_t most) {
+    auto* box = new QSpinBox;
+    box->setObjectName(name);
+    box->setAccessibleName(name);
+    box->setRange(1, int(most));
+    box->setValue(int(value));
+    return box;
+}
+
+QString paragraphOf(const core::Strings& messages, const core::Location& log) {
+    static const QRegularExpression options(R"( \(--[a-z, -]+\))");
+    const std::string place = log.describe({});
+    QStringList sentences;
+    for (const std::string& message : messages) {
+        const bool isOnLog = message.starts_with(place);
+        const QString text = qs(message.substr(isOnLog ? place.size() : 0)).remove(options);
+        sentences << (isOnLog ? text.left(1).toUpper() + text.mid(1) : text);
+    }
+    return sentences.join(' ');
+}
+
+} // namespace ui

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/tuning/landscape.h"
+#include "ui/shell/session.h"
+
+#include <QWidget>
+
+class QSpinBox;
+
+/// The three views of the Tuning page, and what they share.
+namespace ui {
+
+/// One task of the current log, with the files that the user has added to it.
+struct TuningSubject {
+    core::tuning::Trials log;
+    core::tuning::Landscape landscape;
+    std::optional<core::tuning::Trials> candidates;
+    std::vector<core::tuning::Trials> priors;
+    std::uint64_t seed = 0;
+};
+using SharedSubject = std::shared_ptr<const TuningSubject>;
+
+/// It does no work while it is hidden.
+class TuningView : public QWidget {
+public:
+    /// `continues` says that only the trials have changed, as they do when a followed log grows.
+    void setSubject(SharedSubject subject, bool continues);
+
+protected:
+    /// Null before the first call of present.
+    [[nodiscard]] const SharedSubject& subject() const { return m_subject; }
+    virtual void present(bool continues) = 0;
+    void showEvent(QShowEvent* event) override;
+
+private:
+    SharedSubject m_subject;
+    SharedSubject m_waiting;
+    bool m_waitingContinues = true;
+};
+
+/// `candidatesButton` is put among its controls.
+[[nodiscard]] TuningView* makeSuggestionsView(Session& session, QWidget* candidatesButton);
+[[nodiscard]] TuningView* makeStrategiesView(Session& session);
+[[nodiscard]] TuningView* makeKnobsView(Session& session);
+
+/// From 1 to `most`. Its object name is `name`.
+[[nodiscard]] QSpinBox* makeCountBox(const QString& name, std::size_t value, std::size_t most);
+/// Core's messages as one paragraph, without the log's own path and the command line's options.
+[[nodiscard]] QString paragraphOf(const core::Strings& messages, const core::Location& log);
+
+} // namespace ui
