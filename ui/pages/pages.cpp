@@ -13,6 +13,7 @@ Page* makeResidualsPage(Session& session);
 Page* makeRowsPage(Session& session);
 Page* makeSummaryPage(Session& session);
 Page* makeThresholdPage(Session& session);
+Page* makeTuningPage(Session& session);
 
 std::vector<Page*> makePages(Session& session) {
     return {
@@ -26,6 +27,7 @@ std::vector<Page*> makePages(Session& session) {
         makeRowsPage(session),      // rows_page.cpp
         makeFeaturesPage(session),  // features_page.cpp
         makeComparePage(session),   // compare_page.cpp
+        makeTuningPage(session),    // tuning/tuning_page.cpp
         makeDebugPage(session),     // debug/debug_page.cpp
     };
 }
