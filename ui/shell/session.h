@@ -4,6 +4,11 @@
 #include "core/study/sweep.h"
 #include "ui/shell/job.h"
 
+namespace core {
+struct Lesson;
+struct LessonOutcome;
+} // namespace core
+
 namespace ui {
 
 using RunEntry = core::StudyRun;
@@ -28,6 +33,8 @@ struct Source {
     std::string studyPath;                 ///< Where it was last opened from or saved as a study.
     std::optional<std::size_t> firstFiles; ///< As in core::Provenance.
     bool canReread = true;                 ///< Not a study, nor data that has been added to.
+
+    std::shared_ptr<const core::Lesson> lesson; ///< If it was opened as one.
 
     [[nodiscard]] core::Study study() const;
 };
@@ -84,6 +91,8 @@ public:
 
     /// Adds a finished run to the current source and shows it. Without a name it gets a number and its model's.
     void addRun(core::SharedRun finished, const std::string& name = {});
+    /// Makes it the current source's data, settings and findings. Its run replaces the lesson's earlier one.
+    void showLessonOutcome(const core::LessonOutcome& outcome);
     /// Also puts its settings in the panel.
     void showRun(std::size_t index);
     void editRun(std::size_t index, const std::string& name, bool overlaid);
