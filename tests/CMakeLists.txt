@@ -17,6 +17,9 @@ target_precompile_headers(foldsight_test_headers PRIVATE
 add_library(foldsight_window_driver STATIC support/window_driver.cpp)
 target_link_libraries(foldsight_window_driver PUBLIC foldsight_test_support foldsight_ui)
 
+add_executable(benchmark_window EXCLUDE_FROM_ALL benchmarks/window.cpp)
+target_link_libraries(benchmark_window PRIVATE foldsight_window_driver)
+
 # Each tests/FOLDER/tst_NAME.cpp is the program FOLDER_NAME and the test of that name.
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */tst_*.cpp)
 foreach(source IN LISTS sources)

@@ -5,6 +5,7 @@ namespace cli {
 CommandEntry compareCommand();
 CommandEntry cvCommand();
 CommandEntry exportCommand();
+CommandEntry explainCommand();
 CommandEntry inspectCommand();
 CommandEntry predictCommand();
 CommandEntry replayCommand();
@@ -21,6 +22,7 @@ std::vector<CommandEntry> makeCommands() {
     all.push_back(scoreCommand());
     all.push_back(trainCommand());
     all.push_back(predictCommand());
+    all.push_back(explainCommand());
     all.push_back(updateCommand());
     all.push_back(sweepCommand());
     all.push_back(compareCommand());

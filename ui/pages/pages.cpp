@@ -7,6 +7,7 @@ Page* makeComparePage(Session& session);
 Page* makeDataPage(Session& session);
 Page* makeDebugPage(Session& session);
 Page* makeFeaturesPage(Session& session);
+Page* makeLessonPage(Session& session);
 Page* makeRanksPage(Session& session);
 Page* makeRecallPage(Session& session);
 Page* makeResidualsPage(Session& session);
@@ -17,6 +18,7 @@ Page* makeTuningPage(Session& session);
 
 std::vector<Page*> makePages(Session& session) {
     return {
+        makeLessonPage(session),    // lesson_page.cpp
         makeDataPage(session),      // data_page.cpp
         makeSummaryPage(session),   // summary_page.cpp
         makeRecallPage(session),    // ranking_pages.cpp

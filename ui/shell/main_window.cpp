@@ -58,6 +58,11 @@ QWidget* MainWindow::makeWorkspace() {
     m_tabs->setObjectName("pages");
     m_tabs->setAccessibleName("Pages");
     for (Page* page : makePages(m_session)) m_tabs->addTab(page, page->objectName());
+    connect(m_tabs, &QTabWidget::currentChanged, this, [this] {
+        // A lesson has sliders in place of the settings, and needs the room.
+        for (int side = 0; side < m_workspace->count(); side += 2)
+            m_workspace->widget(side)->setVisible(m_tabs->currentWidget()->objectName() != "Lesson");
+    });
     for (int digit = 1; digit <= 9; ++digit)
         new QShortcut(QKeySequence(QString("Ctrl+%1").arg(digit)), this, [this, digit] {
             for (int index = 0, seen = 0; index < m_tabs->count(); ++index)
@@ -80,8 +85,8 @@ void MainWindow::followSession() {
         m_screens->setCurrentIndex(m_session.isEmpty() ? 0 : 1);
         setWindowTitle(m_session.isEmpty() ? "Foldsight" : m_session.source().name + " – Foldsight");
     });
-    for (const auto signal :
-         {&Session::datasetChanged, &Session::experimentChanged, &Session::sceneChanged, &Session::findingsChanged})
+    for (const auto signal : {&Session::sourcesChanged, &Session::datasetChanged, &Session::experimentChanged,
+                              &Session::sceneChanged, &Session::findingsChanged})
         connect(&m_session, signal, this, &MainWindow::updateTabs);
     connect(&m_session, &Session::pageRequested, this, &MainWindow::showPage);
     connect(&m_session, &Session::runningChanged, this, [this](bool running) {
@@ -99,7 +104,7 @@ void MainWindow::followSession() {
 void MainWindow::updateTabs() {
     for (int index = 0; index < m_tabs->count(); ++index) {
         const bool applies = m_session.isEmpty() || static_cast<Page*>(m_tabs->widget(index))->applies();
-        if (!applies && index == m_tabs->currentIndex()) m_tabs->setCurrentIndex(0);
+        if (!applies && index == m_tabs->currentIndex()) showPage("Data");
         if (applies != m_tabs->isTabVisible(index)) m_tabs->setTabVisible(index, applies);
     }
 }

@@ -1,6 +1,7 @@
 #include "ui/shell/menus.h"
 
 #include "ui/shell/exporting.h"
+#include "ui/shell/lessons.h"
 #include "ui/shell/opening.h"
 #include "ui/shell/studies.h"
 #include "ui/shell/sweep_dialog.h"
@@ -62,6 +63,12 @@ private:
         QMenu* samples = menu.addMenu("Open e&xample");
         for (const Example& example : examples())
             samples->addAction(example.title, this, [this, &example] { openExample(m_session, example); });
+        QMenu* lessons = menu.addMenu("Open &lesson");
+        for (const core::Lesson& lesson : builtInLessons())
+            lessons->addAction(literalCaption(qs(lesson.title)), this,
+                               [this, &lesson] { openLesson(m_session, lesson); });
+        lessons->addSeparator();
+        add(*lessons, "From a &file…", {}, Needs::Nothing, askAndOpenLesson);
         menu.addSeparator();
         add(menu, "&Add data…", {}, Needs::Source, askAndAddData);
         add(menu, "&Save study", QKeySequence::Save, Needs::Source, saveStudy);
@@ -90,6 +97,9 @@ private:
         });
         dark->setCheckable(true);
         dark->setChecked(theme().dark);
+        add(menu, "&Presentation mode", {"F5"}, Needs::Nothing, [] {
+            applyTheme(theme().dark, theme().scale > 1 ? 1 : 1.4);
+        })->setCheckable(true);
     }
 
     void addHelp(QMenu& menu) {

@@ -3,6 +3,7 @@
 #include "core/base/atomic_file.h"
 #include "core/study/study_file.h"
 #include "ui/shell/file_dialogs.h"
+#include "ui/shell/lessons.h"
 #include "ui/shell/widgets.h"
 
 #include <QDateTime>
@@ -32,8 +33,7 @@ QString stampOf(const Source& source) {
 
 std::span<const Example> examples() {
     static constexpr std::array all{
-        Example{"matmul_cpu.json.gz", "Tuning a matrix product",
-                "3,000 measured trials. Would a cost model find the fast ones?"},
+        Example{"matmul_cpu.json.gz", "Tuning a matrix product", "3,000 measured trials for a cost model to rank."},
         Example{"breast_cancer.csv", "Breast cancer", "569 biopsies in two classes."},
         Example{"wine.csv", "Wine", "178 wines from three growers."},
         Example{"digits.csv", "Handwritten digits", "1,797 images of 8 × 8 pixels."},
@@ -69,6 +69,8 @@ void openPaths(Session& session, const core::Strings& all) {
     for (const std::string& path : all) {
         if (core::isStudy(path))
             session.openStudy(path, [path] { rememberFile(qs(path)); });
+        else if (path.ends_with(core::lessonExtension))
+            openLessonFile(session, path);
         else
             paths.push_back(path);
     }

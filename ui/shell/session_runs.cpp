@@ -1,5 +1,6 @@
 // The runs of a Session.
 
+#include "core/study/lessons/play.h"
 #include "core/validation/cross_validation.h"
 #include "ui/shell/session.h"
 #include "ui/shell/widgets.h"
@@ -100,6 +101,22 @@ void Session::addRun(core::SharedRun finished, const std::string& name) {
     addTo(current(), finished, name);
     emit runsChanged();
     emit sceneChanged();
+}
+
+void Session::showLessonOutcome(const core::LessonOutcome& outcome) {
+    const std::string name = "lesson";
+    Source& own = current();
+    std::erase_if(own.runs, [&](const RunEntry& entry) { return entry.name == name; });
+    if (outcome.run) own.runs.push_back({{outcome.run, name}});
+    own.runsMade = std::max(own.runsMade, 1);
+    own.currentRun = own.runs.empty() ? std::nullopt : std::optional(own.runs.size() - 1);
+    own.findings = outcome.findings;
+    own.canReread = false;
+    setExperiment(outcome.setup.experiment);
+    if (own.table != outcome.table) replaceTable(outcome.table);
+    emit runsChanged();
+    emit sceneChanged();
+    emit findingsChanged();
 }
 
 void Session::showRun(std::size_t index) {

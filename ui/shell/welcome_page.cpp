@@ -1,5 +1,6 @@
 #include "ui/shell/welcome_page.h"
 
+#include "ui/shell/lessons.h"
 #include "ui/shell/opening.h"
 #include "ui/shell/widgets.h"
 
@@ -11,12 +12,13 @@
 namespace ui {
 namespace {
 
-constexpr int tilesPerRow = 3;
+constexpr int tilesPerRow = 4;
 
 /// A button that is as large as the labels on it need.
 class Tile final : public QPushButton {
 public:
-    Tile(const QString& title, const QString& description) {
+    /// The description has room for so many lines.
+    Tile(const QString& title, const QString& description, int lines) : m_lines(lines) {
         setProperty("look", "tile");
         setObjectName(title);
         setAccessibleName(title);
@@ -30,7 +32,10 @@ public:
         layout->addStretch();
     }
 
-    [[nodiscard]] QSize sizeHint() const override { return {200, 3 * fontMetrics().height() + 20}; }
+    [[nodiscard]] QSize sizeHint() const override { return {200, (1 + m_lines) * fontMetrics().height() + 22}; }
+
+private:
+    int m_lines;
 };
 
 class WelcomePage final : public QScrollArea {
@@ -40,13 +45,15 @@ public:
         setWidgetResizable(true);
         setFocusPolicy(Qt::NoFocus);
         auto* sheet = new QWidget;
-        sheet->setMaximumWidth(880);
+        sheet->setMaximumWidth(1060);
         auto* column = new QVBoxLayout(sheet);
         column->setSpacing(8);
         column->addStretch(2);
         addHead(*column);
         column->addWidget(makeLabel("EXAMPLES", "heading"));
         column->addLayout(exampleTiles());
+        column->addWidget(makeLabel("LESSONS", "heading"));
+        column->addLayout(lessonTiles());
         (new QGridLayout(m_recent))->setContentsMargins({});
         column->addWidget(m_recent);
         column->addStretch(3);
@@ -74,10 +81,23 @@ private:
     QLayout* exampleTiles() {
         auto* grid = new QGridLayout;
         for (const Example& example : examples()) {
-            auto* tile = new Tile(example.title, example.description);
+            auto* tile = new Tile(example.title, example.description, 2);
             connect(tile, &QPushButton::clicked, this, [this, &example] { openExample(m_session, example); });
-            grid->addWidget(tile, grid->count() / tilesPerRow, grid->count() % tilesPerRow);
+            grid->addWidget(tile, 0, grid->count());
         }
+        return grid;
+    }
+
+    QLayout* lessonTiles() {
+        auto* grid = new QGridLayout;
+        const auto add = [&](const QString& title, const QString& description, const std::function<void()>& clicked) {
+            auto* tile = new Tile(title, description, 1);
+            connect(tile, &QPushButton::clicked, this, clicked);
+            grid->addWidget(tile, grid->count() / tilesPerRow, grid->count() % tilesPerRow);
+        };
+        for (const core::Lesson& lesson : builtInLessons())
+            add(qs(lesson.title), qs(lesson.summary), [this, &lesson] { openLesson(m_session, lesson); });
+        add("Your own…", "Open a lesson from a file.", [this] { askAndOpenLesson(m_session, this); });
         return grid;
     }
 

@@ -1,0 +1,105 @@
+// How long the window's event loop is held while it works on a million rows. docs/performance.md has the figures.
+
+#include "core/base/random.h"
+#include "tests/support/window_driver.h"
+
+#include <QApplication>
+#include <QElapsedTimer>
+#include <QHeaderView>
+#include <QTableView>
+#include <QTimer>
+
+#include <fstream>
+#include <iostream>
+
+namespace {
+
+constexpr int rows = 1'000'000;
+
+void writeData(const std::string& path) {
+    std::ofstream file(path);
+    core::Random random(0);
+    file << "a,b,c,d,e,y\n";
+    for (int row = 0; row < rows; ++row) {
+        double sum = random.normal();
+        for (int column = 0; column < 5; ++column) {
+            const double value = random.normal();
+            sum += value;
+            file << core::formatFixed(value, 4) << ',';
+        }
+        file << core::formatFixed(sum, 4) << '\n';
+    }
+}
+
+double millisecondsOf(const QElapsedTimer& clock) {
+    return double(clock.nsecsElapsed()) / 1e6;
+}
+
+void print(const std::string& what, double milliseconds, int target) {
+    std::cout << core::concat("| ", what, " | ", core::formatFixed(milliseconds, 0), " | ", target, " |\n")
+              << std::flush;
+}
+
+/// Prints the longest time between two ticks of a timer that asks for one every millisecond.
+void watch(test::Window& app, const std::string& what, const std::function<void()>& work) {
+    QElapsedTimer clock;
+    double longest = 0;
+    QTimer timer;
+    QObject::connect(&timer, &QTimer::timeout, [&] {
+        longest = std::max(longest, millisecondsOf(clock));
+        clock.start();
+    });
+    clock.start();
+    timer.start(1);
+    work();
+    app.settle();
+    print("Event loop held while " + what, longest, 100);
+}
+
+void timeReplot(test::Window& app, const QString& name) {
+    QWidget* canvas = app.find<ui::PlotView>(name).chart().widget();
+    QElapsedTimer clock;
+    clock.start();
+    QMetaObject::invokeMethod(canvas, "replot");
+    canvas->repaint();
+    print("Replot of " + name.toStdString(), millisecondsOf(clock), 50);
+}
+
+void measure() {
+    const test::Scratch scratch;
+    writeData(scratch.path("million.csv"));
+    test::Window app;
+    app.settle();
+    std::cout << "| | ms | Target |\n|---|---|---|\n";
+    watch(app, "loading", [&] { app.open(scratch.path("million.csv")); });
+    app.type("Rounds", "10");
+    watch(app, "training", [&] { app.run(); });
+    timeReplot(app, "predicted_against_true");
+    watch(app, "showing every row", [&] { app.showPage("Rows"); });
+    timeReplot(app, "rows");
+    QTableView& table = *app.find<ui::SheetView>("row_table").view();
+    watch(app, "sorting", [&] { table.horizontalHeader()->setSortIndicator(2, Qt::DescendingOrder); });
+    watch(app, "selecting in a plot", [&] { app.drag("rows", {1e5, -4}, {9e5, 4}); });
+    watch(app, "selecting in a table", [&] { table.selectAll(); });
+    app.trigger("Save study");
+    watch(app, "saving", [&] { app.answerFileDialog(scratch.path("million.foldsight")); });
+
+    app.type("Rounds", "1000");
+    app.click("run", false);
+    test::Window::waitFor([&] { return app.session.jobs().foremost()->progress() > 0; });
+    QElapsedTimer clock;
+    clock.start();
+    app.click("stop", false);
+    test::Window::waitFor([&] { return app.text("status") == "Stopped."; });
+    print("Stop acknowledged", millisecondsOf(clock), 100);
+}
+
+} // namespace
+
+int main(int argc, char** argv) try {
+    const QApplication application(argc, argv);
+    measure();
+} catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+}
