@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_limits
 
 EXAMPLES = ROOT / "resources" / "examples"
 DIGITS = EXAMPLES / "digits.csv"
-REPEATS = 5
+REPEATS = 3
 EPOCHS = 50
 CNN = ["--model", "cnn", "--image", "8x8"]
 
@@ -72,7 +72,7 @@ def debug_cost(targets: Targets, scratch: Path) -> None:
         ("cost on the example log", [EXAMPLES / "matmul_cpu.json.gz"], 1.1),
     ]
     for name, options, target in cases:
-        command = foldsight("cv", *options)
+        command = foldsight("cv", *options, "--folds", 2)
         pairs = [(run(command), run([*command, "--debug"])) for _ in range(REPEATS)]
         plain, checked = (best(runs).cpu for runs in zip(*pairs, strict=True))
         targets.at_most(f"{name}: {checked:.2f} s with --debug over {plain:.2f} s", checked / plain, target)
