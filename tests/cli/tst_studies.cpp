@@ -54,28 +54,29 @@ private slots:
             QCOMPARE(readFile(scratch.path("out/" + name)), readFile(scratch.path("one/" + name)));
         const Json predicted = succeed({"predict", scratch.path("out/models/repeat1_fold4.json"),
                                         examplePath("wine.csv"), "--out", scratch.path("predicted.csv")});
-        QCOMPARE(predicted.at("rows"), 178);
+        QCOMPARE(predicted.at("rows").get<int>(), 178);
     }
 
     void updateEqualsARunOnAllTheRows() {
         const Scratch scratch;
         const auto semicolons = [&](const std::string& name, std::size_t from, std::size_t to) {
             std::string text = "a;y\n";
-            for (std::size_t row = from; row < to; ++row) text += concat(row % 7 == 0 ? "gap" : concat(row), ';', row * row, '\n');
+            for (std::size_t row = from; row < to; ++row)
+                text += concat(row % 7 == 0 ? "gap" : concat(row), ';', row * row, '\n');
             return scratch.write(name, text);
         };
         const Strings options{"--missing", "gap", "--seed", "4", "--folds", "3"};
         const std::string study = crossValidate(semicolons("a.csv", 0, 40), scratch.path("cv"), options);
         fs::remove(scratch.path("a.csv"));
         const Json updated = succeed({"update", study, semicolons("b.csv", 40, 50), semicolons("c.csv", 50, 65)});
-        QCOMPARE(updated.at("rows"), 65);
-        QCOMPARE(updated.at("rows_added"), 25);
-        Strings whole{"cv", semicolons("all.csv", 0, 65), "--rounds", "3"};
-        append(whole, options);
-        QCOMPARE(updated.at("metrics"), succeed(whole).at("metrics"));
+        QCOMPARE(updated.at("rows").get<int>(), 65);
+        QCOMPARE(updated.at("rows_added").get<int>(), 25);
+        Strings atOnce{"cv", semicolons("all.csv", 0, 65), "--rounds", "3"};
+        append(atOnce, options);
+        QCOMPARE(updated.at("metrics").dump(), succeed(atOnce).at("metrics").dump());
 
         const Json compared = succeed({"compare", study});
-        QCOMPARE(compared.at("runs")[0].at("rows"), 40);
+        QCOMPARE(compared.at("runs")[0].at("rows").get<int>(), 40);
         QVERIFY(compared.at("differences")[0].at("low").is_null());
         VERIFY_CONTAINS(compared.at("warnings").dump(), "different rows");
     }
@@ -108,7 +109,8 @@ private slots:
                                          {"export", study, "--out", scratch.path("out"), "--json"}}) {
                 const Outcome outcome = runProgram(words);
                 QCOMPARE(outcome.status, 2);
-                VERIFY_CONTAINS(outcome.json().at("error").at("message"), bytes == newer ? "newer" : "damaged");
+                VERIFY_CONTAINS(outcome.json().at("error").at("message").get<std::string>(),
+                                bytes == newer ? "newer" : "damaged");
             }
             QVERIFY(readFile(study) == bytes);
         }
@@ -123,11 +125,11 @@ private slots:
         const std::string weak = crossValidate(data, scratch.path("weak"), {"--param", "eta=0.01"});
         const std::string strong = crossValidate(data, scratch.path("strong"), {"--param", "max_depth=2"});
         const Json gap = succeed({"compare", weak, strong, "--metric", "r2"}).at("differences").at(0);
-        QCOMPARE(gap.at("better"), "second");
+        QCOMPARE(gap.at("better").get<std::string>(), "second");
         QVERIFY(gap.at("low") > 0 && gap.at("low") < gap.at("difference") && gap.at("difference") < gap.at("high"));
         QCOMPARE(gap.at("by_fold").size(), 5U);
         VERIFY_CONTAINS(runProgram({"compare", weak, strong}).output, R"("strong" is better than "weak": RMSE)");
-        QCOMPARE(succeed({"compare", weak, strong, "--against", "best"}).at("reference"), "strong");
+        QCOMPARE(succeed({"compare", weak, strong, "--against", "best"}).at("reference").get<std::string>(), "strong");
         VERIFY_CONTAINS(runProgram({"compare", weak}).errors, "needs two runs");
         VERIFY_CONTAINS(runProgram({"compare", weak, strong, "--against", "3"}).errors, "from 1 to 2");
         QCOMPARE(runProgram({"compare", weak, strong, "--metric", "auc"}).status, 2);
@@ -138,8 +140,9 @@ private slots:
         const std::string data = examplePath("diabetes.csv");
         for (const std::string column : {"bmi", "sex"})
             (void)succeed({"score", data, "--prediction", column, "--maximize", "--out", scratch.path(column)});
-        const Json json = succeed({"compare", scratch.path("bmi/study.foldsight"), scratch.path("sex/study.foldsight")});
-        QCOMPARE(json.at("differences")[0].at("better"), "first");
+        const Json json =
+            succeed({"compare", scratch.path("bmi/study.foldsight"), scratch.path("sex/study.foldsight")});
+        QCOMPARE(json.at("differences")[0].at("better").get<std::string>(), "first");
     }
 
     void sweepsAndUpdatesTheWholeSweep() {
@@ -148,14 +151,16 @@ private slots:
         const Json json = succeed({"sweep", data, "--vary", "rounds=1,8", "--vary", "max_depth=1,2", "--folds", "3",
                                    "--out", scratch.path("out"), "--plots", "svg"});
         QCOMPARE(json.at("runs").size(), 4U);
-        QCOMPARE(json.at("best"), "4 rounds=8, max_depth=2");
-        QCOMPARE(json.at("runs")[3].at("metrics"),
-                 succeed({"cv", data, "--rounds", "8", "--param", "max_depth=2", "--folds", "3"}).at("metrics"));
+        QCOMPARE(json.at("best").get<std::string>(), "4 rounds=8, max_depth=2");
+        QCOMPARE(json.at("runs")[3].at("metrics").dump(),
+                 succeed({"cv", data, "--rounds", "8", "--param", "max_depth=2", "--folds", "3"}).at("metrics").dump());
         QVERIFY(readFile(scratch.path("out/sweep.csv")).starts_with("run,rounds,max_depth,rmse,mae,r2"));
         VERIFY_CONTAINS(readFile(scratch.path("out/sweep.svg")), "RMSE against rounds and max_depth");
         const std::string study = scratch.path("out/study.foldsight");
-        QCOMPARE(succeed({"compare", study, "--against", "best"}).at("differences"), json.at("differences"));
-        QCOMPARE(succeed({"update", study, data, "--all"}).at("runs").back().at("name"), "8 rounds=8, max_depth=2");
+        QCOMPARE(succeed({"compare", study, "--against", "best"}).at("differences").dump(),
+                 json.at("differences").dump());
+        QCOMPARE(succeed({"update", study, data, "--all"}).at("runs").back().at("name").get<std::string>(),
+                 "8 rounds=8, max_depth=2");
         QCOMPARE(runProgram({"sweep", data, "--vary", "eta=0.1,fast"}).status, 2);
     }
 
@@ -180,24 +185,28 @@ private slots:
             VERIFY_CONTAINS(report, part);
         for (const char* part : {"<u>", "<script", "<b>", "src=", "<link", "href=\"http"})
             QVERIFY2(report.find(part) == std::string::npos, part);
-        for (const Strings& option : {Strings{"--format", "gif"}, {"--size", "9x9"}, {"--size", "800"}, {"--dpi", "0"}, {"--run", "2"}})
+        for (const Strings& option :
+             {Strings{"--format", "gif"}, {"--size", "9x9"}, {"--size", "800"}, {"--dpi", "0"}, {"--run", "2"}})
             QCOMPARE(runProgram({"export", study, "--out", scratch.path("bad"), option[0], option[1]}).status, 2);
         QVERIFY(!fs::exists(scratch.path("bad")));
     }
 
     void aCopiedCommandMakesTheRunAgain() {
         const Scratch scratch;
-        const Experiment experiment{
-            .roles = {.target = "=1+1", .group = "-g $(id)", .ignore = {"'; DROP TABLE runs; --"}, .kind = Kind::Binary},
-            .folds = 3,
-            .repeats = 2,
-            .model = {"xgboost", 4, {{"subsample", "0.5"}}, 7},
-            .seed = 12,
-            .asOriginal = true,
-            .learningCurves = true,
-            .compareSplits = true};
+        const Experiment experiment{.roles = {.target = "=1+1",
+                                              .group = "-g $(id)",
+                                              .ignore = {"'; DROP TABLE runs; --"},
+                                              .kind = Kind::Binary},
+                                    .folds = 3,
+                                    .repeats = 2,
+                                    .model = {"xgboost", 4, {{"subsample", "0.5"}}, 7},
+                                    .seed = 12,
+                                    .asOriginal = true,
+                                    .learningCurves = true,
+                                    .compareSplits = true};
         const ReadOptions reading{.separator = ',', .header = true, .textColumns = {"<b>x</b>"}, .missingWords = {"-"}};
-        const auto table = std::make_shared<const Table>(readTable({scratch.write("it's a.csv", awkwardRows(0, 60))}, reading));
+        const auto table =
+            std::make_shared<const Table>(readTable({scratch.write("it's a.csv", awkwardRows(0, 60))}, reading));
         const SharedRun run = runExperiment(table, experiment);
         QCOMPARE(runShell(scratch, commandFor(*run, {reading}) + " --out again").status, 0);
         const Study again = loadStudy(scratch.path("again/study.foldsight"));

@@ -48,15 +48,16 @@ private slots:
         // margin is t(3) × sqrt(2/3 × (1/4 + 1/3)) = 3.1824463 × 0.6236096. A plain t-test would give 1.299.
         const SharedRun worse = runWithErrors({5, 9, 7, 3});
         const SharedRun better = runWithErrors({4, 7, 4, 1});
-        const Difference gap = pairedDifference(*worse, *better, Metric::Mae);
-        VERIFY_NEAR(gap.byFold, (Numbers{-1, -2, -3, -2}), 1e-12);
-        VERIFY_NEAR((Numbers{gap.value, gap.interval.low, gap.interval.high}), (Numbers{-2, -3.984604, -0.015396}),
-                    1e-6);
-        QCOMPARE(gap.outcome, Standing::SecondIsBetter);
+        const Difference paired = pairedDifference(*worse, *better, Metric::Mae);
+        VERIFY_NEAR(paired.byFold, (Numbers{-1, -2, -3, -2}), 1e-12);
+        VERIFY_NEAR((Numbers{paired.value, paired.interval.low, paired.interval.high}),
+                    (Numbers{-2, -3.984604, -0.015396}), 1e-6);
+        QCOMPARE(paired.outcome, Standing::SecondIsBetter);
         QCOMPARE(pairedDifference(*better, *worse, Metric::Mae).outcome, Standing::FirstIsBetter);
         QCOMPARE(pairedDifference(*worse, *worse, Metric::Mae).outcome, Standing::Equal);
         // Mean -1.5 with the same variance: the plain test would call it.
-        QCOMPARE(pairedDifference(*worse, *runWithErrors({4.5, 7.5, 4.5, 1.5}), Metric::Mae).outcome, Standing::Unclear);
+        QCOMPARE(pairedDifference(*worse, *runWithErrors({4.5, 7.5, 4.5, 1.5}), Metric::Mae).outcome,
+                 Standing::Unclear);
     }
 
     void saysWhichIsBetterInWords() {
@@ -105,10 +106,10 @@ private slots:
         const auto judged = [&](const char* column, Kind kind) {
             return runExperiment(table, {.roles = {.kind = kind}, .given = {{column}}});
         };
-        const Difference gap =
+        const Difference paired =
             pairedDifference(*judged("a", Kind::Regression), *judged("b", Kind::Regression), Metric::Mae);
-        VERIFY_NEAR((Numbers{gap.interval.low, gap.interval.high}), (Numbers{0.451, 0.549}), 0.008);
-        QCOMPARE(gap.outcome, Standing::FirstIsBetter);
+        VERIFY_NEAR((Numbers{paired.interval.low, paired.interval.high}), (Numbers{0.451, 0.549}), 0.008);
+        QCOMPARE(paired.outcome, Standing::FirstIsBetter);
         const SharedRun ranked = judged("a", Kind::Ranking);
         QCOMPARE(pairedDifference(*ranked, *ranked, Metric::Spearman).outcome, Standing::Equal);
     }
@@ -130,20 +131,20 @@ private slots:
         const auto groups = sweepsAmong(swept({parseVariation("model=xgboost,mlp")}, study).runs);
         QCOMPARE(groups.size(), 2U);
         QCOMPARE(sweepFigure(groups[1], Metric::Mae).x.labels, (Strings{"xgboost", "mlp"}));
-        QCOMPARE(parseVariation("hidden=8,4;16").values, (Strings{"8,4", "16"}));
+        QCOMPARE(parseVariation("layers=8,4;16").values, (Strings{"8,4", "16"}));
     }
 
     void checksAWholeSweepBeforeItTrains() {
         const SharedTable table = tableAt(examplePath("diabetes.csv"));
-        for (const auto& [texts, message] : std::vector<std::pair<Strings, std::string>>{
-                 {{"max_depth=2,-1"}, "max_depth"},
-                 {{"max_dept=2"}, "max_depth"},
-                 {{"model=xgboost,forest"}, "forest"},
-                 {{"rounds=2,2.5"}, "whole numbers"},
-                 {{"eta"}, "--vary takes"},
-                 {{"eta=,"}, "some values"},
-                 {{"eta=1", "eta=0.5"}, "varied twice"},
-                 {{"eta=1", "rounds=1", "gamma=1"}, "one setting or two"}}) {
+        for (const auto& [texts, message] :
+             std::vector<std::pair<Strings, std::string>>{{{"max_depth=2,-1"}, "max_depth"},
+                                                          {{"max_dept=2"}, "max_depth"},
+                                                          {{"model=xgboost,forest"}, "forest"},
+                                                          {{"rounds=2,2.5"}, "whole numbers"},
+                                                          {{"eta"}, "--vary takes"},
+                                                          {{"eta=,"}, "some values"},
+                                                          {{"eta=1", "eta=0.5"}, "varied twice"},
+                                                          {{"eta=1", "rounds=1", "gamma=1"}, "one setting or two"}}) {
             bool trained = false;
             VERIFY_CONTAINS(errorOf([&, all = texts] {
                                 std::vector<Variation> variations;
@@ -187,7 +188,8 @@ private slots:
             QVERIFY2(std::ranges::count(files, scratch.path("out/") + name) == 1, name);
         QCOMPARE(readFile(scratch.path("out/2-..-..-i-i/folds.svg")), "<?xml?><svg>folds svg 640</svg>");
         const std::string report = readFile(scratch.path("out/report.html"));
-        for (const char* part : {"Which is better?", "<svg>sweep svg", "<h2>../../&lt;i&gt;é&lt;/i&gt;</h2>", "--rounds 2"})
+        for (const char* part :
+             {"Which is better?", "<svg>sweep svg", "<h2>../../&lt;i&gt;é&lt;/i&gt;</h2>", "--rounds 2"})
             VERIFY_CONTAINS(report, part);
         QVERIFY(report.find("<i>") == std::string::npos && report.find("<?xml") == std::string::npos);
     }

@@ -80,7 +80,7 @@ Experiment unusualExperiment() {
             .split = Split::ByTask,
             .folds = 7,
             .repeats = 2,
-            .model = {"mlp", 9, {{"hidden", "8,4"}, {"é", "\"\n"}}, 5},
+            .model = {"mlp", 9, {{"layers", "8,4"}, {"é", "\"\n"}}, 5},
             .given = {{"p", "q"}, true},
             .seed = UINT64_MAX,
             .asOriginal = true,
@@ -205,8 +205,8 @@ private slots:
         Study study = studyOf(tableAt(scratch.write("a.csv", awkwardRows(0, 40))));
         QCOMPARE(addData(study, {scratch.write("b.csv", awkwardRows(40, 70))}, {}), Strings{});
         study.add(runExperiment(study.table, study.experiment));
-        const SharedRun whole = runExperiment(tableOf(awkwardRows(0, 70)), study.experiment);
-        QCOMPARE(study.runs[1].run->rows.means, whole->rows.means);
+        const SharedRun atOnce = runExperiment(tableOf(awkwardRows(0, 70)), study.experiment);
+        QCOMPARE(study.runs[1].run->rows.means, atOnce->rows.means);
 
         const Study back = reopened(study);
         QVERIFY(bytesOf(back) == bytesOf(study));
@@ -230,11 +230,11 @@ private slots:
         Study study{tableOf(autotvmTrials(0, 3))};
         const std::string more = autotvmTrials(0, 9, "conv") + autotvmTrials(2, 30);
         VERIFY_CONTAINS(addData(study, {scratch.write("more.log", more)}, {}).at(0), "its trials join");
-        const SharedTable whole = tableOf(autotvmTrials(0, 3) + more);
-        QCOMPARE(contentsOf(*study.table), contentsOf(*whole));
-        QCOMPARE(study.table->log->fingerprints, whole->log->fingerprints);
+        const SharedTable atOnce = tableOf(autotvmTrials(0, 3) + more);
+        QCOMPARE(contentsOf(*study.table), contentsOf(*atOnce));
+        QCOMPARE(study.table->log->fingerprints, atOnce->log->fingerprints);
         QCOMPARE(study.table->log->tasks.size(), 2U);
-        QCOMPARE(study.table->log->tasks[0].knobs[0].extent, whole->log->tasks[0].knobs[0].extent);
+        QCOMPARE(study.table->log->tasks[0].knobs[0].extent, atOnce->log->tasks[0].knobs[0].extent);
     }
 
     void aNewVersionSharesTheOldRows() {
@@ -347,7 +347,7 @@ private slots:
     /// These files are never made again: every release must open them, and find what the first one did.
     void opensTheStudiesOfVersion1_data() {
         QTest::addColumn<std::string>("name");
-        for (const char* name : {"table", "log", "sparse"}) QTest::newRow(name) << std::string(name);
+        for (const char* name : {"table", "network", "log", "sparse"}) QTest::newRow(name) << std::string(name);
     }
 
     void opensTheStudiesOfVersion1() {
