@@ -73,7 +73,7 @@ std::string Leaderboard::verdict() const {
     const auto tell = [&](Outcome outcome, const char* relation) {
         const std::size_t count =
             std::ranges::count_if(rivals, [&](const Rival& rival) { return rival.difference.outcome == outcome; });
-        if (count > 0) parts.push_back(concat(relation, ' ', parts.empty() ? counted(count, "run") : concat(count)));
+        if (count > 0) parts.push_back(concat(relation, ' ', counted(count, "run")));
     };
     tell(Outcome::FirstIsBetter, "is better than");
     tell(Outcome::SecondIsBetter, "is worse than");
@@ -88,6 +88,8 @@ std::string Leaderboard::verdict() const {
 }
 
 std::string Leaderboard::caveat() const {
+    if (std::ranges::all_of(rivals, [](const Rival& rival) { return rival.difference.outcome == Outcome::Unpaired; }))
+        return "Only runs on the same rows and folds get an interval and a verdict.";
     return concat(reference.run->folds.size() == 1
                       ? "There is one test, so the intervals come from resampling its rows, the same for both runs."
                       : "Runs are paired fold by fold, and the intervals allow for the folds' shared training rows.",

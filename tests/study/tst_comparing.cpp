@@ -72,7 +72,7 @@ private slots:
         QCOMPARE(bestRun(runs, Metric::Mae), 1U);
         const Leaderboard board = compareRuns(runs, 1, Metric::Mae);
         QCOMPARE(board.verdict(),
-                 R"(With MAE 4, "b" is better than 1 run, cannot be told from 1 and cannot be paired with 1.)");
+                 R"(With MAE 4, "b" is better than 1 run, cannot be told from 1 run and cannot be paired with 1 run.)");
         VERIFY_CONTAINS(board.verdictOn(board.rivals[2]), "their folds differ");
         QVERIFY(std::isnan(board.rivals[2].difference.interval.low));
         QCOMPARE(differencesFigure(board).y.labels, (Strings{"a", "c"}));

@@ -42,6 +42,7 @@ public:
           m_verdict(makeLabel({}, "verdict", true)),
           m_note(makeLabel({}, "muted", true)),
           m_table(new SheetView(session, "Runs", "leaderboard")),
+          m_plots(new QWidget),
           m_differences(new PlotView(session)),
           m_sweep(new PlotView(session)) {
         addChoices();
@@ -59,7 +60,9 @@ public:
             plot->hide();
             plots->addWidget(plot, 1);
         }
-        column->addLayout(plots, 100);
+        plots->setContentsMargins({});
+        m_plots->setLayout(plots);
+        column->addWidget(m_plots, 100);
         m_table->fitHeight(12);
         column->addWidget(m_table);
         column->addStretch(1);
@@ -150,7 +153,8 @@ private:
         m_verdict->setText("Which is better? That takes a second run.");
         m_note->setText("Change the model, a parameter or the features, keep the folds, and press Run. Or let a sweep "
                         "try several values.");
-        for (QWidget* part : std::initializer_list<QWidget*>{m_table, m_differences, m_sweep}) part->hide();
+        m_table->hide();
+        m_plots->hide();
     }
 
     void display(const Comparison& comparison) {
@@ -162,6 +166,7 @@ private:
         m_differences->setVisible(!comparison.differences->isEmpty());
         if (comparison.sweep) m_sweep->setFigure(comparison.sweep);
         m_sweep->setVisible(comparison.sweep != nullptr);
+        m_plots->setVisible(comparison.sweep || !comparison.differences->isEmpty());
     }
 
     Job m_job;
@@ -170,6 +175,7 @@ private:
     QLabel* m_verdict;
     QLabel* m_note;
     SheetView* m_table;
+    QWidget* m_plots;
     PlotView* m_differences;
     PlotView* m_sweep;
     std::vector<core::Metric> m_listedMetrics;
