@@ -4,12 +4,12 @@
 #include "ui/shell/form.h"
 #include "ui/shell/studies.h"
 #include "ui/shell/sweep_dialog.h"
+#include "ui/shell/scrolling_column.h"
 #include "ui/shell/widgets.h"
 #include "ui/tables/sheet_view.h"
 
 #include <QComboBox>
 #include <QPushButton>
-#include <QScrollArea>
 
 namespace ui {
 namespace {
@@ -47,12 +47,7 @@ public:
           m_sweep(new PlotView(session)) {
         addChoices();
         auto* scroll = new QScrollArea;
-        scroll->setWidgetResizable(true);
-        scroll->setFocusPolicy(Qt::NoFocus);
-        scroll->setWidget(new QWidget);
-        auto* column = new QVBoxLayout(scroll->widget());
-        column->setContentsMargins({});
-        column->setSpacing(8);
+        QVBoxLayout* column = makeScrollingColumn(*scroll);
         column->addWidget(makeVerdictCard());
         QHBoxLayout* plots = makeRow({});
         for (PlotView* plot : {m_sweep, m_differences}) {

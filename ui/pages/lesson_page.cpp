@@ -17,7 +17,7 @@ public:
           m_job(session.jobs()),
           m_title(makeLabel({}, "verdict", true)),
           m_count(makeLabel({}, "heading")),
-          m_text(makeLabel({}, "", true)),
+          m_text(makeLabel({}, "story", true)),
           m_readout(makeLabel({}, "title", true)),
           m_knobs(new QWidget),
           m_back(button("Back", [this] { goTo(m_step - 1); })),

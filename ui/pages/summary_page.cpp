@@ -2,10 +2,10 @@
 #include "core/validation/verdict.h"
 #include "ui/pages/page.h"
 #include "ui/plots/plot_view.h"
+#include "ui/shell/scrolling_column.h"
 #include "ui/shell/widgets.h"
 #include "ui/tables/sheet_view.h"
 
-#include <QScrollArea>
 
 namespace ui {
 namespace {
@@ -43,12 +43,7 @@ public:
         plot->setMinimumHeight(230);
 
         auto* scroll = new QScrollArea;
-        scroll->setWidgetResizable(true);
-        scroll->setFocusPolicy(Qt::NoFocus);
-        scroll->setWidget(new QWidget);
-        auto* column = new QVBoxLayout(scroll->widget());
-        column->setContentsMargins({});
-        column->setSpacing(8);
+        QVBoxLayout* column = makeScrollingColumn(*scroll);
         for (QWidget* part : std::initializer_list<QWidget*>{card, m_metrics, m_tasks}) column->addWidget(part);
         column->addWidget(plot, 1);
         body()->addWidget(scroll, 1);

@@ -3,12 +3,12 @@
 #include "ui/pages/debug/stage_strip.h"
 #include "ui/pages/page.h"
 #include "ui/plots/plot_view.h"
+#include "ui/shell/scrolling_column.h"
 #include "ui/shell/widgets.h"
 #include "ui/tables/sheet_view.h"
 
 #include <QComboBox>
 #include <QPushButton>
-#include <QScrollArea>
 #include <QTableView>
 
 namespace ui {
@@ -84,12 +84,7 @@ private:
         m_operations->fitHeight(10);
         for (PlotView* plot : {m_ranges, m_values}) plot->setMinimumHeight(280);
         auto* scroll = new QScrollArea;
-        scroll->setWidgetResizable(true);
-        scroll->setFocusPolicy(Qt::NoFocus);
-        scroll->setWidget(new QWidget);
-        auto* column = new QVBoxLayout(scroll->widget());
-        column->setContentsMargins({});
-        column->setSpacing(8);
+        QVBoxLayout* column = makeScrollingColumn(*scroll);
         for (QWidget* part : std::initializer_list<QWidget*>{makeHead(), m_list, m_card}) column->addWidget(part);
         auto* plots = new QHBoxLayout;
         for (PlotView* plot : {m_ranges, m_values}) plots->addWidget(plot, 1);
