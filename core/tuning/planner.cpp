@@ -19,6 +19,13 @@ constexpr std::size_t annealedCandidates = 512;
 constexpr std::size_t drawnCandidates = 2048;
 constexpr std::size_t glancedCandidates = 64;
 constexpr std::size_t leadingTrials = 16;
+/// After this many, the device's own trials say more than the priors do.
+constexpr std::size_t guidedTrials = 48;
+
+/// Whether the model that sees the priors makes a trial's pick: every other at first, and later every fourth.
+bool trustsPriors(std::size_t trial) {
+    return trial < guidedTrials ? trial % 2 == 0 : trial % 4 == 2;
+}
 
 /// Speeds, with a failure as a middling one. At 0 it would be a cliff, and the best often lies right beside that.
 Numbers targetsOf(const Measurements& measurements, Direction direction) {
@@ -137,7 +144,8 @@ private:
             // Taking turns by the trial's number keeps the shares even with batches of one.
             const std::size_t turn = m_targets.size() + picks.size();
             const auto [choice, motive] = choiceAt(turn, pool, left);
-            const std::size_t index = mostPromising(*beliefs[turn % beliefs.size()], risks, choice);
+            const std::size_t index =
+                mostPromising(trustsPriors(turn) ? *beliefs.front() : *beliefs.back(), risks, choice);
             std::erase(left, index);
             picks.push_back({pool.configurations[index], motive});
             if (picks.size() < std::min(m_count, mostAssumedPicks))
@@ -147,9 +155,10 @@ private:
     }
 
     /// What a pick may choose from. Priors crowd the trials round their winners, while another device may prefer
-    /// another region. So a quarter of the picks try the priors' lesser peaks, and an eighth look at random places.
+    /// another region. So a quarter of the early picks try the priors' lesser peaks, and an eighth look at random
+    /// places.
     std::pair<Indices, Motive> choiceAt(std::size_t turn, const Pool& pool, const Indices& left) {
-        if (m_problem.priors().empty()) return {left, Motive::Improvement};
+        if (m_problem.priors().empty() || turn >= guidedTrials) return {left, Motive::Improvement};
         if (turn % 8 == 7) return {m_random.sample(left, glancedCandidates), Motive::Improvement};
         if (turn % 4 == 2) {
             Indices peaks = left;

@@ -25,7 +25,7 @@ private:
 /// left. It keeps nothing between calls, so a batch depends only on the arguments.
 ///
 /// A Gaussian process learns the speeds. Each pick has the highest expected improvement weighed by its chance of
-/// success, given that the earlier picks will be measured. With priors, every other pick comes from a model that
+/// success, given that the earlier picks will be measured. With priors, at least half the picks come from a model that
 /// ignores them.
 [[nodiscard]] std::vector<Pick> planBatch(const Problem& problem, const Measurements& measurements, std::size_t count,
                                           std::uint64_t seed, const Control& control);
