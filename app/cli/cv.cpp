@@ -1,4 +1,5 @@
 #include "app/cli/run_report.h"
+#include "core/study/study_file.h"
 #include "core/validation/cross_validation.h"
 #include "core/validation/faults.h"
 
@@ -11,6 +12,8 @@ public:
         arguments.positional("FILE", m_options.input.files, "Tables, tuners' logs, or folders of them");
         m_output.declare(arguments);
         arguments.flag("--resume", m_resume, "Take over the folds that an interrupted run left in that folder");
+        arguments.section("Settings");
+        arguments.flag("--as-saved", m_asSaved, "FILE is a study: take its data, and the settings saved in it");
         m_options.declareSplit(arguments);
         m_options.declareModel(arguments);
         arguments.section("Teaching");
@@ -24,10 +27,12 @@ public:
         if (m_resume && m_output.folder.empty())
             throw core::InputError("--resume needs the folder of the interrupted run (--out).");
         if (team.leads()) m_output.check(m_options.input, context);
-        m_options.settings.learningCurves |= !m_output.plotFormat.empty();
-        const core::SharedTable table = m_options.input.read(context.control.part(0, 0.05));
-        if (m_fault) return runWithFault(table, context);
-        core::CrossValidation validation(table, m_options.experiment(context), team);
+        core::Study job = m_asSaved ? loadJob(context) : readJob(context);
+        job.experiment.learningCurves |= !m_output.plotFormat.empty();
+        m_output.reading = job.provenance.reading;
+        if (m_fault) return runWithFault(job, context);
+        core::CrossValidation validation(job.table, job.experiment, team);
+        if (m_output.plotFormat.empty()) validation.sealModels();
         if (!m_output.folder.empty()) validation.keepFoldsIn(m_output.folder);
         core::Strings warnings;
         const std::size_t resumed = m_resume ? validation.resume(warnings, context.control) : 0;
@@ -45,17 +50,32 @@ public:
 
 private:
     /// It is short, so it is neither shared among ranks nor kept for resuming.
-    [[nodiscard]] Report runWithFault(const core::SharedTable& table, const Context& context) const {
+    [[nodiscard]] Report runWithFault(const core::Study& job, const Context& context) const {
         const core::SharedRun run =
-            core::inject(*m_fault, table, m_options.experiment(context)).run(context.control.part(0.05, 1));
+            core::inject(*m_fault, job.table, job.experiment).run(context.control.part(0.05, 1));
         Report report = reportRun(*run);
         if (context.services.team->leads()) m_output.write(run, report, context);
         return report;
     }
 
+    core::Study readJob(const Context& context) {
+        const core::SharedTable table = m_options.input.read(context.control.part(0, 0.05));
+        return {table, {m_options.input.reading}, m_options.experiment(context)};
+    }
+
+    [[nodiscard]] core::Study loadJob(const Context& context) const {
+        const InputOptions& input = m_options.input;
+        if (input.files.size() > 1 || input.reading != core::ReadOptions{} ||
+            m_options.experiment(context) != core::Experiment{})
+            throw core::InputError("--as-saved takes one study, and all settings from it. Leave out the others.");
+        if (!m_output.folder.empty()) input.protectFrom(std::filesystem::path(m_output.folder) / core::studyFileName);
+        return core::loadStudy(input.files.front(), core::FoldModels::Sealed, context.control.part(0, 0.05));
+    }
+
     ExperimentOptions m_options;
     RunOutput m_output;
     bool m_resume = false;
+    bool m_asSaved = false;
     std::optional<core::InjectedFault> m_fault;
 };
 

@@ -4,6 +4,8 @@
 #include "core/base/packing.h"
 #include "core/data/fingerprints.h"
 #include "core/metrics/accuracy.h"
+#include "core/models/model_file.h"
+#include "core/models/sealed_model.h"
 #include "core/models/trees/booster.h"
 #include "core/validation/kept_folds.h"
 #include "core/validation/serialise.h"
@@ -41,6 +43,13 @@ private:
     Clock::time_point m_nextShowing;
 };
 
+/// The model travels beside the rest, so that it need not be read.
+std::string packFold(FoldResult fold) {
+    const SharedModel model = std::exchange(fold.model, nullptr);
+    if (!model) return pack(serialise(fold), std::string(), std::size_t{0}, std::size_t{0});
+    return pack(serialise(fold), model->serialise(), model->card().roundsKept, model->card().roundsRun);
+}
+
 std::uint64_t settingsFingerprint(const Plan& plan) {
     return Fingerprint()(serialise(plan.experiment), FOLDSIGHT_VERSION, xgboostVersion()).value();
 }
@@ -67,7 +76,9 @@ void CrossValidation::keepFoldsIn(const std::string& outputFolder) {
 }
 
 std::size_t CrossValidation::resume(Strings& warnings, const Control& control) {
-    if (m_kept) m_folds = m_kept->load(m_folds.size(), warnings, control.quiet());
+    const Strings kept = m_kept ? m_kept->load(m_folds.size(), warnings, control.quiet()) : Strings{};
+    for (std::size_t index = 0; index < kept.size(); ++index)
+        if (!kept[index].empty()) m_folds[index] = unpackFold(kept[index]);
     return m_folds.size() - std::ranges::count(m_folds, nullptr);
 }
 
@@ -78,14 +89,14 @@ SharedRun CrossValidation::run(const Control& control, const PartialRunHandler& 
     const auto runOne = [&](std::size_t index, const Control& own) {
         const SharedFold fold =
             index < planned ? runFold(m_plan, index, own) : runFold(*m_counterpart, index - planned, own);
-        std::string bytes = m_kept || !m_team.leads() ? serialise(*fold) : std::string();
+        std::string bytes = m_kept || !m_team.leads() ? packFold(*fold) : std::string();
         if (m_kept) m_kept->keep(index, bytes);
-        collector.add(index, fold, own);
+        collector.add(index, m_sealsModels && !bytes.empty() ? unpackFold(bytes) : fold, own);
         return bytes;
     };
     const auto receive = [&](std::size_t index, const std::string& bytes) {
         if (m_kept) m_kept->keep(index, bytes);
-        collector.add(index, parseFold(bytes), control);
+        collector.add(index, unpackFold(bytes), control);
         received.push_back(index);
     };
     shareOut(m_team, {remainingFolds(), foldBytes(m_plan), runOne, receive}, control);
@@ -103,6 +114,19 @@ SharedRun CrossValidation::run(const Control& control, const PartialRunHandler& 
 
 void CrossValidation::discardKeptFolds() const {
     if (m_kept) m_kept->discard();
+}
+
+SharedFold CrossValidation::unpackFold(std::string_view bytes) const {
+    const Dataset& data = *m_plan.data;
+    ModelCard card{m_plan.experiment.model.learner, data.kind, data.targetName(), data.classes};
+    std::string rest;
+    std::string model;
+    unpack(bytes, rest, model, card.roundsKept, card.roundsRun);
+    auto fold = std::make_shared<FoldResult>(*parseFold(rest));
+    if (model.empty()) return fold;
+    fold->model = m_sealsModels ? std::make_shared<SealedModel>(std::move(card), std::move(model))
+                                : parseModel(model, concat("fold ", fold->fold));
+    return fold;
 }
 
 /// Only the leader knows which were kept.

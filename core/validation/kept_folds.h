@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/validation/fold.h"
+#include "core/base/control.h"
+#include "core/base/types.h"
 
 #include <filesystem>
 
@@ -13,11 +14,14 @@ public:
     /// Touches no file.
     KeptFolds(const std::filesystem::path& outputFolder, std::uint64_t fingerprint);
 
-    /// `fold` is serialised. Throws RunError.
+    /// Whether folds of any run are kept there.
+    [[nodiscard]] static bool anyIn(const std::filesystem::path& outputFolder);
+
+    /// Throws RunError.
     void keep(std::size_t index, const std::string& fold) const;
-    /// By index, with null for a fold that is absent or damaged. Adds to `warnings`, and throws InputError if all that
-    /// is kept belongs to other runs.
-    [[nodiscard]] std::vector<SharedFold> load(std::size_t count, Strings& warnings, const Control& control) const;
+    /// By index, with no bytes for a fold that is absent or damaged. Adds to `warnings`, and throws InputError if all
+    /// that is kept belongs to other runs.
+    [[nodiscard]] Strings load(std::size_t count, Strings& warnings, const Control& control) const;
     /// Removes the folder, with whatever earlier runs left in it.
     void discard() const;
 

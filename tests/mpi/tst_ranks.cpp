@@ -1,5 +1,6 @@
 // foldsight-mpi under the real mpirun, and --resume.
 
+#include "core/study/study_file.h"
 #include "tests/mpi/processes.h"
 
 using namespace core;
@@ -20,6 +21,13 @@ std::map<std::string, std::string> tablesIn(const std::string& folder) {
     for (const fs::path& path : fs::directory_iterator(folder))
         if (path.extension() == ".csv") tables[path.filename()] = readFile(path);
     return tables;
+}
+
+Strings modelsIn(const std::string& folder) {
+    const Study study = loadStudy(folder + "/study.foldsight");
+    Strings models;
+    for (const SharedFold& fold : study.runs.at(0).run->folds) models.push_back(fold->model->serialise());
+    return models;
 }
 
 /// Without the hidden drafts.
@@ -51,7 +59,8 @@ Strings twoUnlikeRanks(const Strings& first, const Strings& second) {
 
 /// Long enough to be interrupted between its first fold and its last.
 Strings longRun(const std::string& out) {
-    return {"cv", examplePath("diabetes.csv"), "--repeats", "12", "--rounds", "25", "--threads", "1", "--json", "--out", out};
+    return {"cv", examplePath("diabetes.csv"), "--repeats", "12", "--rounds", "25", "--threads", "1", "--json", "--out",
+            out};
 }
 
 Strings endlessRun(const std::string& file) {
@@ -87,8 +96,8 @@ private slots:
             << Strings{examplePath("breast_cancer.csv"), "--folds", "2", "--rounds", "3"} << Indices{3};
         QTest::newRow("a network, on two threads a rank")
             << Strings{wine, "--model", "mlp", "--rounds", "2", "--threads", "2", "--learning-curves"} << Indices{2};
-        QTest::newRow("early stopping")
-            << Strings{examplePath("diabetes.csv"), "--param", "early_stopping_rounds=2"} << Indices{2};
+        QTest::newRow("early stopping") << Strings{examplePath("diabetes.csv"), "--param", "early_stopping_rounds=2"}
+                                        << Indices{2};
         QTest::newRow("a log, on two splits")
             << Strings{examplePath("matmul_cpu.json.gz"), "--model", "akg", "--rounds", "4", "--compare-splits"}
             << Indices{2};
@@ -107,12 +116,14 @@ private slots:
             QVERIFY2(shared.status == 0, shared.errors.c_str());
             QCOMPARE(withoutFiles(shared.json()).dump(), withoutFiles(single.json()).dump());
             QVERIFY(tablesIn(out) == tablesIn(scratch.path("single")));
+            QVERIFY(modelsIn(out) == modelsIn(scratch.path("single")));
         }
     }
 
     void replayEqualsOneProcess() {
         const Scratch scratch;
-        const Strings command{"replay", examplePath("matmul_cpu.json.gz"), "--budget", "24", "--runs", "2", "--json", "--out"};
+        const Strings command{"replay", examplePath("matmul_cpu.json.gz"), "--budget", "24", "--runs", "2", "--json",
+                              "--out"};
         const Outcome single = runProgram(command + Strings{scratch.path("single.csv")});
         for (const std::size_t ranks : {2, 3}) {
             const std::string out = scratch.path(concat(ranks, ".csv"));
@@ -128,7 +139,8 @@ private slots:
         std::string training = "x,side\n";
         for (int x = 1; x <= 40; ++x) training += concat(-x, ",left\n", x, ",right\n");
         const std::string model = scratch.path("model");
-        QCOMPARE(runProgram({"train", scratch.write("training.csv", training), "--model", "mlp", "--out", model}).status, 0);
+        QCOMPARE(
+            runProgram({"train", scratch.write("training.csv", training), "--model", "mlp", "--out", model}).status, 0);
 
         const auto counts = [&](const std::string& rows) {
             const Strings command{"accuracy", model, scratch.write("test.csv", "side,x\n" + rows), "--json"};
@@ -252,6 +264,15 @@ private slots:
         const Outcome fresh = runProgram(command + Strings{"--out", scratch.path()});
         QCOMPARE(fresh.json()["resumed_folds"].get<int>(), 0);
         VERIFY_CONTAINS(fresh.errors, "no folds are kept here");
+    }
+
+    void runsAStudyAsItWasSaved() {
+        const Scratch scratch;
+        const Strings command{"cv", m_whole.path("study.foldsight"), "--as-saved", "--out"};
+        QCOMPARE(runProgram(command + Strings{scratch.path()}).status, 0);
+        QVERIFY(tablesIn(scratch.path()) == tablesIn(m_whole.path()));
+        VERIFY_CONTAINS(runProgram(command + Strings{scratch.path(), "--folds", "3"}).errors, "Leave out the others");
+        VERIFY_CONTAINS(runProgram(command + Strings{m_whole.path()}).errors, "would replace this input");
     }
 
     void eachProgramLinksOnlyWhatIsItsOwn() {

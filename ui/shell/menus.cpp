@@ -1,6 +1,7 @@
 #include "ui/shell/menus.h"
 
 #include "ui/shell/exporting.h"
+#include "ui/shell/launching.h"
 #include "ui/shell/lessons.h"
 #include "ui/shell/opening.h"
 #include "ui/shell/studies.h"
@@ -83,6 +84,7 @@ private:
         add(menu, "&Run", {"Ctrl+R"}, Needs::Source, [this] { m_session.run(); });
         add(menu, "S&weep…", {"Ctrl+Shift+R"}, Needs::Source, askAndSweep);
         add(menu, "&Copy as command", {"Ctrl+Shift+C"}, Needs::Run, copyAsCommand);
+        add(menu, "Run on a c&luster…", {}, Needs::Source, askAndLaunch);
         add(menu, "&Stop", {"Ctrl+."}, Needs::Nothing, [this] { m_session.jobs().stopTitled(); });
         menu.addSeparator();
         add(menu, "&Train and save a model…", {"Ctrl+T"}, Needs::Source, askAndTrainModel);

@@ -1,5 +1,6 @@
 #include "core/base/parallel.h"
 #include "core/models/model_file.h"
+#include "core/models/sealed_model.h"
 #include "core/study/file/records.h"
 #include "core/validation/serialise.h"
 
@@ -7,23 +8,6 @@
 
 namespace core {
 namespace {
-
-/// A model's file that has not been read.
-class SealedModel final : public Model {
-public:
-    SealedModel(ModelCard card, std::string bytes) : Model(std::move(card)), m_bytes(std::move(bytes)) {}
-
-    [[nodiscard]] Strings check(const Table& /*table*/) const override { refuse(); }
-    [[nodiscard]] Predictions predict(const Table& /*table*/, IndexSpan /*rows*/) const override { refuse(); }
-    [[nodiscard]] std::string serialise() const override { return m_bytes; }
-
-private:
-    [[noreturn]] static void refuse() {
-        throw InputError("This build cannot use the run's saved models. Run it again to train new ones.");
-    }
-
-    std::string m_bytes;
-};
 
 void putFolds(Store& store, const Run& run, RecordId id) {
     // Writing a model's JSON is the slow step, so as many as there are threads are written at once.
