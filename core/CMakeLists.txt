@@ -18,6 +18,10 @@ if(CMAKE_BUILD_TYPE STREQUAL Debug)
         <unordered_map> <variant> <vector>)
 endif()
 
+# Eigen is unusably slow without the optimiser.
+set_source_files_properties(models/gaussian_process.cpp models/cost/kernel.cpp PROPERTIES
+    SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS $<$<CONFIG:Debug>:-O1>)
+
 # The tensor kernels rely on loops being vectorised, so they are optimised in every kind of build. No flag here changes
 # a result. GCC 12 warns about its own AVX-512 header (bug 105593).
 file(GLOB kernels CONFIGURE_DEPENDS tensor/kernels/*.cpp tensor/rules.cpp)

@@ -76,7 +76,8 @@ public:
             // A table is worth describing even if the guessed target is of no use.
             if (context.debug || m_input.roles != core::Roles{}) throw;
             const std::string cell = error.location().describe({}); // A stray label has had its warning.
-            if (error.location().line > 0) std::erase_if(report.warnings, [&](const std::string& warning) { return warning.starts_with(cell); });
+            if (error.location().line > 0)
+                std::erase_if(report.warnings, [&](const std::string& warning) { return warning.starts_with(cell); });
             report.warnings.emplace_back(error.what());
         }
         addColumns(report, *table);

@@ -20,7 +20,8 @@ bool hasRole(const Roles& roles, const std::string& column) {
 
 /// The last column without a role.
 std::string defaultTarget(const Table& table, const Roles& roles) {
-    const auto last = std::find_if(table.columns.rbegin(), table.columns.rend(), [&](const Column& column) { return !hasRole(roles, column.name); });
+    const auto last = std::find_if(table.columns.rbegin(), table.columns.rend(),
+                                   [&](const Column& column) { return !hasRole(roles, column.name); });
     if (last != table.columns.rend()) return last->name;
     throw InputError(table.location(), "no column is left to predict. Choose a target (--target).");
 }

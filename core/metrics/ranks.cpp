@@ -10,8 +10,8 @@ namespace {
 template <class Visit> void forEachTie(NumberSpan values, const Visit& visit) {
     const Indices order = descendingOrder(values);
     for (std::size_t start = 0, end = 0; start < order.size(); start = end) {
-        while (++end < order.size() && values[order[end]] == values[order[start]]) {
-        }
+        end = start + 1;
+        while (end < order.size() && values[order[end]] == values[order[start]]) ++end;
         visit(IndexSpan(order).subspan(start, end - start), start);
     }
 }

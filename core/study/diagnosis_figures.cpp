@@ -42,7 +42,8 @@ Axis axisFrom(std::string title, std::size_t first, std::size_t count, bool reve
 
 void showTensor(Figure& figure, const Finding& finding) {
     const Snapshot& tensor = *finding.evidence->tensor;
-    const bool isWhole = tensor.values.size() == std::reduce(tensor.shape.begin(), tensor.shape.end(), std::size_t{1}, std::multiplies());
+    const bool isWhole = tensor.values.size() ==
+                         std::reduce(tensor.shape.begin(), tensor.shape.end(), std::size_t{1}, std::multiplies());
     figure.title = concat(inQuotes(finding.argument), " of ", finding.operation, ", ", formatShape(tensor.shape));
     figure.caption = tensor.bad.empty() ? "Its values passed the checks." : "A cross marks each bad value.";
     if (!isWhole) figure.caption += concat(" Shown: ", tensor.rows, " × ", tensor.columns, '.');
@@ -115,7 +116,7 @@ Figure rangeFigure(const Finding& finding) {
                                  {largestFloat, largestFloat}});
     figure.series.push_back(
         {"Failure", Series::Style::Crosses, alertInk, {failed}, {overflowed ? largestFloat : steps.y.back()}});
-    
+
     return figure;
 }
 

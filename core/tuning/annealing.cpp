@@ -27,7 +27,8 @@ public:
 
     [[nodiscard]] Configurations bestFirst() const {
         Configurations all;
-        for (auto entry = m_ranked.rbegin(); entry != m_ranked.rend(); ++entry) all.push_back(entry->second);
+        for (const auto& entry : m_ranked) all.push_back(entry.second);
+        std::ranges::reverse(all);
         return all;
     }
 

@@ -79,7 +79,8 @@ void runFold(const Floats& table, std::size_t width, int fold, int rounds, Float
     const bst_ulong* shape = nullptr;
     bst_ulong rank = 0;
     const float* values = nullptr;
-    check(XGBoosterPredictFromDense(booster, describe(heldOut, width).c_str(), config, nullptr, &shape, &rank, &values));
+    check(
+        XGBoosterPredictFromDense(booster, describe(heldOut, width).c_str(), config, nullptr, &shape, &rank, &values));
     for (const std::size_t row : heldOutRows) predictions[row] = *values++;
     check(XGBoosterFree(booster));
     check(XGDMatrixFree(matrix));

@@ -240,7 +240,8 @@ private slots:
                                .at("files");
         VERIFY_CONTAINS(app.banner(), concat("Wrote ", files.size(), " files"));
         for (const std::string file : files) {
-            const std::string own = readFile(scratch.path("window/") + fs::relative(file, scratch.path("command")).string());
+            const std::string own =
+                readFile(scratch.path("window/") + fs::relative(file, scratch.path("command")).string());
             QVERIFY2(file.ends_with(".svg") || file.ends_with(".html") ? own.find("</svg>") != std::string::npos
                                                                        : own == readFile(file),
                      file.c_str());

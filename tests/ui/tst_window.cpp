@@ -163,9 +163,12 @@ private slots:
         app.settle();
         QCOMPARE(app.session.source().dataset->features, Indices{1});
 
-        app.click("readingOptions");
+        app.run();
+        VERIFY_CONTAINS(app.banner(), "read it as missing (Reading options)");
+        app.click("bannerAction");
         app.type("Also missing", "gone");
         app.click("read");
+        app.showPage("Data");
         QCOMPARE(columns.index(1, ui::ColumnsModel::Missing).data().toString(), "1");
         app.choose("Target", "size");
         QCOMPARE(app.session.source().dataset->size(), 3U);

@@ -2,9 +2,9 @@
 #include "ui/pages/page.h"
 #include "ui/plots/plot_view.h"
 #include "ui/shell/form.h"
+#include "ui/shell/scrolling_column.h"
 #include "ui/shell/studies.h"
 #include "ui/shell/sweep_dialog.h"
-#include "ui/shell/scrolling_column.h"
 #include "ui/shell/widgets.h"
 #include "ui/tables/sheet_view.h"
 

@@ -1,6 +1,7 @@
 #include "ui/pages/page.h"
 #include "ui/shell/reading_dialog.h"
 #include "ui/shell/widgets.h"
+#include "ui/shell/window_terms.h"
 #include "ui/tables/columns_table.h"
 #include "ui/tables/sheet_view.h"
 
@@ -79,7 +80,7 @@ private:
         m_warnings->setVisible(!warnings.empty());
         m_warnings->setToolTip(literalTip(qs(core::joined(warnings, "\n"))));
         warnings.resize(std::min(warnings.size(), mostShownWarnings));
-        m_warnings->setText(qs("⚠ " + core::joined(warnings, "\n⚠ ")));
+        m_warnings->setText(inWindowTerms(qs("⚠ " + core::joined(warnings, "\n⚠ "))));
 
         const bool isLog = source.dataset && source.dataset->isTrialLog();
         m_tasks->setVisible(isLog);

@@ -97,7 +97,7 @@ private:
             slider->setAccessibleName(qs(own.label));
             slider->setRange(0, int(own.choices.size()) - 1);
             slider->setPageStep(1);
-            slider->setTickPosition(QSlider::TicksBelow);
+
             slider->setValue(int(m_progress.at(m_lesson).positions[index]));
             const auto name = [label, &own](int position) {
                 label->setText(qs(own.label + ": " + own.choices[position].name));

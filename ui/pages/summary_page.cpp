@@ -4,8 +4,8 @@
 #include "ui/plots/plot_view.h"
 #include "ui/shell/scrolling_column.h"
 #include "ui/shell/widgets.h"
+#include "ui/shell/window_terms.h"
 #include "ui/tables/sheet_view.h"
-
 
 namespace ui {
 namespace {
@@ -17,7 +17,7 @@ QString bulleted(const core::Strings& items, const char* bullet) {
 }
 
 core::Figure leadingFigure(const core::Scene& scene) {
-    return scene.run().data->kind == core::Kind::Ranking ? core::topFigure(scene) : core::agreementFigure(scene);
+    return scene.run().data->kind == core::Kind::Ranking ? core::recallFigure(scene) : core::agreementFigure(scene);
 }
 
 class SummaryPage final : public RunPage {
@@ -56,7 +56,7 @@ private:
         m_verdict->setText(qs(verdict.sentence));
         m_notes->setText(bulleted(verdict.notes, "• "));
         m_notes->setVisible(!verdict.notes.empty());
-        m_warnings->setText(bulleted(run.warnings, "⚠ "));
+        m_warnings->setText(inWindowTerms(bulleted(run.warnings, "⚠ ")));
         m_warnings->setVisible(!run.warnings.empty());
         m_metrics->setSheet(core::summarySheet(run));
         m_tasks->setVisible(run.tasks.size() > 1);

@@ -129,7 +129,8 @@ QCPRange rangeOf(const core::Figure& figure, bool across) {
 int mostColumns(const std::vector<int>& widths, int room) {
     for (std::size_t count = widths.size(); count > 1; --count) {
         std::vector<int> columns(count);
-        for (std::size_t item = 0; item < widths.size(); ++item) columns[item % count] = std::max(columns[item % count], widths[item]);
+        for (std::size_t item = 0; item < widths.size(); ++item)
+            columns[item % count] = std::max(columns[item % count], widths[item]);
         if (std::accumulate(columns.begin(), columns.end(), 0) <= room) return int(count);
     }
     return 1;

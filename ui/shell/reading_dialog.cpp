@@ -57,7 +57,7 @@ public:
 
 private:
     template <class T>
-    void bind(const QString& label, std::optional<T>& target, std::vector<std::pair<const char*, T>> choices) {
+    void bind(const QString& label, std::optional<T>& target, const std::vector<std::pair<const char*, T>>& choices) {
         QComboBox* box = addChoice(label, {}, {"detect"});
         for (const auto& [name, value] : choices) {
             box->addItem(name);

@@ -89,8 +89,6 @@ public:
     void sweep(const std::vector<core::Variation>& variations);
     [[nodiscard]] bool isRunning() const { return m_training.isRunning(); }
 
-    /// Adds a finished run to the current source and shows it. Without a name it gets a number and its model's.
-    void addRun(core::SharedRun finished, const std::string& name = {});
     /// Makes it the current source's data, settings and findings. Its run replaces the lesson's earlier one.
     void showLessonOutcome(const core::LessonOutcome& outcome);
     /// Also puts its settings in the panel.

@@ -8,10 +8,10 @@
 namespace ui {
 namespace {
 
-void addTo(Source& source, const core::SharedRun& run, const std::string& name, const core::Strings& varied = {}) {
+void addTo(Source& source, const core::SharedRun& run, const core::Strings& varied) {
     source.currentRun = source.runs.size();
     source.runs.push_back(core::nameRun(run, source.runsMade, varied));
-    if (!name.empty()) source.runs.back().name = name;
+
     ++source.runsMade;
     source.unsaved = true;
 }
@@ -36,7 +36,7 @@ void Session::prepareToTrain() {
 
 void Session::land(const core::SharedRun& finished, const core::Strings& varied) {
     m_partial = nullptr;
-    addTo(m_sources.at(m_trainingSource), finished, {}, varied);
+    addTo(m_sources.at(m_trainingSource), finished, varied);
     emit runsChanged();
     emit sceneChanged();
 }
@@ -77,6 +77,10 @@ void Session::showPartial(core::SharedRun partial) {
 
 void Session::reportFailedRun(const Failure& failure, bool debug) {
     showPartial(nullptr);
+    if (!debug && failure.message.contains("(--missing)") && m_trainingSource == m_current && source().canReread) {
+        emit readingFailed(source(), failure.message, true);
+        return;
+    }
     if (!debug || failure.findings.empty()) {
         Notice notice{failure.message, true};
         if (!debug && (!failure.findings.empty() || failure.message.contains("--debug"))) {
@@ -95,12 +99,6 @@ void Session::reportFailedRun(const Failure& failure, bool debug) {
     m_sources.at(m_trainingSource).findings = failure.findings;
     emit findingsChanged();
     emit pageRequested("Debug");
-}
-
-void Session::addRun(core::SharedRun finished, const std::string& name) {
-    addTo(current(), finished, name);
-    emit runsChanged();
-    emit sceneChanged();
 }
 
 void Session::showLessonOutcome(const core::LessonOutcome& outcome) {

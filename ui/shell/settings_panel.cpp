@@ -4,6 +4,7 @@
 #include "ui/shell/form.h"
 #include "ui/shell/session.h"
 #include "ui/shell/widgets.h"
+#include "ui/shell/window_terms.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -199,7 +200,7 @@ private:
 
     void updateButton() {
         const QString problem = m_typingProblem.isEmpty() ? m_session.source().problem : m_typingProblem;
-        m_problem->setText(problem);
+        m_problem->setText(inWindowTerms(problem));
         m_problem->setVisible(!problem.isEmpty());
         m_run->setEnabled(!m_session.isRunning() && m_typingProblem.isEmpty());
         m_run->setText(m_session.isRunning() ? "Running…" : "Run");

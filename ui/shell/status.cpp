@@ -2,6 +2,7 @@
 
 #include "ui/shell/session.h"
 #include "ui/shell/widgets.h"
+#include "ui/shell/window_terms.h"
 
 #include <QProgressBar>
 #include <QPushButton>
@@ -30,7 +31,7 @@ public:
         hide();
         connect(&session, &Session::announced, this, [this](const Notice& notice) {
             m_notice = notice;
-            m_text->setText(notice.isError ? "⚠  " + notice.text : notice.text);
+            m_text->setText(inWindowTerms(notice.isError ? "⚠  " + notice.text : notice.text));
             m_action->setText(notice.actionName);
             m_action->setVisible(bool(notice.action));
             setLook(m_frame, notice.isError ? "error" : "information");

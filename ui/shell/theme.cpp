@@ -50,7 +50,12 @@ QString styleSheetOf(const Theme& look) {
         {"$alertTint", look.alertTint}, {"$alert", look.alert}, {"$card", look.card},     {"$border", look.border},
         {"$text", look.text},           {"$muted", look.muted}, {"$accent", look.accent}, {"$tint", look.tint}};
     for (const auto& [word, colour] : colours) sheet.replace(word, colour.name());
-    for (const auto& [word, pixels] : {std::pair("$hugeText", 30), {"$largeText", 17}, {"$storyText", 15}, {"$bodyText", 13}, {"$smallText", 12}})
+    for (const auto& [word, pixels] : {std::pair("$hugeText", 30),
+                                       {"$largeText", 17},
+                                       {"$storyText", 15},
+                                       {"$bodyText", 13},
+                                       {"$settingsWidth", 215},
+                                       {"$smallText", 12}})
         sheet.replace(word, QString("%1px").arg(qRound(pixels * look.scale)));
     return sheet;
 }

@@ -27,7 +27,7 @@ public:
         auto* layout = new QVBoxLayout(this);
         layout->setContentsMargins(14, 10, 14, 8);
         layout->setSpacing(2);
-        layout->addWidget(makeLabel(title, "title"));
+        layout->addWidget(makeLabel(title, "title", true));
         layout->addWidget(makeLabel(description, "note", true));
         layout->addStretch();
     }

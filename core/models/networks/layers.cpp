@@ -9,6 +9,8 @@ Dims withRows(std::size_t rows, const Dims& shape) {
     return whole;
 }
 
+// NOLINTBEGIN(bugprone-return-const-ref-from-parameter): every tensor here is a buffer that the network keeps.
+
 template <class T> class Dense final : public Layer<T> {
 public:
     Dense(std::size_t inputs, std::size_t units, bool isFirst) : Layer<T>({units}), m_isFirst(isFirst) {
@@ -176,6 +178,8 @@ public:
 private:
     Tensor<T> m_rectified;
 };
+
+// NOLINTEND(bugprone-return-const-ref-from-parameter)
 
 } // namespace
 

@@ -23,6 +23,9 @@ Figure withCurves(Figure figure, const Scene& scene, std::optional<std::size_t> 
         }
         figure.series.push_back(std::move(line));
     }
+    if (top && figure.series.back().x.size() <= *top)
+        figure.caption = concat("No fold holds out more than ", *top,
+                                " rows of a task, so every order does equally well here. Choose a lower top n.");
     if (figure.isEmpty()) figure.caption = "Too few held-out rows differ here to draw a curve.";
     return figure;
 }

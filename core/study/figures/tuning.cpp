@@ -60,9 +60,10 @@ Figure replayFigure(const tuning::Replay& replay) {
         .y = {.title = replay.isExhaustive ? "Fraction of the optimum" : "Fraction of the best recorded",
               .high = 1.02}};
     // The first strategy goes on top.
-    for (auto result = replay.results.rbegin(); result != replay.results.rend(); ++result)
-        figure.series.push_back({tuning::strategyNames(result->strategy), Series::Style::Line, Ink(result->strategy),
-                                 trials, result->mean, result->low, result->high});
+    for (const tuning::StrategyResult& result : replay.results)
+        figure.series.insert(figure.series.begin(),
+                             {tuning::strategyNames(result.strategy), Series::Style::Line, Ink(result.strategy), trials,
+                              result.mean, result.low, result.high});
     figure.series.push_back({"random, exact", Series::Style::Dashed, strongInk, trials, replay.randomExpectation});
     return figure;
 }
