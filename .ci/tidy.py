@@ -46,7 +46,7 @@ def private_names(path: Path) -> set[str]:
     return {
         name
         for block in blocks
-        for name in re.findall(r"^[\w\[].*?(\w+)(?: final)? ?(?:[({=]|: )", block, re.MULTILINE)
+        for name in re.findall(r"^(?=\S).*?(\w+)(?: final)? ?(?:[({=]|: )", block, re.MULTILINE)
     }
 
 
@@ -66,10 +66,8 @@ def check(files: list[Path], flags: Flags) -> str:
     """Returns the complaints."""
     stamps = {file: stamp_of(file) for file in files}
     with tempfile.NamedTemporaryFile("w", suffix=".cpp") as batch:
-        for index, file in enumerate(files):
-            batch.write(
-                f'#define main main{index}\n#include "{file}" // NOLINT(bugprone-suspicious-include)\n#undef main\n'
-            )
+        for file in files:
+            batch.write(f'#include "{file}" // NOLINT(bugprone-suspicious-include)\n')
         batch.flush()
         unit = batch.name if len(files) > 1 else str(files[0])
         result = subprocess.run([*TIDY, unit, "--", *flags], capture_output=True, text=True, check=False)
@@ -91,7 +89,7 @@ def main(build: Path) -> int:
     batches: list[tuple[list[Path], Flags]] = []
     for top in ("core", "ui", "app", "resources", "tests"):
         files = [file for file in sorted((ROOT / top).rglob("*.cpp")) if not stamp_of(file).exists()]
-        for batch in batches_of(files):
+        for batch in [[file] for file in files] if top == "tests" else batches_of(files):  # Each test is a program.
             flags = dict.fromkeys(flag for file in batch for flag in flags_of(commands.get(file, plain)))
             batches.append((batch, tuple(flags)))
     failed = False

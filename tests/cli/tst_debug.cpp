@@ -38,7 +38,7 @@ Finding findingOf(const std::function<void()>& work) {
 
 #define VERIFY_FINDS(outcome, index, expected)                                                                         \
     do {                                                                                                               \
-        const Outcome ended = (outcome);                                                                               \
+        const Outcome& ended = (outcome);                                                                              \
         QVERIFY2(ended.status == 3, (ended.errors + ended.output).c_str());                                            \
         const std::string gap = mismatch(ended.json().at("findings").at(index), expected);                             \
         QVERIFY2(gap.empty(), gap.c_str());                                                                            \

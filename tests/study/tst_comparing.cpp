@@ -148,7 +148,7 @@ private slots:
             bool trained = false;
             VERIFY_CONTAINS(errorOf([&, all = texts] {
                                 std::vector<Variation> variations;
-                                for (const std::string& text : all) variations.push_back(parseVariation(text));
+                                std::ranges::transform(all, std::back_inserter(variations), parseVariation);
                                 runSweep(table, quickExperiment(), variations, {},
                                          [&](const SharedRun&, const Strings&) { trained = true; });
                             }),

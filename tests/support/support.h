@@ -57,6 +57,11 @@ template <class Error = core::InputError, class Work> [[nodiscard]] std::string 
 /// Where the numbers differ by more than tolerance × max(1, |expected|), or nothing. NaN equals NaN.
 [[nodiscard]] std::string difference(const core::Numbers& actual, const core::Numbers& expected, double tolerance);
 
+/// So that a check may hold on to a part of a temporary.
+[[nodiscard]] inline std::string copyOf(std::string text) {
+    return text;
+}
+
 /// How a run of the program ended.
 struct Outcome {
     int status = -1; ///< -1 after a crash.
@@ -77,7 +82,7 @@ struct Outcome {
 
 #define VERIFY_CONTAINS(text, part)                                                                                    \
     do {                                                                                                               \
-        const std::string whole = (text);                                                                              \
+        const auto whole = test::copyOf(text);                                                                         \
         QVERIFY2(whole.find(part) != std::string::npos, whole.c_str());                                                \
     } while (false)
 
