@@ -46,7 +46,7 @@ def private_names(path: Path) -> set[str]:
     return {
         name
         for block in blocks
-        for name in re.findall(r"^(?=\S).*?(\w+)(?: final)? ?(?:[({=]|: )", block, re.MULTILINE)
+        for name in re.findall(r"^[\w\[].*?(\w+)(?: final)? ?(?:[({=]|: )", block, re.MULTILINE)
     }
 
 

@@ -28,8 +28,7 @@ public:
     [[nodiscard]] Configurations bestFirst() const {
         Configurations all;
         for (const auto& entry : m_ranked) all.push_back(entry.second);
-        std::ranges::reverse(all);
-        return all;
+        return {all.rbegin(), all.rend()};
     }
 
 private:
