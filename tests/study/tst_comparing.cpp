@@ -148,7 +148,8 @@ private slots:
             bool trained = false;
             VERIFY_CONTAINS(errorOf([&, all = texts] {
                                 std::vector<Variation> variations;
-                                std::ranges::transform(all, std::back_inserter(variations), parseVariation);
+                                variations.reserve(all.size());
+                                for (const std::string& text : all) variations.push_back(parseVariation(text));
                                 runSweep(table, quickExperiment(), variations, {},
                                          [&](const SharedRun&, const Strings&) { trained = true; });
                             }),
