@@ -217,6 +217,7 @@ private slots:
         app.settle();
         QCOMPARE(table.model().index(0, last).data().toString(), "346");
         QTest::mouseClick(table.view()->viewport(), Qt::LeftButton, {}, {20, 8});
+        app.settle();
         QCOMPARE(app.session.selection().rows(), Indices{256});
     }
 

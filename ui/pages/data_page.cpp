@@ -72,7 +72,7 @@ private:
         if (std::exchange(m_table, source.table) != m_table) {
             m_detected->setText(qs(describe(*m_table)));
             m_columns->reload();
-            m_preview->setSheet(core::previewSheet(m_table));
+            m_preview->compute([table = m_table](const core::Control&) { return core::previewSheet(table); });
         }
         core::Strings warnings = m_table->warnings;
         core::append(warnings, core::strayWarnings(*m_table));
@@ -97,7 +97,9 @@ private:
         const auto file = std::ranges::find(table.sources, cell.file, &core::Table::Source::path);
         const auto from = table.lines.begin() + std::ptrdiff_t(file == table.sources.end() ? 0 : file->firstRow);
         const auto line = std::find(from, table.lines.end(), cell.line);
-        const core::Strings header = core::previewSheet(m_table).header;
+        const core::Sheet preview = core::previewSheet(m_table);
+        m_preview->setSheet(preview);
+        const core::Strings& header = preview.header;
         const auto column = std::find(header.rbegin(), header.rend() - 1, cell.column);
         if (line != table.lines.end()) m_preview->markCell(line - table.lines.begin(), header.rend() - 1 - column);
     }

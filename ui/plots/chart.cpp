@@ -183,6 +183,7 @@ void Chart::show(core::SharedFigure figure) {
     }
     if (!m_zoomed) resetZoom();
     fitToWidth();
+    m_plot->replot(QCustomPlot::rpQueuedReplot);
 }
 
 void Chart::addMarks() {
@@ -248,10 +249,10 @@ void Chart::fitToWidth() {
     m_plot->xAxis->setTickLabelRotation(
         longest * int(std::min(m_figure->x.labels.size(), mostTickLabels)) > width - 90 ? -45 : 0);
     m_plot->xAxis->ticker()->setTickCount(std::clamp(int(width / (100 * theme().scale)), 3, 8));
-    m_plot->replot(QCustomPlot::rpQueuedReplot);
 }
 
 void Chart::setSelection(core::Selection selection) {
+    if (selection.isSameAs(m_selection)) return;
     m_selection = std::move(selection);
     m_plot->replot(QCustomPlot::rpQueuedReplot);
 }

@@ -31,10 +31,17 @@ PlotView::PlotView(Session& session)
     QWidget* canvas = m_chart.widget();
     canvas->setMinimumSize(160, 120);
     canvas->hide();
-    new ChartInput(m_chart, [this](const core::Indices& rows, bool adds) {
-        core::Indices all = adds ? m_session.selection().rows() : core::Indices{};
-        core::append(all, rows);
-        m_session.select(core::Selection(all), this);
+    auto* selecting = new Job(session.jobs());
+    selecting->setParent(this);
+    new ChartInput(m_chart, [this, selecting](const core::Indices& rows, bool adds) {
+        selecting->start(
+            {},
+            [rows, kept = adds ? m_session.selection() : core::Selection()](const core::Control&) {
+                core::Indices all = kept.rows();
+                core::append(all, rows);
+                return core::Selection(all);
+            },
+            [this](const core::Selection& selection) { m_session.select(selection, this); });
     });
 
     auto* layout = new QVBoxLayout(this);

@@ -190,10 +190,15 @@ void SheetView::followSelection(const QObject* origin) {
 void SheetView::shareSelection() {
     core::Indices rows;
     for (const QItemSelectionRange& range : m_view->selectionModel()->selection())
-        for (int row = range.top(); row <= range.bottom(); ++row) rows.push_back(m_model->sheetRow(row));
+        for (int row = range.top(), last = range.bottom(); row <= last; ++row) rows.push_back(m_model->sheetRow(row));
     m_model->setHighlighted({});
     m_view->viewport()->update();
-    m_session.select(core::Selection(rows), this);
+    m_arranging.start(
+        {},
+        [shared = std::make_shared<const core::Indices>(std::move(rows))](const core::Control&) {
+            return core::Selection(*shared);
+        },
+        [this](const core::Selection& selection) { m_session.select(selection, this); });
 }
 
 void SheetView::showEvent(QShowEvent* event) {
