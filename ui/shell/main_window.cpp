@@ -52,6 +52,9 @@ MainWindow::MainWindow(Session& session)
     const QSettings settings;
     restoreGeometry(settings.value("geometry").toByteArray());
     m_workspace->restoreState(settings.value("workspace").toByteArray());
+    // Styling and measuring every page would otherwise hold the event loop when the first file opens.
+    m_workspace->ensurePolished();
+    m_workspace->sizeHint();
 }
 
 QWidget* MainWindow::makeWorkspace() {
