@@ -109,7 +109,7 @@ private slots:
         Indices rows;
         while (rows.size() < 32) {
             for (const Suggestion& suggestion : suggest(request).batch)
-                csv += lines[qsizetype(rows.emplace_back(*suggestion.candidateRow) + 1)].toStdString() + '\n';
+                csv += lines[qsizetype(rows.emplace_back(*suggestion.candidateRow)) + 1].toStdString() + '\n';
             request.log = trialsIn(csv);
         }
         QCOMPARE(replay(trialsIn(whole), request.priors, {.budget = 32, .runs = 1, .seed = 4, .endsAtOptimum = false})
