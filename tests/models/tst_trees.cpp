@@ -264,6 +264,8 @@ private slots:
         const SharedModel model = fitModel(*datasetOf(madeUpText("colour,x,empty,y", 200, line)), {});
         const auto fresh = tableOf("colour,x,empty\nblue,1,\nmauve,1,\n,1,\ngreen,,\nred,1,5\n");
         VERIFY_NEAR(predictAll(*model, *fresh), (Numbers{2.5, 3.5, 3.5, 11.5, 0.5}), 0.01);
+        QVERIFY(Json::accept(model->serialise()));
+        QCOMPARE(parseModel(model->serialise(), "model")->serialise(), model->serialise());
     }
 
     void sparseInputEqualsItsDenseTwin() {

@@ -227,7 +227,11 @@ std::string Booster::toJson() const {
     bst_ulong size = 0;
     const char* text = nullptr;
     check(XGBoosterSaveModelToBuffer(m_handle.get(), R"({"format": "json"})", &size, &text));
-    return {text, size};
+    std::string json(text, size);
+    // XGBoost 1.7 gives a split on categories, which has no threshold, the threshold NaN. That is not JSON.
+    for (std::size_t at = json.find("NaN"); at != std::string::npos; at = json.find("NaN", at))
+        json.replace(at, 3, "0E0");
+    return json;
 }
 
 std::size_t Booster::width() const {
