@@ -1,6 +1,7 @@
 #include "app/cli/terminal.h"
 
 #include "app/cli/program.h"
+#include "core/base/spelling.h"
 
 #include <unistd.h>
 
@@ -21,13 +22,6 @@ sigset_t stopSignals() {
 /// In code points.
 std::size_t widthOf(std::string_view text) {
     return std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xC0U) != 0x80U; });
-}
-
-std::string spell(const core::Cell& cell) {
-    if (core::isEmpty(cell)) return {};
-    const double* number = std::get_if<double>(&cell);
-    if (!number) return std::get<std::string>(cell);
-    return *number == std::trunc(*number) ? core::formatNumber(*number) : core::formatRounded(*number, 4);
 }
 
 } // namespace
@@ -78,7 +72,7 @@ std::string layOut(const core::Sheet& sheet, std::size_t most) {
     for (std::size_t row = 0; row < std::min(sheet.rows, most); ++row) {
         lines.emplace_back();
         for (std::size_t column = 0; column < sheet.header.size(); ++column)
-            lines.back().push_back(spell(sheet.cell(row, column)));
+            lines.back().push_back(core::spell(sheet.cell(row, column)));
     }
     core::Indices widths(sheet.header.size());
     for (const core::Strings& line : lines)

@@ -3,6 +3,7 @@
 #include "core/base/atomic_file.h"
 #include "core/base/parallel.h"
 #include "core/base/random.h"
+#include "core/base/spelling.h"
 #include "tests/support/support.h"
 
 #include <bit>
@@ -15,6 +16,15 @@ class BaseTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void cellsForPeople() {
+        QCOMPARE(spell(1234567.0), "1234567");
+        QCOMPARE(spell(12.345), "12.345");
+        QCOMPARE(spell(2.0 / 3), "0.6667");
+        QCOMPARE(spell(0.123456789, true), "0.123456789");
+        QCOMPARE(spell(undefined), "");
+        QCOMPARE(spell(std::string("=1+1")), "=1+1");
+    }
+
     void numbersAsText() {
         QCOMPARE(concat(100000.0, ' ', 0.1, ' ', 1e-7, ' ', 3), "100000 0.1 1e-07 3");
         QCOMPARE(formatFixed(2.0 / 3, 2), "0.67");

@@ -1,5 +1,6 @@
 #include "ui/plots/picking.h"
 
+#include "core/base/spelling.h"
 #include "core/base/text.h"
 
 namespace ui {
@@ -7,20 +8,18 @@ namespace {
 
 constexpr double reach = 8;
 
-std::string spell(double value) {
-    return value == std::trunc(value) && std::abs(value) < 1e15 ? core::formatFixed(value, 0)
-                                                                : core::formatRounded(value, 4);
+std::string reading(const core::Cell& cell) {
+    return core::isEmpty(cell) ? "undefined" : core::spell(cell);
 }
 
 std::string describe(const core::Axis& axis, double value) {
-    const core::Cell cell = core::coordinateOn(axis, value);
-    const auto* label = std::get_if<std::string>(&cell);
-    return core::concat(axis.title, axis.title.empty() ? "" : ": ", label ? *label : spell(value));
+    return core::concat(axis.title, axis.title.empty() ? "" : ": ", reading(core::coordinateOn(axis, value)));
 }
 
 std::string boundsOf(const core::Series& series, std::size_t index) {
-    return series.low.empty() ? ""
-                              : core::concat(" (", spell(series.low[index]), " to ", spell(series.high[index]), ')');
+    return series.low.empty()
+               ? ""
+               : core::concat(" (", reading(series.low[index]), " to ", reading(series.high[index]), ')');
 }
 
 QPointF centreOf(const core::Grid& grid, const Viewport& view, std::size_t cell) {
@@ -61,7 +60,7 @@ Pick pickCell(const core::Figure& figure, const Viewport& view, QPointF position
     if (!(column >= 0 && column < double(grid.columns) && row >= 0 && row < double(grid.rows()))) return {};
     const std::size_t cell = std::size_t(row) * grid.columns + std::size_t(column);
     return {core::concat(describe(figure.y, row), '\n', describe(figure.x, column), '\n', grid.title, ": ",
-                         spell(grid.values[cell])),
+                         reading(grid.values[cell])),
             grid.members.empty() ? core::Indices{} : grid.members[cell]};
 }
 
@@ -72,7 +71,7 @@ Pick readLines(const core::Figure& figure, const Viewport& view, QPointF positio
         const auto distance = [&](double x) { return std::fmin(std::abs(view.x(x) - position.x()), core::infinity); };
         const std::size_t at = std::ranges::min_element(series->x, {}, distance) - series->x.begin();
         if (lines.empty()) lines.push_back(describe(figure.x, series->x[at]));
-        lines.push_back(core::concat(series->name, ": ", spell(series->y[at]), boundsOf(*series, at)));
+        lines.push_back(core::concat(series->name, ": ", reading(series->y[at]), boundsOf(*series, at)));
     }
     return {core::joined(lines, "\n")};
 }

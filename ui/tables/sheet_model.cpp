@@ -1,22 +1,12 @@
 #include "ui/tables/sheet_model.h"
 
+#include "core/base/spelling.h"
 #include "core/metrics/scores.h"
 #include "ui/shell/theme.h"
 #include "ui/shell/widgets.h"
 
-#include <cmath>
-
 namespace ui {
 namespace {
-
-std::string spell(const core::Cell& cell, bool exactly) {
-    if (core::isEmpty(cell)) return {};
-    const double* number = std::get_if<double>(&cell);
-    if (!number) return std::get<std::string>(cell);
-    if (*number == std::trunc(*number) && std::abs(*number) < 1e15) return core::formatFixed(*number, 0);
-    const std::string exact = core::formatNumber(*number);
-    return exactly || exact.size() <= 7 ? exact : core::formatRounded(*number, 4);
-}
 
 /// The text itself or, if it names a metric, what that means.
 QString tipFor(const std::string& text) {
@@ -56,8 +46,8 @@ QVariant SheetModel::data(const QModelIndex& index, int role) const {
     const bool isMarked = m_marked == std::pair(row, std::size_t(index.column()));
     const bool standsOut = isMarked || m_highlighted.contains(row);
     switch (role) {
-    case Qt::DisplayRole: return (isMarked ? "✕ " : "") + qs(spell(m_sheet.cell(row, index.column()), false));
-    case Qt::ToolTipRole: return tipFor(spell(m_sheet.cell(row, index.column()), true));
+    case Qt::DisplayRole: return (isMarked ? "✕ " : "") + qs(core::spell(m_sheet.cell(row, index.column())));
+    case Qt::ToolTipRole: return tipFor(core::spell(m_sheet.cell(row, index.column()), true));
     case Qt::BackgroundRole: return standsOut ? (isMarked ? theme().alertTint : theme().tint) : QVariant();
     case Qt::ForegroundRole: return isMarked ? theme().alert : QVariant();
     case Qt::FontRole: return standsOut ? theme().font(13, QFont::DemiBold) : QVariant();
