@@ -5,6 +5,7 @@
 #include "core/study/diagnosis.h"
 #include "core/validation/faults.h"
 #include "core/validation/result_checks.h"
+#include "tests/support/findings.h"
 #include "tests/support/support.h"
 
 using namespace core;
@@ -23,15 +24,6 @@ std::string mismatch(const Json& finding, const char* expected) {
     Json merged = finding;
     merged.merge_patch(Json::parse(expected));
     return merged == finding ? "" : Json::diff(finding, merged).dump() + " in " + finding.at("message").dump();
-}
-
-Finding findingOf(const std::function<void()>& work) {
-    try {
-        work();
-    } catch (const CheckFailure& failure) {
-        return failure.finding;
-    }
-    throw std::logic_error("No check failed.");
 }
 
 } // namespace

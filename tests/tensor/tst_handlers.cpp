@@ -1,5 +1,6 @@
 #include "core/tensor/debug_handler.h"
 #include "core/tensor/eigen_handler.h"
+#include "tests/support/findings.h"
 #include "tests/support/support.h"
 
 using namespace core;
@@ -22,15 +23,6 @@ template <class T> Numbers valuesOf(const Tensor<T>& tensor) {
 
 double innerProduct(const Doubles& a, const Doubles& b) {
     return std::inner_product(a.data(), a.data() + a.size(), b.data(), 0.0);
-}
-
-Finding findingOf(const std::function<void()>& work) {
-    try {
-        work();
-    } catch (const CheckFailure& failure) {
-        return failure.finding;
-    }
-    throw std::logic_error("No check failed.");
 }
 
 DebugHandler<float> debugHandler() {
