@@ -40,6 +40,17 @@ QTableView* makeTable(SheetModel* model) {
     return view;
 }
 
+/// The header would announce every row's new height by a signal of its own, even where nothing changes.
+void setRowHeight(QTableView& view, int height) {
+    QHeaderView* rows = view.verticalHeader();
+    if (rows->defaultSectionSize() == height) return;
+    {
+        const QSignalBlocker quiet(rows);
+        rows->setDefaultSectionSize(height);
+    }
+    view.doItemsLayout();
+}
+
 } // namespace
 
 SheetView::SheetView(Session& session, const QString& title, const QString& name, Rows rows)
@@ -149,7 +160,7 @@ void SheetView::display(SheetModel::Order order) {
 
 void SheetView::fitSections() {
     const int rowHeight = fontMetrics().height() + 8;
-    m_view->verticalHeader()->setDefaultSectionSize(rowHeight);
+    setRowHeight(*m_view, rowHeight);
     QHeaderView* header = m_view->horizontalHeader();
     header->setStretchLastSection(false);
     for (int column = 0; column < std::min(m_model->columnCount(), mostMeasuredColumns); ++column) {
