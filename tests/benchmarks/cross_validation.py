@@ -45,7 +45,7 @@ class Case:
 
 SPEED = [Case(600, 30, 100, 3, 2), Case(5_000, 20, 100, 3, 1.8), Case(100_000, 50, 50, 2, 1.2)]
 MEMORY = Case(1_000_000, 50, 5)
-RANKS = Case(100_000, 50, 70)
+RANKS = Case(100_000, 50, 70, 3)
 
 
 class Benchmark:
@@ -103,7 +103,11 @@ class Benchmark:
         print_header(f"Ten folds, {case}", "Time", "CPU time", "Speed-up")
         options: Command = ["--target", "y", "--ignore", "fold", "--folds", 10, "--rounds", case.rounds, "--threads", 1]
         command = [PROGRAM.with_name("foldsight-mpi"), "cv", self.table(case), *options]
-        one, two = (run([*MPIRUN, "-n", ranks, *command, "--out", self.scratch / str(ranks)]) for ranks in (1, 2))
+        turns = [
+            [run([*MPIRUN, "-n", ranks, *command, "--out", self.scratch / str(ranks)]) for ranks in (1, 2)]
+            for _ in range(case.runs)
+        ]
+        one, two = (best(list(runs)) for runs in zip(*turns, strict=True))
         if (self.scratch / "1/rows.csv").read_bytes() != (self.scratch / "2/rows.csv").read_bytes():
             sys.exit("Two ranks predict otherwise than one.")
         for name, usage in (("One rank", one), ("Two ranks", two)):
