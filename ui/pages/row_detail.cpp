@@ -2,6 +2,7 @@
 
 #include "core/study/explanation_tables.h"
 #include "ui/plots/plot_view.h"
+#include "ui/shell/scrolling_column.h"
 #include "ui/shell/widgets.h"
 #include "ui/tables/sheet_view.h"
 
@@ -16,18 +17,14 @@ RowDetail::RowDetail(Session& session)
       m_neighbours(new SheetView(session, "Nearest training rows", "neighbours")) {
     setObjectName("rowDetail");
     m_story->setObjectName("rowStory");
-    setWidgetResizable(true);
-    setFocusPolicy(Qt::NoFocus);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    setWidget(new QWidget);
     QFrame* card = makeCard();
     card->layout()->addWidget(m_title);
     card->layout()->addWidget(m_story);
     m_contributions->setMinimumHeight(270);
     m_differences->fitHeight(8);
     m_neighbours->fitHeight(5);
-    auto* column = new QVBoxLayout(widget());
-    column->setContentsMargins({});
+    QVBoxLayout* column = makeScrollingColumn(*this);
     column->addWidget(card);
     column->addWidget(m_contributions, 1);
     column->addWidget(m_differences);

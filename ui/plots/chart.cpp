@@ -231,6 +231,12 @@ void Chart::addLegend() {
         if (!m_plot->plottable(index)->name().isEmpty()) m_plot->plottable(index)->addToLegend(legend);
 }
 
+void Chart::fitToScreen() {
+    if (qFuzzyCompare(m_plot->bufferDevicePixelRatio(), m_plot->devicePixelRatioF())) return;
+    m_plot->setBufferDevicePixelRatio(m_plot->devicePixelRatioF());
+    m_plot->replot(QCustomPlot::rpQueuedRefresh);
+}
+
 void Chart::fitToWidth() {
     if (!m_figure) return;
     const QFontMetrics metrics(theme().font(11));

@@ -29,6 +29,8 @@ public:
     void zoom(double factor, QPointF centre);
     void pan(QPointF pixels);
     void resetZoom();
+    /// Call it before painting, since the window may have moved to a screen of another density.
+    void fitToScreen();
     /// Fits the legend and the labels to the widget's width.
     void fitToWidth();
 

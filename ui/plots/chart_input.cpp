@@ -30,6 +30,7 @@ bool ChartInput::eventFilter(QObject* /*watched*/, QEvent* event) {
     const auto mouse = [&]() -> const QMouseEvent& { return *static_cast<QMouseEvent*>(event); };
     switch (event->type()) {
     case QEvent::Resize: m_chart.fitToWidth(); return false;
+    case QEvent::Paint: m_chart.fitToScreen(); return false;
     case QEvent::MouseButtonPress: m_pressed = m_last = mouse().pos(); return true;
     case QEvent::MouseMove: move(mouse()); return true;
     case QEvent::MouseButtonRelease: release(mouse()); return true;
@@ -59,12 +60,13 @@ void ChartInput::move(const QMouseEvent& event) {
 
 void ChartInput::release(const QMouseEvent& event) {
     m_band->hide();
-    const core::Figure& figure = *m_chart.figure();
-    if (event.button() != Qt::LeftButton || !isSelectable(figure)) return;
-    const bool isClick = (event.pos() - m_pressed).manhattanLength() <= longestClick;
-    m_select(isClick ? pickAt(figure, m_chart.viewport(), event.position()).rows
-                     : rowsWithin(figure, m_chart.viewport(), QRect::span(m_pressed, event.pos())),
-             event.modifiers().testFlag(Qt::ControlModifier));
+    if (event.button() != Qt::LeftButton || !isSelectable(*m_chart.figure())) return;
+    m_select(
+        [figure = m_chart.figure(), view = m_chart.viewport(), from = m_pressed, to = event.pos()] {
+            const bool isClick = (to - from).manhattanLength() <= longestClick;
+            return isClick ? pickAt(*figure, view, to).rows : rowsWithin(*figure, view, QRect::span(from, to));
+        },
+        event.modifiers().testFlag(Qt::ControlModifier));
 }
 
 bool ChartInput::press(const QKeyEvent& event) {
@@ -78,7 +80,9 @@ bool ChartInput::press(const QKeyEvent& event) {
     case Qt::Key_Right: m_chart.pan({-panStep, 0}); break;
     case Qt::Key_Up: m_chart.pan({0, panStep}); break;
     case Qt::Key_Down: m_chart.pan({0, -panStep}); break;
-    case Qt::Key_Space: m_select(rowsWithin(*m_chart.figure(), view, view.area), false); break;
+    case Qt::Key_Space:
+        m_select([figure = m_chart.figure(), view] { return rowsWithin(*figure, view, view.area); }, false);
+        break;
     default: return false;
     }
     return true;

@@ -15,7 +15,9 @@ namespace ui {
 /// The chart's widget owns it.
 class ChartInput : public QObject {
 public:
-    using Selector = std::function<void(const core::Indices& rows, bool adds)>;
+    /// Looks through every point, and any thread may call it.
+    using RowFinder = std::function<core::Indices()>;
+    using Selector = std::function<void(RowFinder find, bool adds)>;
 
     ChartInput(Chart& chart, Selector select);
 

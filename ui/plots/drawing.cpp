@@ -3,6 +3,7 @@
 #include "core/base/atomic_file.h"
 #include "core/base/text.h"
 #include "ui/plots/chart.h"
+#include "ui/shell/theme.h"
 
 #include <QBuffer>
 #include <QPainter>
@@ -17,6 +18,7 @@ constexpr double screenDotsPerInch = 96;
 } // namespace
 
 Drawing::Drawing(const core::SharedFigure& figure, QSize size, const core::Selection& selection) : m_size(size) {
+    const PaperTheme paper;
     Chart chart(true);
     chart.setSelection(selection);
     chart.show(figure);

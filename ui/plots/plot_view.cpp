@@ -33,12 +33,12 @@ PlotView::PlotView(Session& session)
     canvas->hide();
     auto* selecting = new Job(session.jobs());
     selecting->setParent(this);
-    new ChartInput(m_chart, [this, selecting](const core::Indices& rows, bool adds) {
+    new ChartInput(m_chart, [this, selecting](ChartInput::RowFinder find, bool adds) {
         selecting->start(
             {},
-            [rows, kept = adds ? m_session.selection() : core::Selection()](const core::Control&) {
-                core::Indices all = kept.rows();
-                core::append(all, rows);
+            [find = std::move(find), kept = adds ? m_session.selection() : core::Selection()](const core::Control&) {
+                core::Indices all = find();
+                core::append(all, kept.rows());
                 return core::Selection(all);
             },
             [this](const core::Selection& selection) { m_session.select(selection, this); });

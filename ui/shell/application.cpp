@@ -53,7 +53,6 @@ std::string paintFigure(const core::SharedFigure& figure, const std::string& for
         qInstallMessageHandler([](QtMsgType, const QMessageLogContext&, const QString&) {}); // They concern desktops.
         static const Application* const kept = new Application; // Qt cannot be torn down after main has returned.
         Q_UNUSED(kept)
-        applyTheme(false);
     }
     return Drawing(figure, {size.width, size.height}).encode(format, size.dotsPerInch);
 }

@@ -8,6 +8,7 @@
 
 #include <array>
 #include <cmath>
+#include <utility>
 
 namespace ui {
 namespace {
@@ -93,6 +94,12 @@ QFont Theme::font(double pixels, QFont::Weight weight) const {
 
 const Theme& theme() {
     return current();
+}
+
+PaperTheme::PaperTheme() : m_onScreen(std::exchange(current(), makeTheme(false, 1))) {}
+
+PaperTheme::~PaperTheme() {
+    current() = m_onScreen;
 }
 
 void applyTheme(bool dark, double scale) {

@@ -21,6 +21,18 @@ struct Theme {
 
 [[nodiscard]] const Theme& theme();
 
+/// While one lives, theme() is the light one at its usual size, as suits a file. No widget is restyled.
+class PaperTheme {
+public:
+    PaperTheme();
+    PaperTheme(const PaperTheme&) = delete;
+    PaperTheme& operator=(const PaperTheme&) = delete;
+    ~PaperTheme();
+
+private:
+    Theme m_onScreen;
+};
+
 /// Restyles the application.
 void applyTheme(bool dark, double scale = 1);
 
