@@ -20,7 +20,9 @@ Failure currentFailure() {
     } catch (const core::FindingsError& error) {
         return {QString::fromUtf8(error.what()), error.findings()};
     } catch (const core::CheckFailure& error) {
-        return {QString::fromUtf8(error.what()), {error.finding}};
+        return {QString::fromUtf8(error.what()), {error.finding}, true};
+    } catch (const core::RunError& error) {
+        return {QString::fromUtf8(error.what()), {}, true};
     } catch (const std::bad_alloc&) {
         return {"The memory ran out. Close some runs, or use less data."};
     } catch (const std::exception& error) {

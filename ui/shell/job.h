@@ -13,6 +13,7 @@ namespace ui {
 struct Failure {
     QString message;
     core::Findings findings; ///< If it failed a check.
+    bool isRunError = false; ///< The input was accepted, and the work on it failed.
 };
 
 class Job;

@@ -21,6 +21,11 @@ bool canOverlay(const core::Run& one, const core::Run& other) {
            one.data->classes == other.data->classes && one.data->table->rows() == other.data->table->rows();
 }
 
+/// A word in a column of numbers, which a reading option can mend.
+bool startsWithStrayWord(const core::Findings& findings) {
+    return !findings.empty() && findings.front().kind == core::FindingKind::Value && findings.front().row;
+}
+
 } // namespace
 
 void Session::prepareToTrain() {
@@ -77,13 +82,13 @@ void Session::showPartial(core::SharedRun partial) {
 
 void Session::reportFailedRun(const Failure& failure, bool debug) {
     showPartial(nullptr);
-    if (!debug && failure.message.contains("(--missing)") && m_trainingSource == m_current && source().canReread) {
+    if (!debug && startsWithStrayWord(failure.findings) && m_trainingSource == m_current && source().canReread) {
         emit readingFailed(source(), failure.message, true);
         return;
     }
     if (!debug || failure.findings.empty()) {
         Notice notice{failure.message, true};
-        if (!debug && (!failure.findings.empty() || failure.message.contains("--debug"))) {
+        if (!debug && (!failure.findings.empty() || failure.isRunError)) {
             notice.actionName = "Run in debug mode";
             notice.action = [this] {
                 core::Experiment experiment = source().experiment;
