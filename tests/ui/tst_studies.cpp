@@ -74,6 +74,24 @@ private slots:
         QVERIFY(app.window.close());
     }
 
+    void doesNotSaveOverWhatAnotherProgramWrote() {
+        const Scratch scratch;
+        const std::string path = scratch.path("a.foldsight");
+        saveStudy(studyOf(tableOf(awkwardRows(0, 40))), path);
+        Window app;
+        app.open(path);
+        for (int save = 0; save < 2; ++save) {
+            app.trigger("Save study");
+            VERIFY_CONTAINS(app.banner(), "Saved " + path);
+        }
+        QCOMPARE(runProgram({"update", path, scratch.write("b.csv", awkwardRows(40, 70))}).status, 0);
+        app.trigger("Save study");
+        VERIFY_CONTAINS(app.banner(), "has been changed from elsewhere");
+        app.answerFileDialog(scratch.path("own"));
+        QCOMPARE(loadStudy(path).table->rows(), 70U);
+        QCOMPARE(loadStudy(scratch.path("own.foldsight")).table->rows(), 40U);
+    }
+
     void saysThatAStudyIsDamaged() {
         const Scratch scratch;
         saveStudy(studyOf(tableOf(awkwardRows(0, 30))), scratch.path("a"));

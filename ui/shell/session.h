@@ -27,16 +27,19 @@ struct Source {
     std::optional<std::size_t> currentRun;
     int runsMade = 0; ///< Numbers and colours them, so that each keeps its own when another is removed.
     core::Selection selection;
-    core::Findings findings;               ///< Of the last run in debug mode.
-    bool followed = false;                 ///< Its files are read again whenever they grow.
-    bool unsaved = false;                  ///< Runs have been added or removed since it was opened or saved.
-    std::string studyPath;                 ///< Where it was last opened from or saved as a study.
-    std::optional<std::size_t> firstFiles; ///< As in core::Provenance.
-    bool canReread = true;                 ///< Not a study, nor data that has been added to.
+    core::Findings findings;                   ///< Of the last run in debug mode.
+    bool followed = false;                     ///< Its files are read again whenever they grow.
+    bool unsaved = false;                      ///< Runs have been added or removed since it was opened or saved.
+    std::string studyPath;                     ///< Where it was last opened from or saved as a study.
+    std::filesystem::file_time_type studyTime; ///< When that file had last been written, at that moment.
+    std::optional<std::size_t> firstFiles;     ///< As in core::Provenance.
+    bool canReread = true;                     ///< Not a study, nor data that has been added to.
 
     std::shared_ptr<const core::Lesson> lesson; ///< If it was opened as one.
 
     [[nodiscard]] core::Study study() const;
+    /// Whether something else has written to its study's file since.
+    [[nodiscard]] bool studyHasChanged() const;
 };
 
 /// A line for the banner.

@@ -15,7 +15,18 @@ bool holdsAllOf(const core::Study& saved, const Source& source) {
     return std::ranges::equal(saved.runs, source.runs, isSame);
 }
 
+/// The earliest time, if there is no such file.
+std::filesystem::file_time_type lastWritten(const std::string& path) {
+    std::error_code absent;
+    return std::filesystem::last_write_time(path, absent);
+}
+
 } // namespace
+
+bool Source::studyHasChanged() const {
+    const std::filesystem::file_time_type now = lastWritten(studyPath);
+    return now != studyTime && now != std::filesystem::file_time_type::min();
+}
 
 core::Study Source::study() const {
     return {table, {reading, firstFiles}, experiment, runs};
@@ -27,7 +38,7 @@ void Session::openStudy(const std::string& path, const std::function<void()>& op
     Job::detached(m_jobs)->start(
         "Opening " + name,
         [path](const core::Control& control) { return core::loadStudy(path, core::FoldModels::Usable, control); },
-        [this, path, name, opened](const core::Study& study) {
+        [this, path, name, opened, written = lastWritten(path)](const core::Study& study) {
             addSource({.name = name,
                        .paths = {path},
                        .reading = study.provenance.reading,
@@ -37,6 +48,7 @@ void Session::openStudy(const std::string& path, const std::function<void()>& op
                        .currentRun = study.runs.empty() ? std::nullopt : std::optional(study.runs.size() - 1),
                        .runsMade = study.nextInk(),
                        .studyPath = path,
+                       .studyTime = written,
                        .firstFiles = study.provenance.firstFiles,
                        .canReread = false});
             if (opened) opened();
@@ -58,6 +70,7 @@ void Session::saveStudy(const std::string& path, const std::function<void()>& sa
                     !own.runs.empty() && !study.runs.empty() && own.runs.front().run == study.runs.front().run;
                 if (own.table != study.table && !sharesRuns) continue;
                 own.studyPath = path;
+                own.studyTime = lastWritten(path);
                 own.unsaved = !holdsAllOf(study, own);
             }
             if (saved) saved();

@@ -37,10 +37,15 @@ void saveAs(Session& session, QWidget* parent, const Step& saved) {
 }
 
 void save(Session& session, QWidget* parent, const Step& saved) {
-    if (session.source().studyPath.empty())
+    const Source& source = session.source();
+    const bool hasChanged = source.studyHasChanged();
+    if (hasChanged)
+        emit session.announced(
+            {qs(source.studyPath) + " has been changed from elsewhere. Choose another name to keep both.", true});
+    if (hasChanged || source.studyPath.empty())
         saveAs(session, parent, saved);
     else
-        session.saveStudy(session.source().studyPath, saved);
+        session.saveStudy(source.studyPath, saved);
 }
 
 /// For the current source.
