@@ -1,4 +1,4 @@
-"""Fails if a file includes what its layer may not. docs/architecture.md explains the layers."""
+"""Fails if a file includes what its layer may not, or two define one type. docs/architecture.md explains the layers."""
 
 import re
 import sys
@@ -31,6 +31,7 @@ CONFINED = {
     r"sqlite3\.h": "core/study",
     r"CLI/.*": "app/cli",
 }
+TYPE_DEFINITION = re.compile(r"(?:template <.*> )?(?:struct|class|enum class) ([\w:]+)[^;]*\{")
 
 
 def breaches(name: str, text: str) -> Iterator[str]:
@@ -46,9 +47,30 @@ def breaches(name: str, text: str) -> Iterator[str]:
                 yield f"{name}: only {home} may include {header}"
 
 
+def public_types(text: str) -> Iterator[str]:
+    scopes: list[str] = []
+    for line in text.splitlines():
+        if opening := re.fullmatch(r"namespace ?([\w:]*) \{", line):
+            scopes.append(opening[1])
+        elif line.startswith("} // namespace"):
+            scopes.pop()
+        elif all(scopes) and (kind := TYPE_DEFINITION.match(line)):
+            yield "::".join([*scopes, kind[1]])
+
+
+def namesakes(texts: dict[str, str]) -> Iterator[str]:
+    """Two types of one name compile and link in silence, and then run each other's code."""
+    homes: dict[str, str] = {}
+    for name, text in texts.items():
+        for kind in public_types(text):
+            if homes.setdefault(kind, name) != name:
+                yield f"{name}: {kind} is also defined in {homes[kind]}"
+
+
 def main() -> int:
     files = [path for top in ("core", "ui", "app") for path in (ROOT / top).rglob("*") if path.suffix in (".h", ".cpp")]
-    found = [line for path in sorted(files) for line in breaches(str(path.relative_to(ROOT)), path.read_text())]
+    texts = {str(path.relative_to(ROOT)): path.read_text() for path in sorted(files)}
+    found = [line for name, text in texts.items() for line in breaches(name, text)] + list(namesakes(texts))
     print(*found, sep="\n", end="\n" if found else "")
     return 1 if found else 0
 

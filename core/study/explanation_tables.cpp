@@ -94,8 +94,8 @@ Sheet importanceSheet(const std::vector<Importance>& importance) {
                    [](const Importance& item) { return Line{item.feature, item.mean, spread(item.byFold)}; });
 }
 
-Sheet slicesSheet(const std::vector<Slice>& slices) {
-    return sheetOf({"slice", "rows", "error", "ratio"}, slices, [](const Slice& item) {
+Sheet slicesSheet(const std::vector<ErrorSlice>& slices) {
+    return sheetOf({"slice", "rows", "error", "ratio"}, slices, [](const ErrorSlice& item) {
         return Line{item.description, double(item.rows.size()), item.error, item.ratio};
     });
 }

@@ -17,6 +17,6 @@ namespace core {
 
 [[nodiscard]] Figure importanceFigure(const Run& run, const std::vector<Importance>& importance, Ink ink);
 [[nodiscard]] Sheet importanceSheet(const std::vector<Importance>& importance);
-[[nodiscard]] Sheet slicesSheet(const std::vector<Slice>& slices);
+[[nodiscard]] Sheet slicesSheet(const std::vector<ErrorSlice>& slices);
 
 } // namespace core

@@ -39,7 +39,7 @@ private slots:
         VERIFY_NEAR(importance[0].mean, std::sqrt(50.0), 0.15); // Half the rows move by 10.
         QCOMPARE(importance[0].byFold.size(), 10U);
         QCOMPARE(std::ranges::find(importance, "idle", &Importance::feature)->mean, 0.0);
-        const Slice worst = worstSlices(*run).at(0);
+        const ErrorSlice worst = worstSlices(*run).at(0);
         QCOMPARE(worst.description, "site = far");
         QCOMPARE(worst.rows.size(), 40U);
     }

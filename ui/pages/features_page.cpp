@@ -50,7 +50,7 @@ private:
             [this](core::SharedFigure figure) { m_importance->setFigure(std::move(figure)); });
         m_slicing.start(
             {}, [run](const core::Control& control) { return core::worstSlices(*run, 15, control); },
-            [this](std::vector<core::Slice> slices) {
+            [this](std::vector<core::ErrorSlice> slices) {
                 m_slices = std::move(slices);
                 m_table->setSheet(core::slicesSheet(m_slices));
             });
@@ -61,7 +61,7 @@ private:
     PlotView* m_importance;
     SheetView* m_table;
     core::SharedRun m_shown;
-    std::vector<core::Slice> m_slices;
+    std::vector<core::ErrorSlice> m_slices;
 };
 
 } // namespace

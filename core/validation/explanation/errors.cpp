@@ -72,7 +72,7 @@ private:
 };
 
 /// The feature's worst slice, and by how many standard errors, up to a common factor, it stands out.
-std::pair<double, Slice> worstSliceOf(const Run& run, FeatureId feature, const Numbers& errors, double overall) {
+std::pair<double, ErrorSlice> worstSliceOf(const Run& run, FeatureId feature, const Numbers& errors, double overall) {
     Numbers values;
     values.reserve(run.tested.size());
     for (const std::size_t sample : run.tested)
@@ -126,20 +126,20 @@ Indices rowsWithHighest(const Run& run, NumberSpan perTested) {
     return rowsAt(run, positions);
 }
 
-std::vector<Slice> worstSlices(const Run& run, std::size_t most, const Control& control) {
+std::vector<ErrorSlice> worstSlices(const Run& run, std::size_t most, const Control& control) {
     const Dataset& data = *run.data;
     std::vector<FeatureId> features = featuresAmong(data, Random(0).sample(data.rows, 5000), mostSlicedFeatures);
     for (const std::string& name : {data.roles.task, data.roles.group})
         if (!name.empty()) features.push_back({false, data.table->require(name)});
     const Numbers errors = sampleErrors(run);
     const double overall = mean(errors);
-    std::multimap<double, Slice, std::greater<>> worst;
+    std::multimap<double, ErrorSlice, std::greater<>> worst;
     for (const FeatureId feature : features) {
         control.check();
         if (auto found = worstSliceOf(run, feature, errors, overall); found.first > 0) worst.insert(std::move(found));
         if (worst.size() > most) worst.erase(std::prev(worst.end()));
     }
-    std::vector<Slice> slices;
+    std::vector<ErrorSlice> slices;
     slices.reserve(worst.size());
     for (auto& [excess, slice] : worst) slices.push_back(std::move(slice));
     return slices;

@@ -18,7 +18,7 @@ namespace core {
 [[nodiscard]] Indices rowsWithHighest(const Run& run, NumberSpan perTested);
 
 /// Tested samples that share a category, or a quarter of a feature's range.
-struct Slice {
+struct ErrorSlice {
     std::string description;
     Indices rows;
     double error = 0; ///< The mean of sampleErrors.
@@ -26,6 +26,6 @@ struct Slice {
 };
 
 /// Each feature's worst slice, the worst first. Small slices are held to a higher standard, since they err by chance.
-[[nodiscard]] std::vector<Slice> worstSlices(const Run& run, std::size_t most = 10, const Control& control = {});
+[[nodiscard]] std::vector<ErrorSlice> worstSlices(const Run& run, std::size_t most = 10, const Control& control = {});
 
 } // namespace core
