@@ -20,6 +20,12 @@ target_link_libraries(foldsight_window_driver PUBLIC foldsight_test_support fold
 add_executable(benchmark_window EXCLUDE_FROM_ALL benchmarks/window.cpp)
 target_link_libraries(benchmark_window PRIVATE foldsight_window_driver)
 
+# Seconds before a test counts as hung. Unoptimised and under a sanitizer, training takes many times as long.
+set(patience 900)
+if(CMAKE_BUILD_TYPE STREQUAL Debug)
+    set(patience 3600)
+endif()
+
 # Each tests/FOLDER/tst_NAME.cpp is the program FOLDER_NAME and the test of that name.
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */tst_*.cpp)
 foreach(source IN LISTS sources)
@@ -38,7 +44,8 @@ foreach(source IN LISTS sources)
         target_precompile_headers(${name} REUSE_FROM foldsight_test_headers)
     endif()
     add_test(NAME ${name} COMMAND ${name})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT QT_QPA_PLATFORM=offscreen)
+    set_tests_properties(${name} PROPERTIES TIMEOUT ${patience}
+        ENVIRONMENT "QT_QPA_PLATFORM=offscreen;QTEST_FUNCTION_TIMEOUT=${patience}000")
 endforeach()
 
 set_property(SOURCE support/support.cpp APPEND PROPERTY COMPILE_DEFINITIONS
