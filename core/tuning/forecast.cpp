@@ -89,6 +89,9 @@ std::vector<Forecast> forecast(const Problem& problem, const Measurements& measu
             forecasts[at].cost = merits.costOf(belief.mean(at));
             forecasts[at].uncertainty =
                 deviation * (merits.areLogarithms ? forecasts[at].cost : std::abs(merits.factor));
+            const double better = merits.costOf(belief.mean(at) + deviation);
+            const double worse = merits.costOf(belief.mean(at) - deviation);
+            std::tie(forecasts[at].low, forecasts[at].high) = std::minmax(better, worse);
             leads[at] = (belief.mean(at) - std::ranges::max(merits.values)) / deviation;
         }
     } else if (merits.trials.size() >= fewestSuccesses) { // Equal costs give no scale for the uncertainty.

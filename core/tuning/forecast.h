@@ -10,7 +10,9 @@ struct Forecast {
     double cost = undefined;        ///< If it succeeds: the median of the prediction.
     double uncertainty = undefined; ///< About one standard deviation of that, in the cost's unit.
     double failureChance = undefined;
-    std::string reason; ///< A sentence on why it is worth a trial.
+    std::string reason;     ///< A sentence on why it is worth a trial.
+    double low = undefined; ///< With `high`, one standard deviation to each side of the cost, on the model's scale.
+    double high = undefined;
 };
 
 /// One per pick. The planner's model cares only for the fast end, so costs have a model of their own, on a

@@ -99,7 +99,8 @@ Sheet sheetOf(Strings header, const Strings& more, const Suggestions& suggestion
 std::string spellCost(const Forecast& forecast, bool inSeconds) {
     const auto rounded = [&](double cost) { return inSeconds ? formatSeconds(cost) : formatRounded(cost); };
     if (std::isnan(forecast.cost)) return {};
-    return rounded(forecast.cost) + (std::isnan(forecast.uncertainty) ? "" : " ± " + rounded(forecast.uncertainty));
+    if (std::isnan(forecast.low)) return rounded(forecast.cost);
+    return concat(rounded(forecast.cost), " (", rounded(forecast.low), " to ", rounded(forecast.high), ')');
 }
 
 } // namespace

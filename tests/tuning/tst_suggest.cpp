@@ -147,6 +147,8 @@ private slots:
             QVERIFY(*suggestion.candidateRow % 13 != 0);
             // The forecast is log-normal.
             const double deviation = suggestion.forecast.uncertainty / suggestion.forecast.cost;
+            VERIFY_NEAR(suggestion.forecast.low, suggestion.forecast.cost / std::exp(deviation), 1e-9);
+            VERIFY_NEAR(suggestion.forecast.high, suggestion.forecast.cost * std::exp(deviation), 1e-9);
             QCOMPARE_LT(std::abs(std::log(costOf(suggestion) / suggestion.forecast.cost)), 3 * deviation);
             QCOMPARE_LT(deviation, 0.3);
             QVERIFY(!suggestion.forecast.reason.empty());
