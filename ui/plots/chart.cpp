@@ -39,6 +39,12 @@ private:
         return {};
     }
 
+    /// A point at the edge is drawn whole.
+    [[nodiscard]] QRect clipRect() const override {
+        const int spill = m_series && !m_series->isLine() && !m_series->isBars() ? qRound(5 * theme().scale) : 0;
+        return QCPAbstractPlottable::clipRect().adjusted(-spill, -spill, spill, spill);
+    }
+
     void draw(QCPPainter* painter) override {
         const Viewport view{keyAxis()->axisRect()->rect(), scaleOf(*keyAxis()), scaleOf(*valueAxis()),
                             painter->modes().testFlag(QCPPainter::pmNoCaching)};

@@ -62,7 +62,7 @@ public:
         m_progress->setTextVisible(false);
         m_progress->setFixedWidth(220);
         for (QWidget* part : std::initializer_list<QWidget*>{m_title, m_progress, m_stop}) addWidget(part);
-        m_title->setMinimumHeight(26);
+        m_title->setMinimumHeight(30); // As high as the buttons, so that the pages stay put when those come and go.
 
         QPushButton* clear = makeButton({}, [&session] { session.select({}); }, "link");
         clear->setObjectName("clearSelection");
