@@ -106,7 +106,8 @@ void mergeLetterCases(Table& table, Column& column) {
     if (merges.empty()) return;
     respell(column, gather(column.levels, leaderOf));
     table.warnings.push_back(
-        table.location(column.name).describe(concat("read ", listed(merges, 3), ". To keep them apart, use --text.")));
+        table.location(column.name)
+            .describe(concat("read ", listed(merges, 3), ". To keep them apart, read the column as text (--text).")));
 }
 
 void warnOfMixture(Table& table, const Column& column, const Reading& numbers) {
@@ -188,7 +189,7 @@ void settleType(Table& table, Column& column, char decimalMark, const ReadOption
         if (!unit.empty())
             table.warnings.push_back(table.location(column.name)
                                          .describe(concat("read as numbers with the unit ", inQuotes(unit),
-                                                          ". For categories, use --text.")));
+                                                          ". For categories, read the column as text (--text).")));
     } else if (!adoptDates(column, counts, options.dateOrder)) {
         if (numbers.understood > 0) {
             warnOfMixture(table, column, numbers);

@@ -133,7 +133,7 @@ void fillDense(Matrix& matrix, const Encoder& encoder, const std::vector<Feature
     const std::size_t first = encoder.sparseColumns.size();
     if (first > 0 && matrix.rows * matrix.columns > limits::filledCells)
         throw InputError(table.location(), "with its zeros filled in, it passes the limit of 500 million cells. Read "
-                                           "absent entries as missing (without --absent-is-zero).");
+                                           "absent entries as missing, not as zero (--absent-is-zero).");
     matrix.values.resize(matrix.rows * matrix.columns);
     float* cells = matrix.values.data();
     for (const std::size_t row : rows) {

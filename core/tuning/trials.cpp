@@ -79,8 +79,9 @@ Trials measuredTrials(const Dataset& data, const Indices& samples) {
     trials.inSeconds =
         table.log && data.roles.cost == table.impliedRoles.cost && table.taskOf(trials.rows.front())->inSeconds;
     if (trials.direction == Direction::Unknown)
-        throw InputError(table.location(trials.costName),
-                         "the log does not say whether lower or higher is better. Say which (--minimize, --maximize).");
+        throw InputError(
+            table.location(trials.costName),
+            "the log does not say whether lower or higher is better. Say which (--minimize or --maximize).");
     return trials;
 }
 
@@ -123,7 +124,7 @@ Trials trialsOf(const Dataset& data, const std::string& task) {
     Trials trials = measuredTrials(data, named == tasks.end() ? tasks.front() : *named);
     if (trials.knobs.empty()) throw noKnobs(trials.source);
     if (named == tasks.end() && tasks.size() > 1)
-        trials.warnings.push_back(tookLargest(trials, tasks.size()) + " Choose another with --task.");
+        trials.warnings.push_back(tookLargest(trials, tasks.size()) + " Choose another (--task).");
     return trials;
 }
 

@@ -14,7 +14,7 @@ std::string obstacleTo(const Run& first, const Run& second, Metric metric) {
         return "their folds differ. Give both the same split, folds, repeats and seed";
     if (titleOf(metric, first.experiment.model.at) != titleOf(metric, second.experiment.model.at) ||
         (metric == Metric::ARecall && first.recallRule() != second.recallRule()))
-        return "they define this metric differently. Give both the same --at and --as-original";
+        return "they define this metric differently. Give both the same top n (--at) and recall rule (--as-original)";
     return {};
 }
 

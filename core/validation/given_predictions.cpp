@@ -154,8 +154,8 @@ Plan planForGiven(const SharedTable& table, const Experiment& experiment) {
     Roles roles = experiment.roles;
     append(roles.ignore, given.columns);
     if (given.areCosts && roles.kind.value_or(Kind::Ranking) != Kind::Ranking)
-        throw InputError(
-            "Only ranked predictions can be costs. Leave out --prediction-is-cost, or choose --kind ranking.");
+        throw InputError("Only ranked predictions can be costs. Do not call them costs (--prediction-is-cost), or "
+                         "choose ranking (--kind).");
     if (given.areCosts) roles.kind = Kind::Ranking;
 
     Dataset data = makeDataset(table, roles, experiment.debug);
@@ -163,7 +163,7 @@ Plan planForGiven(const SharedTable& table, const Experiment& experiment) {
     append(plan.warnings, data.warnings);
     if (given.areCosts && !data.isTrialLog() && roles.direction == Direction::Unknown)
         plan.warnings.push_back(concat("A higher ", inQuotes(data.targetName()),
-                                       " counts as better. If it is a cost too, name it with --cost."));
+                                       " counts as better. If it is a cost too, give it that role (--cost)."));
     Predictions predictions = readPredictions(data, given.columns, plan.warnings);
     if (given.areCosts)
         for (double& value : predictions.values) value = -value;

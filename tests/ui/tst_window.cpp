@@ -174,6 +174,20 @@ private slots:
         QCOMPARE(app.session.source().dataset->size(), 3U);
     }
 
+    void warningsNameNeitherTheFileNorCommandLineOptions() {
+        const Scratch scratch;
+        std::string text = "plan,size,y\n";
+        for (int row = 0; row < 30; ++row)
+            text += concat(row % 3 == 0 ? "PRO," : "Pro,", row % 7, " kg,", row % 2, '\n');
+        Window app;
+        app.open(scratch.write("plans.csv", text));
+        app.run();
+        const std::string warnings = app.text("runWarnings");
+        VERIFY_CONTAINS(warnings, R"(⚠ Column "plan": read "PRO" as "Pro")");
+        VERIFY_CONTAINS(warnings, R"(⚠ Column "size": read as numbers)");
+        QVERIFY2(warnings.find("--") == std::string::npos, warnings.c_str());
+    }
+
     void followsAGrowingFile() {
         const Scratch scratch;
         const std::string path = scratch.write("log.csv", "tile,time\n1,0.5\n2,0.25\n");
@@ -192,7 +206,9 @@ private slots:
         app.run();
         app.showPage("Accuracy");
         const Indices cell = app.figure("confusion").grid->members[4];
+        const QSize size = app.find("confusion").size();
         app.drag("confusion", {1, 1}, {1, 1});
+        QCOMPARE(app.find("confusion").size(), size);
         QCOMPARE(app.session.selection().rows(), cell);
         app.showPage("Data");
         QCOMPARE(app.sheet("data").rows, cell.size());

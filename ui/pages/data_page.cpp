@@ -78,9 +78,13 @@ private:
         core::append(warnings, core::strayWarnings(*m_table));
         if (source.dataset) core::append(warnings, source.dataset->warnings);
         m_warnings->setVisible(!warnings.empty());
-        m_warnings->setToolTip(literalTip(qs(core::joined(warnings, "\n"))));
-        warnings.resize(std::min(warnings.size(), mostShownWarnings));
-        m_warnings->setText(inWindowTerms(qs("⚠ " + core::joined(warnings, "\n⚠ "))));
+        m_warnings->setToolTip(literalTip(warningLines(warnings, m_table->location())));
+        if (warnings.size() > mostShownWarnings) {
+            const std::size_t others = warnings.size() - mostShownWarnings + 1;
+            warnings.resize(mostShownWarnings);
+            warnings.back() = core::concat(others, " more warnings. Hover here to read them all.");
+        }
+        m_warnings->setText(warningLines(warnings, m_table->location()));
 
         const bool isLog = source.dataset && source.dataset->isTrialLog();
         m_tasks->setVisible(isLog);

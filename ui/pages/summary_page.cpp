@@ -10,12 +10,6 @@
 namespace ui {
 namespace {
 
-QString bulleted(const core::Strings& items, const char* bullet) {
-    QStringList lines;
-    for (const std::string& item : items) lines << bullet + qs(item);
-    return lines.join('\n');
-}
-
 core::Figure leadingFigure(const core::Scene& scene) {
     return scene.run().data->kind == core::Kind::Ranking ? core::recallFigure(scene) : core::agreementFigure(scene);
 }
@@ -54,9 +48,9 @@ private:
         const core::Run& run = scene.run();
         const core::Verdict verdict = core::verdictOf(run);
         m_verdict->setText(qs(verdict.sentence));
-        m_notes->setText(bulleted(verdict.notes, "• "));
+        m_notes->setText(qs("• " + core::joined(verdict.notes, "\n• ")));
         m_notes->setVisible(!verdict.notes.empty());
-        m_warnings->setText(inWindowTerms(bulleted(run.warnings, "⚠ ")));
+        m_warnings->setText(warningLines(run.warnings, run.data->table->location()));
         m_warnings->setVisible(!run.warnings.empty());
         m_metrics->setSheet(core::summarySheet(run));
         m_tasks->setVisible(run.tasks.size() > 1);

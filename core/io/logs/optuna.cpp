@@ -36,8 +36,7 @@ Column chooseObjective(const Table& table, LogBuilder& log, const std::string& c
     for (const Column& column : table.columns)
         if (startsWith(column, "value")) names.push_back(column.name);
     if (chosen.empty() && names.size() > 1)
-        log.warn(0,
-                 concat("of the objectives ", listed(names), ", the first is the cost. Choose another with --cost."));
+        log.warn(0, concat("of the objectives ", listed(names), ", the first is the cost. Choose another (--cost)."));
     return table.columns[table.require(!chosen.empty() ? chosen : names.empty() ? "value" : names.front())].asNumbers();
 }
 

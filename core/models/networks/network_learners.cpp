@@ -21,7 +21,7 @@ Strings checkCnn(const Dataset& data, const ModelSettings& settings) {
     const Table& table = *data.table;
     const Dims image = architectureFor(settings).image;
     if (image.empty())
-        throw InputError("The model cnn needs the size of the images, such as --image 8x8 or the parameter image=8x8.");
+        throw InputError("The model cnn needs the size of the images (--image), such as the parameter image=8x8.");
     if (table.sparse)
         throw InputError(table.location(), "the model cnn needs a column for each pixel, which libsvm data does not "
                                            "have. Give it a CSV file, or choose the model mlp.");

@@ -2,6 +2,7 @@
 
 #include "core/study/diagnosis.h"
 #include "ui/shell/widgets.h"
+#include "ui/shell/window_terms.h"
 
 #include <QPushButton>
 
@@ -64,7 +65,7 @@ void FindingCard::setFinding(const core::Finding& finding) {
     m_location = finding.location;
     core::Location brief = m_location;
     brief.file = std::filesystem::path(brief.file).filename();
-    m_message->setText(qs("✕ " + brief.describe(finding.message)));
+    m_message->setText(inWindowTerms(qs("✕ " + brief.describe(finding.message))));
     m_details->setText(qs(core::concat("Stage: ", core::describeStage(finding), ". ", core::describeOrigin(finding))));
     m_jump->setVisible(m_location.line > 0);
     delete std::exchange(m_shapes, finding.shapes ? makeShapes(*finding.shapes) : nullptr);

@@ -1,6 +1,7 @@
 #include "ui/pages/tuning/views.h"
 
 #include "ui/shell/widgets.h"
+#include "ui/shell/window_terms.h"
 
 #include <QRegularExpression>
 #include <QSpinBox>
@@ -31,13 +32,8 @@ QSpinBox* makeCountBox(const QString& name, std::size_t value, std::size_t most)
 
 QString paragraphOf(const core::Strings& messages, const core::Location& log) {
     static const QRegularExpression options(R"( \(--[a-z, -]+\))");
-    const std::string place = log.describe({});
     QStringList sentences;
-    for (const std::string& message : messages) {
-        const bool isOnLog = message.starts_with(place);
-        const QString text = qs(message.substr(isOnLog ? place.size() : 0)).remove(options);
-        sentences << (isOnLog ? text.left(1).toUpper() + text.mid(1) : text);
-    }
+    for (const std::string& message : messages) sentences << withoutFile(message, log).remove(options);
     return sentences.join(' ');
 }
 
