@@ -158,9 +158,9 @@ Sheet suggestionsSheet(const Suggestions& suggestions) {
     Strings columns;
     for (const KnobLayout& knob : suggestions.knobs) append(columns, knob.columns);
     const auto describe = [](const Suggestion& suggestion) {
-        const auto& [cost, uncertainty, failureChance, reason] = suggestion.forecast;
+        const Forecast& forecast = suggestion.forecast;
         std::vector<Cell> row = suggestion.values;
-        append(row, std::vector<Cell>{cost, uncertainty, failureChance, reason});
+        append(row, std::vector<Cell>{forecast.cost, forecast.uncertainty, forecast.failureChance, forecast.reason});
         return row;
     };
     return sheetOf(columns, {"predicted_cost", "uncertainty", "failure_chance", "reason"}, suggestions, describe);
