@@ -18,13 +18,13 @@ if(CMAKE_BUILD_TYPE STREQUAL Debug)
         <unordered_map> <variant> <vector>)
 endif()
 
-# Eigen is unusably slow without the optimiser.
-set_source_files_properties(models/gaussian_process.cpp models/cost/kernel.cpp PROPERTIES
-    SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS $<$<CONFIG:Debug>:-O1>)
-
-# The tensor kernels rely on loops being vectorised, so they are optimised in every kind of build. No flag here changes
-# a result. GCC 12 warns about its own AVX-512 header (bug 105593).
+# Eigen is unusably slow without the optimiser. On a CPU with AVX-512 it makes GCC 12 warn about its own header
+# (bug 105593).
 file(GLOB kernels CONFIGURE_DEPENDS tensor/kernels/*.cpp tensor/rules.cpp)
-set(kernel_options -O3 -fno-math-errno -fno-trapping-math
+set(eigen_options $<$<CONFIG:Debug>:-O1>
     $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized> $<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized>)
-set_source_files_properties(${kernels} PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "${kernel_options}")
+set_source_files_properties(models/gaussian_process.cpp models/cost/kernel.cpp ${kernels} PROPERTIES
+    SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "${eigen_options}")
+
+# The tensor kernels rely on loops being vectorised in every kind of build. No flag here changes a result.
+set_property(SOURCE ${kernels} APPEND PROPERTY COMPILE_OPTIONS -O3 -fno-math-errno -fno-trapping-math)
