@@ -252,7 +252,7 @@ private slots:
         };
         row("such as 64,32", {"mlp", {{"layers", "64,,2"}}});
         row("limit of 50,000,000 weights", {"mlp", {{"layers", "60000,60000"}}});
-        row("such as --image 8x8", {"cnn"});
+        row("(--image), such as the parameter image=8x8", {"cnn"});
         row("such as 32x32x3", {"cnn", {{"image", "8"}}});
         row("has 64 features", {"cnn", {{"image", "8x7"}}});
     }
