@@ -2,7 +2,9 @@
 
 #include "core/base/random.h"
 
+#include <algorithm>
 #include <bit>
+#include <numeric>
 #include <unordered_map>
 
 namespace core {
@@ -12,15 +14,19 @@ std::uint64_t mixCell(std::uint64_t hash, double value) {
     return mixBits(hash, std::isnan(value) ? 1 : std::bit_cast<std::uint64_t>(value + 0.0)); // -0 + 0 is +0.
 }
 
-std::uint64_t rowFingerprint(const Dataset& data, std::size_t row) {
+/// One for each row of the table.
+std::vector<std::uint64_t> rowFingerprints(const Dataset& data) {
     const Table& table = *data.table;
-    if (table.log) return table.log->fingerprints[row];
-    std::uint64_t hash = 0;
-    for (const std::size_t column : data.features) hash = mixCell(hash, table.columns[column].values[row]);
-    if (table.sparse)
-        for (std::size_t at = table.sparse->rowStarts[row]; at < table.sparse->rowStarts[row + 1]; ++at)
-            hash = mixCell(mixBits(hash, table.sparse->indices[at]), table.sparse->values[at]);
-    return data.features.empty() && !table.sparse ? row : hash;
+    if (table.log) return table.log->fingerprints;
+    std::vector<std::uint64_t> hashes(table.rows());
+    if (data.features.empty() && !table.sparse) std::iota(hashes.begin(), hashes.end(), 0);
+    for (const std::size_t column : data.features)
+        std::ranges::transform(hashes, table.columns[column].values, hashes.begin(), mixCell);
+    if (const auto& block = table.sparse)
+        for (std::size_t row = 0; row < hashes.size(); ++row)
+            for (std::size_t at = block->rowStarts[row]; at < block->rowStarts[row + 1]; ++at)
+                hashes[row] = mixCell(mixBits(hashes[row], block->indices[at]), block->values[at]);
+    return hashes;
 }
 
 } // namespace
@@ -55,11 +61,12 @@ Numbers speedsWithinTasks(const Dataset& data, IndexSpan samples) {
 }
 
 Indices configurationIds(const Dataset& data) {
+    const std::vector<std::uint64_t> fingerprints = rowFingerprints(data);
     std::unordered_map<std::uint64_t, std::size_t> ids;
     Indices result;
     for (std::size_t sample = 0; sample < data.size(); ++sample) {
         std::uint64_t hash = data.tasks.isSet() ? data.tasks.of[sample] : 0;
-        for (const std::size_t row : data.rowsOf(sample)) hash = mixBits(hash, rowFingerprint(data, row));
+        for (const std::size_t row : data.rowsOf(sample)) hash = mixBits(hash, fingerprints[row]);
         result.push_back(ids.try_emplace(hash, ids.size()).first->second);
     }
     return result;

@@ -135,13 +135,16 @@ void fillDense(Matrix& matrix, const Encoder& encoder, const std::vector<Feature
         throw InputError(table.location(), "with its zeros filled in, it passes the limit of 500 million cells. Read "
                                            "absent entries as missing, not as zero (--absent-is-zero).");
     matrix.values.resize(matrix.rows * matrix.columns);
-    float* cells = matrix.values.data();
-    for (const std::size_t row : rows) {
-        if (first > 0)
-            forEachEntry(encoder.sparseColumns, *table.sparse, row, [&](std::size_t at, float v) { cells[at] = v; });
-        for (std::size_t at = 0; at < readers.size(); ++at) cells[first + at] = readers[at](row);
-        cells += matrix.columns;
-    }
+    const auto cellsOf = [&](std::size_t position) { return matrix.values.data() + position * matrix.columns; };
+    for (std::size_t at = 0; first > 0 && at < rows.size(); ++at)
+        forEachEntry(encoder.sparseColumns, *table.sparse, rows[at],
+                     [&](std::size_t column, float value) { cellsOf(at)[column] = value; });
+    // The table is in columns and the matrix in rows. In strips, both stay in the cache.
+    constexpr std::size_t strip = 128;
+    for (std::size_t start = 0; start < rows.size(); start += strip)
+        for (std::size_t column = 0; column < readers.size(); ++column)
+            for (std::size_t at = start; at < std::min(start + strip, rows.size()); ++at)
+                cellsOf(at)[first + column] = readers[column](rows[at]);
 }
 
 } // namespace
