@@ -27,7 +27,9 @@ ENVIRONMENT = {"OMP_NUM_THREADS": str(THREADS)}
 MPIRUN = [
     "mpirun",
     *(["--allow-run-as-root"] if os.geteuid() == 0 else []),
-    *["--oversubscribe", "--bind-to", "none", "--mca", "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo"],
+    *["--oversubscribe", "--bind-to", "none"],
+    # Shared memory only, so that Open MPI looks for no network.
+    *["--mca", "pml", "ob1", "--mca", "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo"],
 ]
 
 
@@ -43,9 +45,9 @@ class Case:
         return f"{self.rows:,} × {self.width}, {self.rounds} rounds"
 
 
-SPEED = [Case(600, 30, 100, 3, 2), Case(5_000, 20, 100, 3, 1.8), Case(100_000, 50, 50, 2, 1.2)]
+SPEED = [Case(600, 30, 100, 7, 2), Case(5_000, 20, 100, 7, 1.8), Case(100_000, 50, 50, 3, 1.2)]
 MEMORY = Case(1_000_000, 50, 5)
-RANKS = Case(100_000, 50, 70, 3)
+RANKS = Case(100_000, 50, 100, 3)
 
 
 class Benchmark:
