@@ -6,14 +6,13 @@ namespace ui {
 
 QString inWindowTerms(QString message) {
     const std::initializer_list<std::pair<const char*, const char*>> places{
-        {"missing|infinite-is-missing|absent-is-zero|header|no-header|decimal|date-order|separator|skip-lines|input-"
-         "format",
+        {"missing|infinite-is-missing|absent-is-zero|(?:no-)?header|decimal|date-order|separator|skip-lines|"
+         "input-format",
          "Reading options"},
         {"text", "its type on the Data page"},
         {"id|ignore|group|weight|block|cost|task-column|fold-column", "roles are on the Data page"},
         {"minimize|maximize", "“Better is” in the settings"},
-        {"task|target|kind|model|rounds|folds|repeats|split|at|debug|seed|image|as-original|prediction|prediction-is-"
-         "cost",
+        {"task|target|kind|model|rounds|folds|repeats|split|at|debug|seed|image|as-original|prediction(?:-is-cost)?",
          "in the settings"}};
     for (const auto& [options, place] : places)
         message.replace(QRegularExpression(QString(R"(\(--(%1)( [^)]*)?\))").arg(options)), QString("(%1)").arg(place));
