@@ -35,7 +35,7 @@ public:
         declareMetric(arguments, m_request.metric);
         arguments.option(
             "--size", "WxH", [this](const std::string& text) { parseSize(text, m_request.size); },
-            "Of a plot, in pixels at 96 to the inch (default: 800x520)");
+            "Of a plot's file, in pixels at 96 to the inch (default: 800x520)");
         arguments.count("--dpi", m_dotsPerInch, "The resolution of a PNG");
     }
 

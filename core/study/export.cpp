@@ -115,7 +115,7 @@ private:
                               m_paint(figure, extension, m_request.size));
             if (wants(ExportFormat::Csv))
                 writeCsv(claim(folder / concat("plot_", figure->name, ".csv")), figureSheet(figure), control.quiet());
-            if (wants(ExportFormat::Html)) m_report.addFigure(*figure, m_paint(figure, "svg", m_request.size));
+            if (wants(ExportFormat::Html)) m_report.addFigure(*figure, m_paint(figure, "svg", HtmlReport::plotSize));
         }
     }
 

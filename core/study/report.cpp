@@ -28,7 +28,7 @@ th, td { padding: .3em .8em; border-bottom: 1px solid #dfe3e8; text-align: right
 th:first-child, td:first-child { text-align: left; padding-left: 0 }
 th { color: #586273; font-weight: 600 }
 pre { background: #f4f5f7; border-radius: 6px; padding: .7em 1em; white-space: pre-wrap }
-figure { display: inline-block; vertical-align: top; width: 34em; max-width: 100%; margin: .8em 1.5em .8em 0;
+figure { display: inline-block; vertical-align: top; width: 510px; max-width: 100%; margin: .8em 1.5em .8em 0;
          break-inside: avoid }
 figure svg { width: 100%; height: auto } figcaption { font-size: .87em }
 @media print { body { background: none; padding: 0 } section { border: 0; padding: 0 } nav { display: none } }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/study/leaderboard.h"
+#include "core/study/painter.h"
 
 namespace core {
 
@@ -10,6 +11,9 @@ namespace core {
 /// One HTML page that needs no other file, no network and no script. The study must outlive it.
 class HtmlReport {
 public:
+    /// As wide as the page shows a plot, so that its text is not scaled down.
+    static constexpr PlotSize plotSize{.width = 510, .height = 400};
+
     explicit HtmlReport(const Study& study) : m_study(study) {}
 
     /// Each of these starts a section.

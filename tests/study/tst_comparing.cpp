@@ -189,9 +189,10 @@ private slots:
             QVERIFY2(std::ranges::count(files, scratch.path("out/") + name) == 1, name);
         QCOMPARE(readFile(scratch.path("out/2-..-..-i-i/folds.svg")), "<?xml?><svg>folds svg 640</svg>");
         const std::string report = readFile(scratch.path("out/report.html"));
-        for (const char* part :
-             {"Which is better?", "<svg>sweep svg", "<h2>../../&lt;i&gt;é&lt;/i&gt;</h2>", "--rounds 2"})
+        for (const char* part : {"Which is better?", "<h2>../../&lt;i&gt;é&lt;/i&gt;</h2>", "--rounds 2"})
             VERIFY_CONTAINS(report, part);
+        // The report's plots are drawn as wide as they are shown, whatever the size of the files.
+        for (const char* part : {"<svg>sweep svg 510</svg>", "width: 510px"}) VERIFY_CONTAINS(report, part);
         QVERIFY(report.find("<i>") == std::string::npos && report.find("<?xml") == std::string::npos);
     }
 
