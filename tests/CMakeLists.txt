@@ -9,6 +9,16 @@ add_library(foldsight_test_support STATIC support/support.cpp)
 target_link_libraries(foldsight_test_support PUBLIC foldsight_core Qt6::Test)
 set_source_files_properties(support/support.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
+add_executable(planted_race EXCLUDE_FROM_ALL support/planted_race.cpp)
+target_link_libraries(planted_race PRIVATE foldsight_test_support)
+if(FOLDSIGHT_SANITIZE STREQUAL thread)
+    add_library(foldsight_unshared_clone OBJECT support/unshared_clone.cpp)
+    target_link_libraries(foldsight_test_support INTERFACE $<TARGET_OBJECTS:foldsight_unshared_clone>)
+    set_target_properties(planted_race PROPERTIES EXCLUDE_FROM_ALL OFF)
+    add_test(NAME planted_race COMMAND planted_race)
+    set_tests_properties(planted_race PROPERTIES PASS_REGULAR_EXPRESSION "ThreadSanitizer: data race" TIMEOUT 60)
+endif()
+
 add_library(foldsight_test_headers OBJECT support/headers.cpp)
 target_link_libraries(foldsight_test_headers PRIVATE foldsight_core Qt6::Test)
 target_precompile_headers(foldsight_test_headers PRIVATE
