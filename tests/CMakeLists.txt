@@ -9,6 +9,7 @@ add_library(foldsight_test_support STATIC support/support.cpp)
 target_link_libraries(foldsight_test_support PUBLIC foldsight_core Qt6::Test)
 set_source_files_properties(support/support.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
+# A target in every build, so that clang-tidy knows its flags.
 add_executable(planted_race EXCLUDE_FROM_ALL support/planted_race.cpp)
 target_link_libraries(planted_race PRIVATE foldsight_test_support)
 if(FOLDSIGHT_SANITIZE STREQUAL thread)
