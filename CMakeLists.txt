@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Foldsight VERSION 0.1.0 LANGUAGES CXX)
 
 option(FOLDSIGHT_NATIVE "Use every instruction of this machine's CPU" OFF)
+option(FOLDSIGHT_UNITY "Compile the sources of each folder as one unit" ON)
 option(FOLDSIGHT_WERROR "Treat compiler warnings as errors" OFF)
 option(FOLDSIGHT_FUZZ "Build the libFuzzer targets in place of the programs (needs Clang)" OFF)
 set(FOLDSIGHT_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize")
@@ -9,6 +10,7 @@ set(FOLDSIGHT_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanit
 include(packaging/cmake/BuildSettings.cmake)
 include(packaging/cmake/XGBoost.cmake)
 
+find_package(fmt 9 REQUIRED)
 add_subdirectory(core)
 if(FOLDSIGHT_FUZZ)
     add_subdirectory(tests/fuzz)

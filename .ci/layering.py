@@ -7,17 +7,26 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 
-MODELS = ["core/base", "core/data", "core/tensor", "core/metrics", "core/models"]
+BASE = ["core/base", "core/settings"]
+MODELS = [*BASE, "core/data", "core/tensor", "core/metrics", "core/models"]
+VALIDATION = [*MODELS, "core/cluster", "core/validation"]
 MAY_INCLUDE = {
     "core/base": [],
-    "core/data": ["core/base"],
-    "core/io": ["core/base", "core/data"],
-    "core/tensor": ["core/base"],
-    "core/metrics": ["core/base"],
+    "core/settings": BASE,
+    "core/data": BASE,
+    "core/io": [*BASE, "core/data"],
+    "core/tensor": BASE,
+    "core/metrics": BASE,
     "core/models": MODELS,
-    "core/validation": MODELS,
-    "core/tuning": [*MODELS, "core/validation"],
+    "core/cluster/jobs": ["core"],
+    "core/cluster": BASE,
+    "core/validation": VALIDATION,
+    "core/explain": VALIDATION,
+    "core/tuning": VALIDATION,
     "core/study": ["core"],
+    "core/search": ["core"],
+    "core/report": ["core"],
+    "core/lessons": ["core"],
     "ui": ["core"],
     "app/cli": ["core"],
     "app/mpi": ["core", "app/cli"],

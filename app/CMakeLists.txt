@@ -6,6 +6,8 @@ add_compile_options($<IF:$<CONFIG:Release>,-O1,-O0>)
 
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
 add_library(foldsight_cli STATIC ${sources})
+compile_by_folder(foldsight_cli)
+set_source_files_properties(cli/arguments.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # CLI11 is slow to compile.
 target_link_libraries(foldsight_cli PUBLIC foldsight_core PRIVATE CLI11::CLI11)
 target_precompile_headers(foldsight_cli PRIVATE <filesystem> <functional> <nlohmann/json.hpp> <stop_token> <variant>)
 

@@ -5,12 +5,18 @@ find_package(SQLite3 3.31 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
+find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
+find_library(XXHASH_LIBRARY xxhash REQUIRED)
+find_path(BOOST_MATH_INCLUDE_DIR boost/math/distributions/students_t.hpp REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(foldsight_core SHARED ${sources})
+compile_by_folder(foldsight_core)
 target_link_libraries(foldsight_core
-    PUBLIC foldsight_settings nlohmann_json::nlohmann_json Threads::Threads
-    PRIVATE foldsight_xgboost Eigen3::Eigen simdjson::simdjson SQLite::SQLite3 ZLIB::ZLIB ${CSV_LIBRARY})
+    PUBLIC foldsight_settings fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
+    PRIVATE foldsight_xgboost Eigen3::Eigen simdjson::simdjson SQLite::SQLite3 ZLIB::ZLIB ${CSV_LIBRARY}
+        ${UTF8PROC_LIBRARY} ${XXHASH_LIBRARY})
+target_include_directories(foldsight_core SYSTEM PRIVATE ${BOOST_MATH_INCLUDE_DIR})
 # An optimised build spends its time in the optimiser, and without these ccache can share its objects between presets.
 if(CMAKE_BUILD_TYPE STREQUAL Debug)
     target_precompile_headers(foldsight_core PRIVATE
@@ -18,12 +24,15 @@ if(CMAKE_BUILD_TYPE STREQUAL Debug)
         <unordered_map> <variant> <vector>)
 endif()
 
+# Boost.Math is slow to compile.
+set_source_files_properties(metrics/statistics.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 # Eigen is unusably slow without the optimiser. On a CPU with AVX-512 it makes GCC 12 warn about its own header
 # (bug 105593).
 file(GLOB kernels CONFIGURE_DEPENDS tensor/kernels/*.cpp tensor/rules.cpp)
 set(eigen_options $<$<CONFIG:Debug>:-O1>
     $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized> $<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized>)
-set_source_files_properties(models/gaussian_process.cpp models/cost/kernel.cpp ${kernels} PROPERTIES
+set_source_files_properties(models/gp/gaussian_process.cpp models/cost/kernel.cpp ${kernels} PROPERTIES
     SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "${eigen_options}")
 
 # The tensor kernels rely on loops being vectorised in every kind of build. No flag here changes a result.

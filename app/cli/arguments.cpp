@@ -1,6 +1,7 @@
 #include "app/cli/arguments.h"
 
 #include <CLI/CLI.hpp>
+#include <fmt/core.h>
 
 #include <charconv>
 
@@ -11,7 +12,7 @@ std::size_t parseCount(const std::string& name, const std::string& text) {
     std::size_t count = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
     if (error != std::errc{} || end != text.data() + text.size())
-        throw core::InputError(core::concat(name, " takes a whole number from 0 up, not ", core::inQuotes(text), '.'));
+        throw core::InputError(fmt::format("{} takes a whole number from 0 up, not {}.", name, core::inQuotes(text)));
     return count;
 }
 
@@ -20,9 +21,9 @@ void refuseUnknown(const CLI::App& command) {
     if (extras.empty()) return;
     core::Strings known;
     for (const CLI::Option* option : command.get_options()) known.push_back(option->get_name());
-    throw core::InputError(core::concat(command.get_name(), " does not take ", core::inQuotes(extras.front()), '.',
-                                        core::didYouMean(extras.front(), known), " See ",
-                                        command.get_parent()->get_name(), ' ', command.get_name(), " --help."));
+    throw core::InputError(fmt::format("{} does not take {}.{} See {} {} --help.", command.get_name(),
+                                       core::inQuotes(extras.front()), core::didYouMean(extras.front(), known),
+                                       command.get_parent()->get_name(), command.get_name()));
 }
 
 } // namespace
@@ -60,7 +61,7 @@ void Arguments::texts(const std::string& name, const std::string& value, core::S
 void Arguments::count(const std::string& name, std::size_t& target, const std::string& help) {
     option(
         name, "N", [name, &target](const std::string& text) { target = parseCount(name, text); },
-        core::concat(help, " (default: ", target, ')'));
+        fmt::format("{} (default: {})", help, target));
 }
 
 void Arguments::count(const std::string& name, std::optional<std::size_t>& target, const std::string& help) {
@@ -91,8 +92,8 @@ std::optional<std::size_t> parseArguments(core::Strings words, const std::vector
         return std::nullopt;
     } catch (const CLI::ParseError& error) {
         const std::vector<CLI::App*> named = program.get_subcommands();
-        throw core::InputError(core::concat(error.what(), ". See ", own.name, ' ',
-                                            named.empty() ? "" : named.front()->get_name() + ' ', "--help."));
+        throw core::InputError(fmt::format("{}. See {} {}--help.", error.what(), own.name,
+                                           named.empty() ? "" : named.front()->get_name() + ' '));
     }
     const auto chosen = std::ranges::find_if(parsers, &CLI::App::parsed);
     refuseUnknown(**chosen);

@@ -2,8 +2,8 @@
 
 #include "app/cli/arguments.h"
 #include "core/base/atomic_file.h"
-#include "core/base/team.h"
-#include "core/study/painter.h"
+#include "core/cluster/team.h"
+#include "core/report/painter.h"
 
 #include <nlohmann/json.hpp>
 

@@ -1,6 +1,8 @@
 #include "app/cli/study_report.h"
 #include "core/study/study_file.h"
 
+#include <fmt/core.h>
+
 namespace cli {
 namespace {
 
@@ -22,8 +24,9 @@ public:
     Report run(const Context& context) override {
         const std::vector<core::StudyRun> runs = loadRuns(context.control.part(0, 0.7));
         if (runs.size() < 2)
-            throw core::InputError(core::concat("A comparison needs two runs, and ", core::listed(m_paths), " has ",
-                                                runs.size(), ". Name another study too, or one that sweep wrote."));
+            throw core::InputError(fmt::format(
+                "A comparison needs two runs, and {} has {}. Name another study too, or one that sweep wrote.",
+                core::listed(m_paths), runs.size()));
         const core::Metric metric = core::chooseMetric(*runs.front().run, m_metric);
         const std::size_t reference =
             m_against == "best" ? core::bestRun(runs, metric) : core::findRun(runs, m_against);
@@ -38,11 +41,12 @@ private:
         std::vector<core::StudyRun> runs;
         const auto count = double(m_paths.size());
         for (std::size_t index = 0; index < m_paths.size(); ++index) {
-            core::Study study = core::loadStudy(m_paths[index], core::FoldModels::Sealed,
+            core::Study study = core::loadStudy(m_paths[index], core::FoldModels::Unparsed,
                                                 control.part(double(index) / count, double(index + 1) / count));
             for (core::StudyRun& entry : study.runs) {
                 if (m_paths.size() > 1)
-                    entry.name = study.runs.size() == 1 ? labels[index] : core::concat(labels[index], ": ", entry.name);
+                    entry.name =
+                        study.runs.size() == 1 ? labels[index] : fmt::format("{}: {}", labels[index], entry.name);
                 runs.push_back(entry);
             }
         }

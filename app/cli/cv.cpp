@@ -3,6 +3,8 @@
 #include "core/validation/cross_validation.h"
 #include "core/validation/faults.h"
 
+#include <fmt/core.h>
+
 namespace cli {
 namespace {
 
@@ -32,7 +34,7 @@ public:
         m_output.reading = job.provenance.reading;
         if (m_fault) return runWithFault(job, context);
         core::CrossValidation validation(job.table, job.experiment, team);
-        if (m_output.plotFormat.empty()) validation.sealModels();
+        if (m_output.plotFormat.empty()) validation.keepModelsUnparsed();
         if (!m_output.folder.empty()) validation.keepFoldsIn(m_output.folder);
         core::Strings warnings;
         const std::size_t resumed = m_resume ? validation.resume(warnings, context.control) : 0;
@@ -42,7 +44,7 @@ public:
         Report report = reportRun(*run);
         core::append(report.warnings, warnings);
         if (m_resume) report.json["resumed_folds"] = resumed;
-        if (resumed > 0) report.text += core::concat("\nTook over ", core::counted(resumed, "finished fold"), ".\n");
+        if (resumed > 0) report.text += fmt::format("\nTook over {}.\n", core::counted(resumed, "finished fold"));
         m_output.write(run, report, context);
         validation.discardKeptFolds();
         return report;
@@ -69,7 +71,7 @@ private:
             m_options.experiment(context) != core::Experiment{})
             throw core::InputError("--as-saved takes one study, and all settings from it. Leave out the others.");
         if (!m_output.folder.empty()) input.protectFrom(std::filesystem::path(m_output.folder) / core::studyFileName);
-        return core::loadStudy(input.files.front(), core::FoldModels::Sealed, context.control.part(0, 0.05));
+        return core::loadStudy(input.files.front(), core::FoldModels::Unparsed, context.control.part(0, 0.05));
     }
 
     ExperimentOptions m_options;

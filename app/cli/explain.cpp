@@ -1,7 +1,9 @@
 #include "app/cli/command.h"
 #include "app/cli/terminal.h"
-#include "core/study/explanation_tables.h"
+#include "core/report/explanation_tables.h"
 #include "core/study/study_file.h"
+
+#include <fmt/core.h>
 
 namespace cli {
 namespace {
@@ -16,7 +18,7 @@ void addSheet(Report& report, const std::string& key, const std::string& title, 
         for (std::size_t column = 0; column < sheet.header.size(); ++column)
             std::visit([&](const auto& value) { line[sheet.header[column]] = value; }, sheet.cell(row, column));
     }
-    if (sheet.rows > 0) report.text += core::concat('\n', title, '\n', layOut(sheet, printedLines));
+    if (sheet.rows > 0) report.text += fmt::format("\n{}\n{}", title, layOut(sheet, printedLines));
 }
 
 Report explainRun(const core::Run& run, const core::Control& control) {
@@ -27,10 +29,11 @@ Report explainRun(const core::Run& run, const core::Control& control) {
                                    : ranks    ? core::rowsFastButRankedLow(run)
                                               : core::rowsWithHighest(run, core::sampleErrors(run));
     report.json["suspect_rows"] = suspects;
-    report.text = core::concat(classifies ? "Rows that are wrong in every repeat: "
-                               : ranks    ? "Rows that are fast but ranked low: "
-                                          : "Rows with the largest errors: ",
-                               suspects.empty() ? "none" : core::listed(suspects, 20), '\n');
+    report.text = fmt::format("{}{}\n",
+                              classifies ? "Rows that are wrong in every repeat: "
+                              : ranks    ? "Rows that are fast but ranked low: "
+                                         : "Rows with the largest errors: ",
+                              suspects.empty() ? "none" : core::listed(suspects, 20));
     addSheet(report, "importance", "Feature importance", core::importanceSheet(core::featureImportance(run, control)));
     addSheet(report, "slices", "Slices with the worst error",
              core::slicesSheet(core::worstSlices(run, printedLines, control)));
@@ -48,11 +51,11 @@ Report explainOneRow(const core::Run& run, std::size_t index, const core::Contro
     }
     if (!row.contributions.empty()) report.json.update({{"output", row.output}, {"base", row.base}});
     addSheet(report, "contributions",
-             core::concat("Contributions to the ", row.output, ", from ", core::formatRounded(row.base)),
+             fmt::format("Contributions to the {}, from {}", row.output, core::formatRounded(row.base)),
              core::contributionsSheet(row));
     addSheet(report, "neighbours", "Nearest training rows", core::neighboursSheet(row));
     if (row.pick) report.json["pick"] = *row.pick;
-    addSheet(report, "differences", core::concat("Against the model's pick, row ", row.pick.value_or(0)),
+    addSheet(report, "differences", fmt::format("Against the model's pick, row {}", row.pick.value_or(0)),
              core::differencesSheet(row));
     return report;
 }

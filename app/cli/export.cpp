@@ -1,7 +1,9 @@
-#include "core/study/export.h"
+#include "core/report/export.h"
 
 #include "app/cli/study_report.h"
 #include "core/study/study_file.h"
+
+#include <fmt/core.h>
 
 #include <sstream>
 
@@ -47,13 +49,13 @@ public:
         if (m_request.needsPainter() && !context.services.paint)
             throw core::InputError("This program draws no plots. Choose csv or models (--format).");
         const bool onlyModels = m_request.formats == std::set{core::ExportFormat::Models};
-        core::Study study = core::loadStudy(m_path, onlyModels ? core::FoldModels::Sealed : core::FoldModels::Usable,
+        core::Study study = core::loadStudy(m_path, onlyModels ? core::FoldModels::Unparsed : core::FoldModels::Usable,
                                             context.control.part(0, 0.2));
         if (!m_run.empty()) study.runs = {study.runs[core::findRun(study.runs, m_run)]};
         const core::Strings files =
             core::exportStudy(study, m_request, context.services.paint, context.control.part(0.2, 1));
         return {{{"files", files}},
-                core::concat("Wrote ", core::counted(files.size(), "file"), " to ", m_folder, ".\n"),
+                fmt::format("Wrote {} to {}.\n", core::counted(files.size(), "file"), m_folder),
                 files.empty() ? core::Strings{"Predictions that were made elsewhere have no models."}
                               : core::Strings{}};
     }

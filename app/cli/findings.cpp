@@ -1,7 +1,10 @@
 #include "app/cli/findings.h"
 
 #include "app/cli/terminal.h"
-#include "core/study/diagnosis.h"
+#include "core/report/diagnosis.h"
+#include "core/settings/mentions.h"
+
+#include <fmt/core.h>
 
 namespace cli {
 namespace {
@@ -21,7 +24,9 @@ Json toJson(const core::TracedOperation& operation) {
 }
 
 Json toJson(const core::Finding& finding) {
-    Json json{{"kind", core::findingKindNames(finding.kind)}, {"stage", finding.stage}, {"message", finding.message}};
+    Json json{{"kind", core::findingKindNames(finding.kind)},
+              {"stage", finding.stage},
+              {"message", core::wordAsOptions(finding.message)}};
     addLocation(json, finding.location);
     if (!finding.operation.empty()) json["operation"] = finding.operation;
     if (!finding.argument.empty()) json["argument"] = finding.argument;
@@ -55,7 +60,7 @@ Report reportFindings(const core::Findings& findings) {
     Report report{.text = core::counted(findings.size(), "finding") + ":\n"};
     for (const core::Finding& finding : findings) {
         report.json["findings"].push_back(toJson(finding));
-        report.text += core::concat("  [", core::describeStage(finding), "] ", finding.describe(), '\n');
+        report.text += fmt::format("  [{}] {}\n", core::describeStage(finding), finding.describe());
         if (const core::Sheet operations = core::operationsSheet(finding, printedOperations); operations.rows > 1)
             report.text += "\nThe last operations:\n" + layOut(operations);
     }

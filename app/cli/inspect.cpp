@@ -3,6 +3,8 @@
 #include "core/data/checks.h"
 #include "core/data/profile.h"
 
+#include <fmt/core.h>
+
 namespace cli {
 namespace {
 
@@ -19,8 +21,8 @@ void addColumns(Report& report, const core::Table& table) {
     report.text += '\n' + layOut(core::Sheet::fromRows({"column", "type", "missing", "values"}, std::move(lines)));
     if (!table.sparse) return;
     report.json["sparse"] = {{"columns", table.sparse->width}, {"entries", table.sparse->values.size()}};
-    report.text += core::concat("and ", core::counted(table.sparse->width, "sparse column"), " with ",
-                                core::counted(table.sparse->values.size(), "entry", "entries"), '\n');
+    report.text += fmt::format("and {} with {}\n", core::counted(table.sparse->width, "sparse column"),
+                               core::counted(table.sparse->values.size(), "entry", "entries"));
 }
 
 Json countsOf(const core::TaskProfile& task) {
@@ -52,7 +54,7 @@ void addRoles(Report& report, const core::Dataset& data, bool debug) {
     report.json["kind"] = core::kindNames(data.kind);
     report.json["target"] = data.targetName();
     if (core::hasClasses(data.kind)) report.json["classes"] = data.classes;
-    report.text += core::concat("Target: ", data.targetName(), " (", core::kindNames(data.kind), ")\n");
+    report.text += fmt::format("Target: {} ({})\n", data.targetName(), core::kindNames(data.kind));
     if (data.isTrialLog()) addTasks(report, data);
 }
 
@@ -66,8 +68,8 @@ public:
     Report run(const Context& context) override {
         const core::SharedTable table = m_input.read(context.control);
         Report report{{{"format", table->format}, {"rows", table->rows()}, {"detected", table->detected}},
-                      core::concat(table->format, ", ", core::counted(table->rows(), "row"),
-                                   table->detected.empty() ? "" : "; ", core::joined(table->detected, ", "), '\n'),
+                      fmt::format("{}, {}{}{}\n", table->format, core::counted(table->rows(), "row"),
+                                  table->detected.empty() ? "" : "; ", core::joined(table->detected, ", ")),
                       table->warnings};
         core::append(report.warnings, core::strayWarnings(*table));
         try {

@@ -3,6 +3,8 @@
 #include "core/models/model_file.h"
 #include "core/validation/final_model.h"
 
+#include <fmt/core.h>
+
 namespace cli {
 namespace {
 
@@ -25,7 +27,7 @@ public:
         Report report{{{"rows", sheet.rows}, {"kind", core::kindNames(model->card().kind)}}, layOut(sheet), warnings};
         if (m_path.empty()) return report;
         core::writeCsv(m_path, sheet, context.control.part(0.8, 1));
-        report.text = core::concat("Wrote ", core::counted(sheet.rows, "prediction"), " to ", m_path, ".\n");
+        report.text = fmt::format("Wrote {} to {}.\n", core::counted(sheet.rows, "prediction"), m_path);
         return report;
     }
 

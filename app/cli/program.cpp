@@ -3,6 +3,9 @@
 #include "app/cli/findings.h"
 #include "app/cli/terminal.h"
 #include "core/base/parallel.h"
+#include "core/settings/mentions.h"
+
+#include <fmt/core.h>
 
 #include <csignal>
 #include <iostream>
@@ -33,8 +36,8 @@ struct CommonOptions {
 };
 
 Ending failure(ExitStatus status, const std::string& message, const core::Location& where = {}) {
-    Ending ending{.status = status, .error = message};
-    Json& error = ending.report.json["error"] = {{"message", message}};
+    Ending ending{.status = status, .error = core::wordAsOptions(message)};
+    Json& error = ending.report.json["error"] = {{"message", ending.error}};
     addLocation(error, where);
     return ending;
 }
@@ -79,6 +82,8 @@ Ending explainException(bool debug) {
 
 void print(Ending& ending) {
     Report& report = ending.report;
+    for (std::string& warning : report.warnings) warning = core::wordAsOptions(warning);
+    report.text = core::wordAsOptions(report.text);
     for (const std::string& warning : report.warnings)
         std::cerr << "foldsight: warning: " << printable(warning) << '\n';
     if (!ending.error.empty()) std::cerr << "foldsight: " << printable(ending.error) << '\n';
@@ -118,7 +123,7 @@ int run(const core::Strings& words, const Services& services, const std::vector<
 }
 
 void Ending::blame(const std::string& culprit) {
-    if (!error.empty()) report.json["error"]["message"] = error = core::concat(culprit, ": ", error);
+    if (!error.empty()) report.json["error"]["message"] = error = fmt::format("{}: {}", culprit, error);
 }
 
 Ending attempt(const core::Strings& words, const Services& services, const std::vector<CommandEntry>& commands,

@@ -1,6 +1,8 @@
 #include "app/cli/terminal.h"
 #include "app/cli/tuning_input.h"
-#include "core/tuning/shared_replay.h"
+#include "core/cluster/jobs/shared_replay.h"
+
+#include <fmt/core.h>
 
 namespace cli {
 namespace {
@@ -18,7 +20,7 @@ std::vector<tuning::StrategyKind> parseStrategies(const core::Strings& words) {
 }
 
 std::string arrivalKey(std::size_t tolerance) {
-    return core::concat("trials_to_", tuning::tolerancePercents[tolerance], "_percent");
+    return fmt::format("trials_to_{}_percent", tuning::tolerancePercents[tolerance]);
 }
 
 Json toJson(const tuning::StrategyResult& result) {
@@ -70,12 +72,12 @@ public:
         const tuning::Replay& replay = *shared;
 
         Report report{toJson(replay),
-                      core::concat(tuning::summaryOf(replay), "\n\n", layOut(tuning::summarySheet(replay))),
+                      fmt::format("{}\n\n{}", tuning::summaryOf(replay), layOut(tuning::summarySheet(replay))),
                       m_files.warnings};
         core::append(report.warnings, replay.warnings);
         if (m_path.empty()) return report;
         core::writeCsv(m_path, tuning::curvesSheet(replay), context.control.quiet());
-        report.text += core::concat("\nWrote ", m_path, ".\n");
+        report.text += fmt::format("\nWrote {}.\n", m_path);
         return report;
     }
 

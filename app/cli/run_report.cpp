@@ -2,9 +2,11 @@
 
 #include "app/cli/terminal.h"
 #include "core/base/parallel.h"
+#include "core/report/tables.h"
 #include "core/study/study_file.h"
-#include "core/study/tables.h"
 #include "core/validation/verdict.h"
+
+#include <fmt/core.h>
 
 namespace cli {
 namespace {
@@ -57,7 +59,7 @@ Report reportRun(const core::Run& run) {
                            {"folds", run.folds.size() / run.experiment.repeats},
                            {"repeats", run.experiment.repeats},
                            {"verdict", verdict.sentence}},
-                  .text = core::concat(verdict.sentence, "\n\n", layOut(core::summarySheet(run))),
+                  .text = fmt::format("{}\n\n{}", verdict.sentence, layOut(core::summarySheet(run))),
                   .warnings = run.warnings};
     Json& json = report.json;
     if (core::hasClasses(data.kind)) json["classes"] = data.classes;
@@ -67,7 +69,7 @@ Report reportRun(const core::Run& run) {
     json["findings"] = Json::array();
 
     if (run.tasks.size() > 1) report.text += '\n' + layOut(core::taskSummarySheet(run));
-    for (const std::string& note : verdict.notes) report.text += core::concat('\n', note, '\n');
+    for (const std::string& note : verdict.notes) report.text += fmt::format("\n{}\n", note);
     return report;
 }
 
@@ -108,13 +110,13 @@ void RunOutput::write(const core::SharedRun& run, Report& report, const Context&
     if (!plotFormat.empty())
         for (const core::SharedFigure& figure : core::allFigures(core::Scene::of(run), context.control))
             context.services.drawFigure(*figure, files.emplace_back(std::filesystem::path(folder) /
-                                                                    core::concat(figure->name, '.', plotFormat)));
+                                                                    fmt::format("{}.{}", figure->name, plotFormat)));
     announce(files, report);
 }
 
 void RunOutput::announce(const core::Strings& files, Report& report) const {
     report.json["files"] = files;
-    report.text += core::concat("\nWrote ", core::counted(files.size(), "file"), " to ", folder, ".\n");
+    report.text += fmt::format("\nWrote {} to {}.\n", core::counted(files.size(), "file"), folder);
 }
 
 } // namespace cli

@@ -2,6 +2,8 @@
 
 #include "app/cli/terminal.h"
 
+#include <fmt/core.h>
+
 namespace cli {
 
 Json describeRun(const core::StudyRun& entry) {
@@ -18,8 +20,8 @@ Json describeRun(const core::StudyRun& entry) {
 Report reportComparison(const std::vector<core::StudyRun>& runs, const core::Leaderboard& board) {
     const std::string metric = core::metricNames(board.metric);
     Report report{{{"metric", metric}, {"reference", board.reference.name}, {"verdict", board.verdict()}},
-                  core::concat(board.verdict(), "\n\n", layOut(core::leaderboardSheet(board), runs.size()), '\n',
-                               board.caveat(), '\n')};
+                  fmt::format("{}\n\n{}\n{}\n", board.verdict(), layOut(core::leaderboardSheet(board), runs.size()),
+                              board.caveat())};
     for (const core::StudyRun& entry : runs) report.json["runs"].push_back(describeRun(entry));
     Json& differences = report.json["differences"] = Json::array();
     for (const core::Leaderboard::Rival& rival : board.rivals) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/command.h"
-#include "core/study/leaderboard.h"
+#include "core/search/leaderboard.h"
 
 /// What the commands that work on several runs share.
 namespace cli {

@@ -5,6 +5,8 @@
 #include "core/io/input.h"
 #include "core/io/related.h"
 
+#include <fmt/core.h>
+
 namespace cli {
 namespace {
 
@@ -73,7 +75,7 @@ public:
         if (!suggestions.batch.empty()) report.text += '\n' + layOut(tuning::readableSheet(suggestions));
         if (m_path.empty()) return report;
         core::writeCsv(m_path, tuning::suggestionsSheet(suggestions), context.control.quiet());
-        report.text += core::concat("\nWrote ", m_path, ".\n");
+        report.text += fmt::format("\nWrote {}.\n", m_path);
         return report;
     }
 

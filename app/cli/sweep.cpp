@@ -1,8 +1,10 @@
-#include "core/study/sweep.h"
+#include "core/search/sweep.h"
 
 #include "app/cli/run_report.h"
 #include "app/cli/study_report.h"
 #include "core/study/study_file.h"
+
+#include <fmt/core.h>
 
 namespace cli {
 namespace {
@@ -64,7 +66,7 @@ private:
         for (const core::Figure& figure : {core::sweepFigure(study.runs, board.metric), core::differencesFigure(board)})
             if (!figure.isEmpty())
                 context.services.drawFigure(
-                    figure, files.emplace_back(pathOf(core::concat(figure.name, '.', m_output.plotFormat))));
+                    figure, files.emplace_back(pathOf(fmt::format("{}.{}", figure.name, m_output.plotFormat))));
         return files;
     }
 

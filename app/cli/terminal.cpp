@@ -3,6 +3,7 @@
 #include "app/cli/program.h"
 #include "core/base/spelling.h"
 
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -41,9 +42,9 @@ void ProgressBar::show(double fraction) {
     m_drawn = true;
     constexpr std::size_t width = 32;
     const auto filled = static_cast<std::size_t>(std::clamp(fraction, 0.0, 1.0) * width);
-    std::cerr << core::concat("\r[", std::string(filled, '#'), std::string(width - filled, '-'), "] ",
-                              int(100 * fraction), "%  ",
-                              core::formatFixed(std::chrono::duration<double>(now - m_start).count(), 1), " s\033[K")
+    std::cerr << fmt::format("\r[{}{}] {}%  {} s\033[K", std::string(filled, '#'), std::string(width - filled, '-'),
+                             int(100 * fraction),
+                             core::formatFixed(std::chrono::duration<double>(now - m_start).count(), 1))
               << std::flush;
 }
 
@@ -86,7 +87,7 @@ std::string layOut(const core::Sheet& sheet, std::size_t most) {
         text.erase(text.find_last_not_of(' ') + 1);
         text += '\n';
     }
-    return sheet.rows > most ? core::concat(text, "and ", sheet.rows - most, " more\n") : text;
+    return sheet.rows > most ? fmt::format("{}and {} more\n", text, sheet.rows - most) : text;
 }
 
 } // namespace cli

@@ -3,6 +3,8 @@
 #include "core/models/rank_cost_model.h"
 #include "core/validation/final_model.h"
 
+#include <fmt/core.h>
+
 namespace cli {
 namespace {
 
@@ -38,9 +40,9 @@ public:
                  {"rows", rows},
                  {"rounds", card.roundsKept},
                  {"rounds_run", card.roundsRun}},
-                core::concat("Trained ", card.learner, " on ", core::counted(rows, "row"), " and kept ",
-                             card.roundsKept, " of ", core::counted(card.roundsRun, "round"),
-                             m_path.empty() ? "" : " in " + m_path, ".\n"),
+                fmt::format("Trained {} on {} and kept {} of {}{}.\n", card.learner, core::counted(rows, "row"),
+                            card.roundsKept, core::counted(card.roundsRun, "round"),
+                            m_path.empty() ? "" : " in " + m_path),
                 warnings};
     }
 

@@ -3,6 +3,8 @@
 #include "core/study/study_file.h"
 #include "core/validation/cross_validation.h"
 
+#include <fmt/core.h>
+
 namespace cli {
 namespace {
 
@@ -17,7 +19,7 @@ public:
 
     Report run(const Context& context) override {
         const core::Control& control = context.control;
-        core::Study study = core::loadStudy(m_path, core::FoldModels::Sealed, control.part(0, 0.05));
+        core::Study study = core::loadStudy(m_path, core::FoldModels::Unparsed, control.part(0, 0.05));
         const std::vector<core::StudyRun> earlier = study.runs;
         const core::SharedTable before = study.table;
         const core::ReadOptions& reading =
@@ -33,9 +35,9 @@ public:
         report.json["rows_added"] = added;
         for (const core::StudyRun& entry : std::span(study.runs).subspan(earlier.size()))
             report.json["runs"].push_back(describeRun(entry));
-        report.text += core::concat("\nAdded ", core::counted(added, "row"), " and ",
-                                    core::counted(study.runs.size() - earlier.size(), "run"), " to ", m_path,
-                                    ", which now has ", core::counted(study.table->rows(), "row"), ".\n");
+        report.text += fmt::format("\nAdded {} and {} to {}, which now has {}.\n", core::counted(added, "row"),
+                                   core::counted(study.runs.size() - earlier.size(), "run"), m_path,
+                                   core::counted(study.table->rows(), "row"));
         return report;
     }
 

@@ -1,6 +1,8 @@
 #include "app/cli/options.h"
+#include "core/cluster/jobs/shared_accuracy.h"
 #include "core/models/model_file.h"
-#include "core/validation/shared_accuracy.h"
+
+#include <fmt/core.h>
 
 namespace mpi {
 namespace {
@@ -21,8 +23,8 @@ public:
                                                          report.warnings, context.control.part(0.3, 1));
         const auto [correct, total] = accuracy.counts();
         report.json = {{"metrics", {{"accuracy", accuracy.evaluate()}}}, {"correct", correct}, {"total", total}};
-        report.text = core::concat("Accuracy ", core::formatFixed(100 * accuracy.evaluate(), 2), "%: ", correct, " of ",
-                                   total, " are right.\n");
+        report.text = fmt::format("Accuracy {}%: {} of {} are right.\n",
+                                  core::formatFixed(100 * accuracy.evaluate(), 2), correct, total);
         return report;
     }
 

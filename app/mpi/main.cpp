@@ -4,6 +4,8 @@
 #include "app/mpi/watchdog.h"
 #include "core/base/parallel.h"
 
+#include <fmt/core.h>
+
 #include <future>
 #include <iostream>
 
@@ -43,7 +45,7 @@ public:
         if (percent <= m_shown || now < m_next) return;
         m_shown = percent;
         m_next = now + 1s;
-        std::cerr << core::concat("progress ", percent, "%\n");
+        std::cerr << fmt::format("progress {}%\n", percent);
     }
 
 private:
@@ -73,7 +75,7 @@ private:
     stop.request_stop();
     if (team.rank() == speaker) {
         cli::Ending ending = work.get();
-        if (speaker != 0 && status != cli::Interrupted) ending.blame(core::concat("Rank ", speaker));
+        if (speaker != 0 && status != cli::Interrupted) ending.blame(fmt::format("Rank {}", speaker));
         status = cli::conclude(ending);
     } else {
         // Time to remove a draft. Work that is stuck, as in reading from a dead server, must not hold up the job.

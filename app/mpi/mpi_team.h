@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/team.h"
+#include "core/cluster/team.h"
 
 #include <atomic>
 #include <condition_variable>

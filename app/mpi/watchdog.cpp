@@ -2,6 +2,8 @@
 
 #include "app/cli/program.h"
 
+#include <fmt/core.h>
+
 #include <iostream>
 
 namespace mpi {
@@ -26,9 +28,9 @@ Watchdog::Watchdog(std::size_t rank)
               std::this_thread::sleep_for(std::chrono::milliseconds(1000 / ticksPerSecond));
               if (double(++m_silentTicks) < patience * ticksPerSecond) continue;
               if (rank < 2)
-                  std::cerr << core::concat(
-                      "foldsight: A rank has not answered for ", timeout,
-                      " s, so the job ends. With --resume, cv goes on from the finished folds.\n");
+                  std::cerr << fmt::format("foldsight: A rank has not answered for {} s, so the job ends. With "
+                                           "--resume, cv goes on from the finished folds.\n",
+                                           timeout);
               std::_Exit(cli::Failed);
           }
       }) {}

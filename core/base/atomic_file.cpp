@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -17,8 +18,9 @@ AtomicFile::AtomicFile(std::filesystem::path path) : m_path(std::move(path)) {
     if (cause) fail(cause);
     // Renaming over a folder fails late, and over a device or a pipe it would replace it.
     if (std::filesystem::exists(m_path, cause) && !std::filesystem::is_regular_file(m_path, cause))
-        throw RunError(concat("Cannot write ", m_path.string(), ": it is not an ordinary file. Choose another name."));
-    m_draft = m_path.parent_path() / concat(".foldsight-", getpid(), '-', drafts++, ".draft");
+        throw RunError(
+            fmt::format("Cannot write {}: it is not an ordinary file. Choose another name.", m_path.string()));
+    m_draft = m_path.parent_path() / fmt::format(".foldsight-{}-{}.draft", getpid(), drafts++);
     m_descriptor = open(m_draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     check(m_descriptor >= 0);
 }
@@ -42,8 +44,8 @@ void AtomicFile::commit() {
 }
 
 void AtomicFile::fail(const std::error_code& cause) const {
-    throw RunError(concat("Cannot write ", m_path.string(), ": ", cause.message(),
-                          ". Choose a folder that you may write to and that has room."));
+    throw RunError(fmt::format("Cannot write {}: {}. Choose a folder that you may write to and that has room.",
+                               m_path.string(), cause.message()));
 }
 
 void AtomicFile::check(bool succeeded) const {

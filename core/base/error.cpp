@@ -2,14 +2,16 @@
 
 #include "core/base/text.h"
 
+#include <fmt/core.h>
+
 namespace core {
 
 std::string Location::describe(const std::string& message) const {
     Strings parts;
     if (!file.empty()) parts.push_back(file);
-    if (line != 0) parts.push_back(concat("line ", line));
+    if (line != 0) parts.push_back(fmt::format("line {}", line));
     if (!column.empty()) parts.push_back("column " + inQuotes(column));
-    return parts.empty() ? message : concat(joined(parts, ", "), ": ", message);
+    return parts.empty() ? message : fmt::format("{}: {}", joined(parts, ", "), message);
 }
 
 } // namespace core

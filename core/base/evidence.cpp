@@ -1,5 +1,7 @@
 #include "core/base/evidence.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -25,8 +27,8 @@ std::size_t windowStart(std::size_t centre, std::size_t length, std::size_t whol
 
 std::string formatShape(IndexSpan shape) {
     Strings sizes;
-    for (const std::size_t size : shape) sizes.push_back(concat(size));
-    return concat('(', joined(sizes, ", "), ')');
+    for (const std::size_t size : shape) sizes.push_back(fmt::format("{}", size));
+    return fmt::format("({})", joined(sizes, ", "));
 }
 
 Indices differingAxes(const ShapeMismatch& shapes) {
@@ -104,14 +106,14 @@ Snapshot Elements::snapshot() const {
 std::string describe(const BadValues& values) {
     std::string first = std::isnan(values.first) ? "NaN" : formatNumber(values.first);
     if (values.position.empty()) return first;
-    return concat(values.count, " of ", counted(values.total, "value"), ", the first ", first, " at ",
-                  formatShape(values.position));
+    return fmt::format("{} of {}, the first {} at {}", values.count, counted(values.total, "value"), first,
+                       formatShape(values.position));
 }
 
 Finding findingAbout(std::string_view operation, FindingKind kind, std::string_view argument,
                      const std::string& problem) {
     return {.kind = kind,
-            .message = concat(operation, ": ", inQuotes(argument), ' ', problem, '.'),
+            .message = fmt::format("{}: {} {}.", operation, inQuotes(argument), problem),
             .operation = std::string(operation),
             .argument = std::string(argument)};
 }
@@ -119,7 +121,7 @@ Finding findingAbout(std::string_view operation, FindingKind kind, std::string_v
 Finding shapeFinding(std::string_view operation, std::string_view argument, ShapeMismatch shapes) {
     Finding finding = findingAbout(
         operation, FindingKind::Shape, argument,
-        concat("has the shape ", formatShape(shapes.found), " in place of ", formatShape(shapes.expected)));
+        fmt::format("has the shape {} in place of {}", formatShape(shapes.found), formatShape(shapes.expected)));
     finding.shapes = std::move(shapes);
     return finding;
 }

@@ -64,7 +64,7 @@ public:
 
 private:
     static std::string others(std::size_t count) {
-        return count == 0 ? "" : concat(" (", counted(count, "more problem"), "; --debug lists them.)");
+        return count == 0 ? "" : " (" + counted(count, "more problem") + "; ⟦debug⟧ lists them.)";
     }
 
     Findings m_findings;

@@ -19,7 +19,8 @@ template <class Enum, std::size_t Count> struct Names {
     [[nodiscard]] Enum parse(std::string_view word) const {
         for (std::size_t index = 0; index < Count; ++index)
             if (equalIgnoringCase(words[index], word)) return static_cast<Enum>(index);
-        throw InputError(concat("There is no ", subject, ' ', inQuotes(word), ". Choose from: ", listed(all()), '.'));
+        throw InputError("There is no " + std::string(subject) + ' ' + inQuotes(word) +
+                         ". Choose from: " + listed(all()) + '.');
     }
 };
 

@@ -49,7 +49,7 @@ RowTest search(const Sheet& sheet, std::string_view query) {
         for (std::size_t column = 0; column < sheet.header.size(); ++column) {
             const Cell cell = sheet.cell(row, column);
             if ((couldBeInNumber || std::holds_alternative<std::string>(cell)) &&
-                caseKey(spell(cell)).find(key) != std::wstring::npos)
+                caseKey(spell(cell)).find(key) != std::string::npos)
                 return true;
         }
         return false;

@@ -1,10 +1,13 @@
 #include "core/base/text.h"
 
+#include <fmt/core.h>
+#include <utf8proc.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <locale>
+#include <memory>
 
 namespace core {
 namespace {
@@ -14,9 +17,9 @@ template <class... Format> std::string toChars(double value, Format... format) {
     return {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), value, format...).ptr};
 }
 
-std::size_t editDistance(std::wstring_view a, std::wstring_view b) {
+std::size_t editDistance(std::string_view a, std::string_view b) {
     Indices row = allIndices(b.size() + 1);
-    for (const wchar_t letter : a) {
+    for (const char letter : a) {
         std::size_t diagonal = row[0]++;
         for (std::size_t j = 1; j <= b.size(); ++j) {
             const std::size_t replace = diagonal + (letter == b[j - 1] ? 0 : 1);
@@ -28,7 +31,7 @@ std::size_t editDistance(std::wstring_view a, std::wstring_view b) {
 }
 
 std::string withRemainder(const Strings& shown, std::size_t total) {
-    return joined(shown, ", ") + (total > shown.size() ? concat(" and ", total - shown.size(), " more") : "");
+    return joined(shown, ", ") + (total > shown.size() ? fmt::format(" and {} more", total - shown.size()) : "");
 }
 
 /// Of a number that no double can hold: whether it is too small for one, and not too large.
@@ -79,8 +82,8 @@ std::optional<double> parsePlainNumber(std::string_view text) {
 std::string counted(std::size_t count, std::string_view singular, std::string_view plural) {
     std::string digits = std::to_string(count);
     for (std::size_t end = digits.size(); end > 3;) digits.insert(end -= 3, 1, ',');
-    if (count == 1) return concat(digits, ' ', singular);
-    return plural.empty() ? concat(digits, ' ', singular, 's') : concat(digits, ' ', plural);
+    if (count == 1) return fmt::format("{} {}", digits, singular);
+    return plural.empty() ? fmt::format("{} {}s", digits, singular) : fmt::format("{} {}", digits, plural);
 }
 
 std::string inQuotes(std::string_view text) {
@@ -88,7 +91,7 @@ std::string inQuotes(std::string_view text) {
     while (length > 0 && length < text.size() && (text[length] & 0xC0) == 0x80) --length; // Inside a character.
     std::string shown(text.substr(0, length));
     std::ranges::replace_if(shown, [](unsigned char byte) { return byte < ' '; }, ' ');
-    return concat('"', shown, length < text.size() ? "…\"" : "\"");
+    return fmt::format(R"("{}{})", shown, length < text.size() ? "…\"" : "\"");
 }
 
 std::string listed(const Strings& items, std::size_t most) {
@@ -97,7 +100,8 @@ std::string listed(const Strings& items, std::size_t most) {
 
 std::string listed(IndexSpan numbers, std::size_t most) {
     Strings shown;
-    for (const std::size_t number : numbers.first(std::min(most, numbers.size()))) shown.push_back(concat(number));
+    for (const std::size_t number : numbers.first(std::min(most, numbers.size())))
+        shown.push_back(fmt::format("{}", number));
     return withRemainder(shown, numbers.size());
 }
 
@@ -128,17 +132,12 @@ std::string_view trimmed(std::string_view text) {
     return text;
 }
 
-std::wstring caseKey(std::string_view text) {
-    static const std::locale unicode("C.UTF-8");
-    std::wstring wide(text.size(), L'\0');
-    std::mbstate_t state{};
-    const char* read = nullptr;
-    wchar_t* written = nullptr;
-    std::use_facet<std::codecvt<wchar_t, char, std::mbstate_t>>(unicode).in(
-        state, text.data(), text.data() + text.size(), read, wide.data(), wide.data() + wide.size(), written);
-    std::use_facet<std::ctype<wchar_t>>(unicode).toupper(wide.data(), written);
-    wide.resize(written - wide.data());
-    return wide;
+std::string caseKey(std::string_view text) {
+    utf8proc_uint8_t* folded = nullptr;
+    const auto size = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &folded,
+                                   UTF8PROC_CASEFOLD);
+    const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner(folded, std::free);
+    return size < 0 ? std::string(text) : std::string(reinterpret_cast<const char*>(folded), size);
 }
 
 bool equalIgnoringCase(std::string_view a, std::string_view b) {
@@ -146,7 +145,7 @@ bool equalIgnoringCase(std::string_view a, std::string_view b) {
 }
 
 std::string didYouMean(std::string_view word, const Strings& candidates) {
-    const std::wstring key = caseKey(word);
+    const std::string key = caseKey(word);
     std::size_t least = key.size() / 3 + 2;
     const std::string* nearest = nullptr;
     for (const std::string& candidate : candidates) {
@@ -156,7 +155,7 @@ std::string didYouMean(std::string_view word, const Strings& candidates) {
         least = distance;
         nearest = &candidate;
     }
-    return nearest ? concat(" Did you mean ", inQuotes(*nearest), "?") : "";
+    return nearest ? fmt::format(" Did you mean {}?", inQuotes(*nearest)) : "";
 }
 
 } // namespace core

@@ -20,21 +20,6 @@ namespace core {
 /// The number that all of `text` spells in C's notation, with or without a plus sign.
 [[nodiscard]] std::optional<double> parsePlainNumber(std::string_view text);
 
-/// Joins text and numbers into one string.
-template <class... Parts> [[nodiscard]] std::string concat(const Parts&... parts) {
-    std::string text;
-    const auto add = [&]<class Part>(const Part& part) {
-        if constexpr (std::is_floating_point_v<Part>)
-            text += formatNumber(part);
-        else if constexpr (std::is_integral_v<Part> && !std::is_same_v<Part, char>)
-            text += std::to_string(part);
-        else
-            text += part;
-    };
-    (add(parts), ...);
-    return text;
-}
-
 /// "1 row" or "2,000 rows". The plural is the singular with an s, unless it is given.
 [[nodiscard]] std::string counted(std::size_t count, std::string_view singular, std::string_view plural = {});
 /// `text` in double quotes for a message, cut short if it is long.
@@ -46,8 +31,9 @@ template <class... Parts> [[nodiscard]] std::string concat(const Parts&... parts
 
 /// Without leading and trailing white space, no-break spaces included.
 [[nodiscard]] std::string_view trimmed(std::string_view text);
-/// A key under which texts that differ only in letter case are equal, in any script.
-[[nodiscard]] std::wstring caseKey(std::string_view text);
+/// A key under which texts that differ only in letter case are equal, in any script: Unicode's case folding,
+/// which is mostly lower case. Text that is no UTF-8 is its own key.
+[[nodiscard]] std::string caseKey(std::string_view text);
 [[nodiscard]] bool equalIgnoringCase(std::string_view a, std::string_view b);
 /// ` Did you mean "x"?` for the candidate nearest to `word`, or nothing if none is near.
 [[nodiscard]] std::string didYouMean(std::string_view word, const Strings& candidates);

@@ -1,5 +1,7 @@
 #include "core/data/checks.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace core {
@@ -10,10 +12,10 @@ constexpr std::size_t mostFindingsPerColumn = 1000;
 
 std::string describeNonFinite(double value) {
     if (std::isnan(value)) return "the label is NaN";
-    return std::isinf(value) ? "the value is infinite" : concat(value, " is beyond the range of float32");
+    return std::isinf(value) ? "the value is infinite" : fmt::format("{} is beyond the range of float32", value);
 }
 
-constexpr std::string_view featureRemedy = ". Correct it, or read such cells as missing (--infinite-is-missing).";
+constexpr std::string_view featureRemedy = ". Correct it, or read such cells as missing (⟦infinite-is-missing⟧).";
 
 Findings columnFindings(const Table& table, const Column& column, IndexSpan rows, const std::string& stage,
                         std::string_view remedy, bool nanIsFinding = false) {
@@ -27,10 +29,10 @@ Findings columnFindings(const Table& table, const Column& column, IndexSpan rows
         if (std::isnan(value) && !stray && !isBadNan) continue;
         if (bad.count++ == 0) bad = {1, rows.size(), {row}, value};
         if (bad.count > mostFindingsPerColumn) continue;
-        findings.push_back(
-            {stray ? FindingKind::Value : FindingKind::NonFinite, stage,
-             stray ? concat(inQuotes(stray->text), ' ', column.strayAdvice) : concat(describeNonFinite(value), remedy),
-             table.locate(row, column.name), row});
+        findings.push_back({stray ? FindingKind::Value : FindingKind::NonFinite, stage,
+                            stray ? fmt::format("{} {}", inQuotes(stray->text), column.strayAdvice)
+                                  : fmt::format("{}{}", describeNonFinite(value), remedy),
+                            table.locate(row, column.name), row});
     }
     for (Finding& finding : findings) finding.values = bad;
     return findings;
@@ -42,9 +44,10 @@ Findings sparseFindings(const Table& table, IndexSpan rows) {
     for (const std::size_t row : rows)
         for (std::size_t at = block.rowStarts[row]; at < block.rowStarts[row + 1]; ++at)
             if (std::isinf(block.values[at]) && findings.size() < mostFindingsPerColumn)
-                findings.push_back({FindingKind::NonFinite, "features",
-                                    concat("the value is infinite or beyond the range of float32", featureRemedy),
-                                    table.locate(row, concat(block.indices[at])), row});
+                findings.push_back(
+                    {FindingKind::NonFinite, "features",
+                     fmt::format("the value is infinite or beyond the range of float32{}", featureRemedy),
+                     table.locate(row, fmt::format("{}", block.indices[at])), row});
     return findings;
 }
 
@@ -69,11 +72,13 @@ void checkLabels(const Dataset& data, const Column& target, bool nanIsFinding) {
 void requireScorable(const Dataset& data) {
     const Location where = data.table->location(data.targetName());
     if (hasClasses(data.kind) && data.classes.size() < 2)
-        throw InputError(where, concat("every row has the class ", inQuotes(data.classes.front()),
-                                       ", so there is nothing to learn. Choose another target (--target)."));
+        throw InputError(
+            where,
+            fmt::format("every row has the class {}, so there is nothing to learn. Choose another target (⟦target⟧).",
+                        inQuotes(data.classes.front())));
     if (std::ranges::count(data.directions, Direction::Unknown) > 0)
         throw InputError(where, "the file does not say whether lower or higher is better. Choose a direction "
-                                "(--minimize or --maximize).");
+                                "(⟦minimize⟧ or ⟦maximize⟧).");
 }
 
 Strings requireTrainable(const Dataset& data) {
@@ -84,7 +89,7 @@ Strings requireTrainable(const Dataset& data) {
     if (Findings findings = featureFindings(table, data.features, data.rows); !findings.empty())
         throw FindingsError(std::move(findings));
     if (!data.weights.empty() && std::ranges::max(data.weights) == 0)
-        throw InputError(table.location(data.roles.weight), "every weight is 0. Choose another column (--weight).");
+        throw InputError(table.location(data.roles.weight), "every weight is 0. Choose another column (⟦weight⟧).");
 
     Strings warnings;
     Indices counts(data.classes.size());
@@ -92,8 +97,9 @@ Strings requireTrainable(const Dataset& data) {
         for (const double target : data.targets) ++counts[static_cast<std::size_t>(target)];
     for (std::size_t index = 0; index < counts.size(); ++index)
         if (counts[index] == 1)
-            warnings.push_back(concat("The class ", inQuotes(data.classes[index]),
-                                      " has a single row, so no model that is tested on it has seen it."));
+            warnings.push_back(
+                fmt::format("The class {} has a single row, so no model that is tested on it has seen it.",
+                            inQuotes(data.classes[index])));
     return warnings;
 }
 

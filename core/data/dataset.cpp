@@ -3,6 +3,8 @@
 #include "core/base/limits.h"
 #include "core/data/checks.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -23,7 +25,7 @@ std::string defaultTarget(const Table& table, const Roles& roles) {
     const auto last = std::find_if(table.columns.rbegin(), table.columns.rend(),
                                    [&](const Column& column) { return !hasRole(roles, column.name); });
     if (last != table.columns.rend()) return last->name;
-    throw InputError(table.location(), "no column is left to predict. Choose a target (--target).");
+    throw InputError(table.location(), "no column is left to predict. Choose a target (⟦target⟧).");
 }
 
 std::size_t pickTask(const Table& table, const Partition& tasks, const std::string& choice) {
@@ -35,17 +37,17 @@ std::size_t pickTask(const Table& table, const Partition& tasks, const std::stri
         return std::ranges::max_element(members, {}, &Indices::size) - members.begin();
     }
     for (std::size_t index = 0; index < tasks.names.size(); ++index)
-        if (concat(index) == choice) return index;
+        if (fmt::format("{}", index) == choice) return index;
     throw InputError(table.location(),
-                     concat("there is no task ", inQuotes(choice), ". Give an index from 0 to ", tasks.names.size() - 1,
-                            ", \"largest\", or one of: ", listed(tasks.names, 5), '.'));
+                     fmt::format(R"(there is no task {}. Give an index from 0 to {}, "largest", or one of: {}.)",
+                                 inQuotes(choice), tasks.names.size() - 1, listed(tasks.names, 5)));
 }
 
 Indices rowsOfChosenTask(const Table& table, const Roles& roles) {
     Indices rows = allIndices(table.rows());
     if (roles.onlyTask.empty()) return rows;
     if (roles.task.empty())
-        throw InputError(table.location(), "it has no tasks to choose from. Name their column (--task-column).");
+        throw InputError(table.location(), "it has no tasks to choose from. Name their column (⟦task-column⟧).");
     const Partition tasks = partitionRows(table, roles.task, rows);
     const std::size_t chosen = pickTask(table, tasks, roles.onlyTask);
     std::erase_if(rows, [&](std::size_t row) { return tasks.of[row] != chosen; });
@@ -59,10 +61,11 @@ void dropUnlabelled(Dataset& data, const Column& target) {
         return std::isnan(target.values[row]);
     });
     const Location where = data.table->location(target.name);
-    if (data.rows.empty()) throw InputError(where, "every label is missing. Choose another target (--target).");
+    if (data.rows.empty()) throw InputError(where, "every label is missing. Choose another target (⟦target⟧).");
     if (unlabelled.empty()) return;
-    data.warnings.push_back(where.describe(concat("left out ", counted(unlabelled.size(), "row"), " without a label (",
-                                                  data.table->describeLines(unlabelled), ").")));
+    data.warnings.push_back(
+        where.describe(fmt::format("left out {} without a label ({}).", counted(unlabelled.size(), "row"),
+                                   data.table->describeLines(unlabelled))));
 }
 
 /// A word or an infinity in place of a cost is how a script says that the trial failed.
@@ -72,8 +75,8 @@ void markFailures(Dataset& data, Column& cost) {
     if (cost.strays.empty()) return;
     const Column::Stray& first = cost.strays.front();
     data.warnings.push_back(data.table->locate(first.row, cost.name)
-                                .describe(concat(inQuotes(first.text), " is no number, so the trial counts as failed (",
-                                                 counted(cost.strays.size(), "such cell"), ").")));
+                                .describe(fmt::format("{} is no number, so the trial counts as failed ({}).",
+                                                      inQuotes(first.text), counted(cost.strays.size(), "such cell"))));
 }
 
 void formSamples(Dataset& data) {
@@ -104,10 +107,11 @@ Indices leadingRows(const Dataset& data, const Column& column) {
         const std::size_t first = leaders.emplace_back(data.firstRow(sample));
         for (const std::size_t row : data.rowsOf(sample).subspan(1))
             if (column.text(row) != column.text(first))
-                throw InputError(data.table->locate(row, column.name),
-                                 concat(inQuotes(column.text(row)), " differs from ", inQuotes(column.text(first)),
-                                        " on line ", data.table->lines[first],
-                                        ", in the same block. Give all rows of a block one value here."));
+                throw InputError(
+                    data.table->locate(row, column.name),
+                    fmt::format(
+                        "{} differs from {} on line {}, in the same block. Give all rows of a block one value here.",
+                        inQuotes(column.text(row)), inQuotes(column.text(first)), data.table->lines[first]));
     }
     return leaders;
 }
@@ -130,10 +134,12 @@ void numberClasses(Dataset& data, const Column& target) {
     const Location where = data.table->location(target.name);
     std::optional<Numbers> values = distinctValues(data.targets, limits::classes);
     if (!values)
-        throw InputError(where, concat("it has more than the limit of ", counted(limits::classes, "class", "classes"),
-                                       ". Choose another target (--target), or regression (--kind)."));
+        throw InputError(
+            where,
+            fmt::format("it has more than the limit of {}. Choose another target (⟦target⟧), or regression (⟦kind⟧).",
+                        counted(limits::classes, "class", "classes")));
     if (data.roles.kind == Kind::Binary && values->size() > 2)
-        throw InputError(where, concat("it has ", values->size(), " classes, not two. Choose multiclass (--kind)."));
+        throw InputError(where, fmt::format("it has {} classes, not two. Choose multiclass (⟦kind⟧).", values->size()));
     if (target.type == ColumnType::Text) std::ranges::sort(*values, {}, [&](double v) { return target.spell(v); });
     std::map<double, double> indexOf;
     for (const double value : *values) {
@@ -161,8 +167,9 @@ void readWeights(Dataset& data) {
     const Column weight = data.table->columns[data.table->require(data.roles.weight)].asNumbers();
     for (const std::size_t row : leadingRows(data, weight)) {
         if (!fitsFloat(weight.values[row]) || weight.values[row] < 0)
-            throw InputError(data.table->locate(row, weight.name),
-                             concat(inQuotes(weight.text(row)), " is no weight. Give a number that is 0 or more."));
+            throw InputError(
+                data.table->locate(row, weight.name),
+                fmt::format("{} is no weight. Give a number that is 0 or more.", inQuotes(weight.text(row))));
         data.weights.push_back(weight.values[row]);
     }
 }
@@ -186,7 +193,7 @@ std::vector<Indices> Dataset::positionsByTask(IndexSpan samples) const {
 
 Roles resolveRoles(const Table& table, const Roles& given) {
     if (!given.target.empty() && !given.cost.empty())
-        throw InputError("Choose a target (--target) or a cost (--cost), not both.");
+        throw InputError("Choose a target (⟦target⟧) or a cost (⟦cost⟧), not both.");
     Roles roles = given;
     std::map<std::string, std::string_view> taken;
     for (const ColumnRole& role : columnRoles) {
@@ -195,8 +202,9 @@ Roles resolveRoles(const Table& table, const Roles& given) {
         name = table.columns[table.require(name)].name;
         const auto [earlier, isNew] = taken.emplace(name, role.name);
         if (!isNew && (earlier->second == "target" || earlier->second == "cost"))
-            throw InputError(table.location(name), concat("it cannot be both the ", earlier->second, " and the ",
-                                                          role.name, ". Choose another column for one of them."));
+            throw InputError(table.location(name),
+                             fmt::format("it cannot be both the {} and the {}. Choose another column for one of them.",
+                                         earlier->second, role.name));
     }
     for (std::string& name : roles.ignore) name = table.columns[table.require(name)].name;
 
@@ -221,7 +229,7 @@ Dataset makeDataset(SharedTable table, const Roles& roles, bool nanLabelsAreFind
     if (source.rows() == 0) throw InputError(source.location(), "it has no rows of data. Choose another file.");
     data.roles = resolveRoles(source, roles);
     if (data.isTrialLog() && roles.kind.value_or(Kind::Ranking) != Kind::Ranking)
-        throw InputError(source.location(), "a trial log is ranked. For another kind, choose a target (--target).");
+        throw InputError(source.location(), "a trial log is ranked. For another kind, choose a target (⟦target⟧).");
     for (std::size_t index = 0; index < source.columns.size(); ++index)
         if (!hasRole(data.roles, source.columns[index].name)) data.features.push_back(index);
     data.rows = rowsOfChosenTask(source, data.roles);

@@ -3,6 +3,8 @@
 #include "core/data/checks.h"
 #include "core/data/matrix_parts.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 #include <set>
@@ -120,7 +122,7 @@ std::vector<SplitColumns> findSplits(const Matrix& knobs, const Strings& columnN
         if (!first.ends_with(".0") || splits.size() == DerivedKnobs::mostSplits) continue;
         SplitColumns split{first.substr(0, first.size() - 2)};
         while (split.columns.size() < DerivedKnobs::mostLevels) {
-            const auto next = numeric.find(concat(split.name, '.', split.columns.size()));
+            const auto next = numeric.find(fmt::format("{}.{}", split.name, split.columns.size()));
             if (next == numeric.end() || (!log && !holdsFactors(knobs, next->second))) break;
             split.columns.push_back(next->second);
         }

@@ -4,6 +4,8 @@
 #include "core/data/checks.h"
 #include "core/data/matrix_parts.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <bit>
 #include <map>
@@ -50,22 +52,22 @@ KnobFormula inForm(KnobFormula::Form form, KnobFormula plain) {
 
 /// The size of the tile that begins at a level. From level 0 it is the whole loop.
 KnobFormula tileFrom(const std::string& subject, const Family& family, std::size_t level) {
-    return {concat(subject, ": levels ", level, '-', depthOf(family) - 1), {levels(family, level)}};
+    return {fmt::format("{}: levels {}-{}", subject, level, depthOf(family) - 1), {levels(family, level)}};
 }
 
 void addSplit(Formulas& formulas, const SplitColumns& split) {
     const std::size_t innermost = split.columns.size() - 1;
     for (std::size_t level = 0; level < innermost; ++level) formulas.push_back(tileFrom(split.name, {split}, level));
-    formulas.push_back(inForm(PowerOfTwo, {concat(split.name, '.', innermost), {{split.columns.back()}}}));
+    formulas.push_back(inForm(PowerOfTwo, {fmt::format("{}.{}", split.name, innermost), {{split.columns.back()}}}));
     if (innermost > 1) formulas.push_back(inForm(PowerOfTwo, tileFrom(split.name, {split}, 1)));
 }
 
 /// Across loops, a level's product is the number of blocks or threads, or the work of the innermost loops.
 void addFamily(Formulas& formulas, const Family& family) {
     const std::size_t depth = depthOf(family);
-    const std::string subject = concat(depth, "-level splits");
+    const std::string subject = fmt::format("{}-level splits", depth);
     for (std::size_t level = 0; level < depth; ++level) {
-        const KnobFormula product{concat(subject, ": level ", level), {levels(family, level, level)}};
+        const KnobFormula product{fmt::format("{}: level {}", subject, level), {levels(family, level, level)}};
         formulas.push_back(product);
         if (level == 0 || depth == 2) continue;
         formulas.insert(formulas.end(), {inForm(WarpFill, product), inForm(PowerOfTwo, product)});
@@ -85,8 +87,8 @@ void addFootprints(Formulas& formulas, const Family& spatial, const Family& redu
     for (const SplitColumns& split : spatial) {
         const Indices tile = levels({split}, 1);
         operands.push_back(times(tile, step));
-        formulas.push_back({concat("footprint along ", split.name), {operands.back()}});
-        formulas.push_back({concat("footprint across ", split.name), {work}, tile});
+        formulas.push_back({fmt::format("footprint along {}", split.name), {operands.back()}});
+        formulas.push_back({fmt::format("footprint across {}", split.name), {work}, tile});
     }
     const Indices innermost = times(levels(spatial, depthOf(spatial) - 1), levels(reduction, depthOf(reduction) - 1));
     formulas.insert(formulas.end(), {{"work per step", {work}},
@@ -101,8 +103,8 @@ void addFetches(Formulas& formulas, const Family& fetches, const Indices& thread
     std::vector<Indices> lengths;
     for (const SplitColumns& split : fetches) {
         lengths.push_back(split.columns);
-        formulas.push_back({concat(split.name, ": length per thread"), {split.columns}, threads});
-        formulas.push_back({concat(split.name, ".0 per thread"), {{split.columns.front()}}, threads});
+        formulas.push_back({fmt::format("{}: length per thread", split.name), {split.columns}, threads});
+        formulas.push_back({fmt::format("{}.0 per thread", split.name), {{split.columns.front()}}, threads});
     }
     formulas.push_back({"length of all fetches", lengths});
 }
@@ -152,7 +154,7 @@ std::vector<KnobFormula> sizeFormulas(IndexSpan columns, const Strings& names) {
         const KnobFormula size{names[column], {{column}}};
         formulas.insert(formulas.end(), {inForm(PowerOfTwo, size), inForm(OddPart, size)});
         for (const std::size_t earlier : columns.first(at)) {
-            const KnobFormula pair{concat(names[earlier], " × ", names[column]), {{earlier, column}}};
+            const KnobFormula pair{fmt::format("{} × {}", names[earlier], names[column]), {{earlier, column}}};
             formulas.insert(formulas.end(), {pair, inForm(PowerOfTwo, pair)});
         }
     }

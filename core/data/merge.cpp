@@ -2,6 +2,8 @@
 
 #include "core/base/limits.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -9,8 +11,8 @@ namespace core {
 namespace {
 
 [[noreturn]] void refuse(const Table& whole, const Table& part, const std::string& difference) {
-    throw InputError(part.location(), concat("it cannot be opened together with ", whole.sources.front().path, ": ",
-                                             difference, ". Open them one at a time."));
+    throw InputError(part.location(), fmt::format("it cannot be opened together with {}: {}. Open them one at a time.",
+                                                  whole.sources.front().path, difference));
 }
 
 /// Starts each task's name with its file's.
@@ -23,7 +25,7 @@ void nameTasksByFile(std::vector<Table>& logs) {
     for (std::size_t index = 0; index < logs.size(); ++index) {
         Strings& names = logs[index].columns[TrialLog::taskColumn].levels;
         for (std::size_t task = 0; task < names.size(); ++task)
-            logs[index].log->tasks[task].name = names[task] = concat(files[index], ": ", names[task]);
+            logs[index].log->tasks[task].name = names[task] = fmt::format("{}: {}", files[index], names[task]);
     }
 }
 
@@ -40,7 +42,7 @@ void reconcile(Column& whole, Column& part, bool isKnob) {
         whole = whole.asNumbers();
         part = part.asNumbers();
         whole.strayAdvice = "is not a number, though another file has numbers in this column. Correct the cell, or "
-                            "read the column as categories (--text).";
+                            "read the column as categories (⟦text⟧).";
     }
 }
 
@@ -76,7 +78,7 @@ public:
 
     void add(Table part) {
         if (m_whole.log.has_value() != part.log.has_value() || m_whole.sparse.has_value() != part.sparse.has_value())
-            refuse(m_whole, part, concat("one is ", m_whole.format, " and the other ", part.format));
+            refuse(m_whole, part, fmt::format("one is {} and the other {}", m_whole.format, part.format));
         if (m_whole.impliedRoles.target.empty() != part.impliedRoles.target.empty()) // The first column, by position.
             refuse(m_whole, part, "only one of them has a header");
         addColumns(part);
@@ -122,7 +124,8 @@ private:
                 like != m_byAnyCase.end() && isFree(like->second))
                 return like->second;
         if (!filler(column))
-            refuse(m_whole, part, concat("only ", part.location().file, " has the column ", inQuotes(column.name)));
+            refuse(m_whole, part,
+                   fmt::format("only {} has the column {}", part.location().file, inQuotes(column.name)));
         checkRoom(part, m_whole.columns.size() + 1);
         m_whole.columns.push_back({.name = column.name, .values = Numbers(m_whole.rows(), *filler(column))});
         m_levels.emplace_back();
@@ -148,7 +151,7 @@ private:
             if (column.values.size() == rows) continue;
             if (!filler(column))
                 refuse(m_whole, part,
-                       concat("only ", m_whole.sources.front().path, " has the column ", inQuotes(column.name)));
+                       fmt::format("only {} has the column {}", m_whole.sources.front().path, inQuotes(column.name)));
             column.values.resize(rows, *filler(column));
         }
     }
@@ -169,7 +172,7 @@ private:
     Table m_whole;
     std::vector<LevelIndex> m_levels; ///< Per column.
     std::map<std::string, std::size_t> m_byName;
-    std::map<std::wstring, std::size_t> m_byAnyCase;
+    std::map<std::string, std::size_t> m_byAnyCase;
 };
 
 } // namespace

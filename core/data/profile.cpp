@@ -2,6 +2,8 @@
 
 #include "core/data/speeds.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -19,8 +21,8 @@ void profileLevels(const Column& column, ColumnProfile& profile) {
     order.resize(std::min(order.size(), bins));
     profile.histogram = gather(counts, order);
     if (!order.empty())
-        profile.summary =
-            concat(counted(counts.size(), "category", "categories"), ": ", joined(gather(column.levels, order), ", "));
+        profile.summary = fmt::format("{}: {}", counted(counts.size(), "category", "categories"),
+                                      joined(gather(column.levels, order), ", "));
 }
 
 void profileRange(const Column& column, ColumnProfile& profile) {
@@ -41,7 +43,7 @@ void profileRange(const Column& column, ColumnProfile& profile) {
         ++profile.histogram[std::min(bins - 1, static_cast<std::size_t>(share * bins))];
     }
     const auto show = [&](double v) { return column.type == ColumnType::Date ? column.spell(v) : formatRounded(v, 4); };
-    profile.summary = halfSpan > 0 ? concat(show(lowest), " to ", show(highest)) : "always " + show(lowest);
+    profile.summary = halfSpan > 0 ? fmt::format("{} to {}", show(lowest), show(highest)) : "always " + show(lowest);
 }
 
 } // namespace
@@ -100,7 +102,7 @@ Sheet taskProfileSheet(const std::vector<TaskProfile>& tasks) {
     std::vector<std::vector<Cell>> rows;
     for (const TaskProfile& task : tasks) {
         Strings causes;
-        for (const auto& [cause, count] : task.causes) causes.push_back(concat(cause, ": ", count));
+        for (const auto& [cause, count] : task.causes) causes.push_back(fmt::format("{}: {}", cause, count));
         const Cell best = task.inSeconds && !std::isnan(task.best) ? Cell(formatSeconds(task.best)) : Cell(task.best);
         rows.push_back({double(rows.size()), task.name, double(task.trials), double(task.repeats), best,
                         double(task.failed), joined(causes, ", ")});
@@ -113,7 +115,7 @@ Strings strayWarnings(const Table& table) {
     for (const Column& column : table.columns) {
         if (column.strays.empty()) continue;
         const Column::Stray& first = column.strays.front();
-        const std::string message = concat(inQuotes(first.text), ' ', column.strayAdvice);
+        const std::string message = fmt::format("{} {}", inQuotes(first.text), column.strayAdvice);
         warnings.push_back(table.locate(first.row, column.name).describe(message));
     }
     return warnings;

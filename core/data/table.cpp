@@ -1,5 +1,7 @@
 #include "core/data/table.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <set>
 
@@ -22,8 +24,8 @@ std::optional<std::size_t> Table::find(std::string_view name) const {
 std::size_t Table::require(std::string_view name) const {
     if (const std::optional<std::size_t> index = find(name)) return *index;
     const Strings names = columnNames();
-    throw InputError(location(), concat("there is no column ", inQuotes(name), '.', didYouMean(name, names),
-                                        " The columns are: ", listed(names, 20), '.'));
+    throw InputError(location(), fmt::format("there is no column {}.{} The columns are: {}.", inQuotes(name),
+                                             didYouMean(name, names), listed(names, 20)));
 }
 
 Location Table::location(const std::string& column) const {
@@ -42,7 +44,8 @@ std::string Table::describeLines(IndexSpan rows) const {
     Strings places(rows.size());
     for (std::size_t index = 0; index < std::min(most, rows.size()); ++index) {
         const Location place = locate(rows[index]);
-        places[index] = sources.size() > 1 ? concat(place.line, " of ", place.file) : concat(place.line);
+        places[index] =
+            sources.size() > 1 ? fmt::format("{} of {}", place.line, place.file) : fmt::format("{}", place.line);
     }
     return (rows.size() == 1 ? "line " : "lines ") + listed(places, most);
 }
@@ -61,7 +64,7 @@ Sheet previewSheet(const SharedTable& table) {
                     const SparseBlock& block = *table->sparse;
                     Strings entries;
                     for (std::size_t at = block.rowStarts[row]; at < block.rowStarts[row + 1]; ++at)
-                        entries.push_back(concat(block.indices[at], ':', formatRounded(block.values[at], 6)));
+                        entries.push_back(fmt::format("{}:{}", block.indices[at], formatRounded(block.values[at], 6)));
                     return joined(entries, " ");
                 }
                 const Column& column = table->columns[index - 1];
@@ -77,12 +80,12 @@ Strings makeNamesUnique(Strings& names) {
     for (std::size_t index = 0; index < names.size(); ++index) {
         std::string& name = names[index];
         if (name.empty()) {
-            name = concat("column_", index + 1);
+            name = fmt::format("column_{}", index + 1);
             while (!taken.insert(name).second) name += '_';
         } else if (std::size_t& use = uses[name]; ++use > 1) {
             if (use == 2) repeated.push_back(name);
-            while (!taken.insert(concat(name, '_', use)).second) ++use;
-            name += concat('_', use);
+            while (!taken.insert(fmt::format("{}_{}", name, use)).second) ++use;
+            name += fmt::format("_{}", use);
         }
     }
     return repeated;

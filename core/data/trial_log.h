@@ -22,7 +22,7 @@ struct Knob {
 
     /// The column that holds one of its values: "tile_x.2", or the bare name for a plain value.
     [[nodiscard]] std::string column(std::size_t level) const {
-        return kind == KnobKind::Value ? name : concat(name, '.', level);
+        return kind == KnobKind::Value ? name : name + '.' + std::to_string(level);
     }
 };
 

@@ -3,6 +3,8 @@
 #include "core/io/cells.h"
 #include "core/io/text_collector.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -52,8 +54,9 @@ void adopt(Column& column, const Reading& reading, ColumnType type, std::string 
 }
 
 std::string adviceFor(std::string_view type) {
-    return concat("is not a ", type, ", unlike the rest of the column. Correct it, read it as missing (--missing), ",
-                  "or read the column as categories (--text).");
+    return fmt::format("is not a {}, unlike the rest of the column. Correct it, read it as missing (⟦missing⟧), or "
+                       "read the column as categories (⟦text⟧).",
+                       type);
 }
 
 bool adoptDates(Column& column, const Indices& counts, std::optional<DateOrder> given) {
@@ -70,7 +73,7 @@ bool adoptDates(Column& column, const Indices& counts, std::optional<DateOrder> 
             const bool dotted = cell.find('.') <= 2; // Those who write 01.02.2024 put the day first.
             if (dayFirst.values[level] == monthFirst.values[level] || isMissingNumber(cell) || dotted) continue;
             dayFirst.values[level].reset();
-            advice = "could have the day or the month first, and no other date settles it. Say which (--date-order).";
+            advice = "could have the day or the month first, and no other date settles it. Say which (⟦date-order⟧).";
         }
     adopt(column, monthFirst.understood > dayFirst.understood ? monthFirst : dayFirst, ColumnType::Date, advice);
     return true;
@@ -94,20 +97,20 @@ void mergeLetterCases(Table& table, Column& column) {
     Indices leaderOf = allIndices(counts.size());
     Strings merges;
     for (const std::size_t level : byFrequency) {
-        const std::wstring key = caseKey(column.levels[level]);
-        if (key.size() <= 1) continue;
-        const std::size_t index =
-            keys.indexOf({reinterpret_cast<const char*>(key.data()), key.size() * sizeof(wchar_t)});
+        const std::string key = caseKey(column.levels[level]);
+        if (std::ranges::count_if(key, [](char byte) { return (byte & 0xC0) != 0x80; }) <= 1) continue; // One letter.
+        const std::size_t index = keys.indexOf(key);
         if (index == leaders.size()) leaders.push_back(level);
         leaderOf[level] = leaders[index];
         if (leaderOf[level] != level)
-            merges.push_back(concat(inQuotes(column.levels[level]), " as ", inQuotes(column.levels[leaderOf[level]])));
+            merges.push_back(
+                fmt::format("{} as {}", inQuotes(column.levels[level]), inQuotes(column.levels[leaderOf[level]])));
     }
     if (merges.empty()) return;
     respell(column, gather(column.levels, leaderOf));
-    table.warnings.push_back(
-        table.location(column.name)
-            .describe(concat("read ", listed(merges, 3), ". To keep them apart, read the column as text (--text).")));
+    table.warnings.push_back(table.location(column.name)
+                                 .describe(fmt::format("read {}. To keep them apart, read the column as text (⟦text⟧).",
+                                                       listed(merges, 3))));
 }
 
 void warnOfMixture(Table& table, const Column& column, const Reading& numbers) {
@@ -115,9 +118,10 @@ void warnOfMixture(Table& table, const Column& column, const Reading& numbers) {
         column.values, [&](double value) { return !std::isnan(value) && !numbers.values[std::size_t(value)]; });
     table.warnings.push_back(
         table.locate(word - column.values.begin(), column.name)
-            .describe(concat("as a feature or a label, the column is categories, since it has ",
-                             counted(numbers.strays, "word"), " such as ", inQuotes(column.spell(*word)), " beside ",
-                             counted(numbers.understood, "number"), '.')));
+            .describe(
+                fmt::format("as a feature or a label, the column is categories, since it has {} such as {} beside {}.",
+                            counted(numbers.strays, "word"), inQuotes(column.spell(*word)),
+                            counted(numbers.understood, "number"))));
 }
 
 /// Numbers among words are written plainly, so that they can still serve as costs where the words name failures.
@@ -178,18 +182,19 @@ void settleType(Table& table, Column& column, char decimalMark, const ReadOption
     if (!options.decimalMark)
         if (Reading other = readWith(decimalMark == '.' ? ',' : '.'); hasOwnMark(numbers, other)) {
             numbers = std::move(other);
-            table.warnings.push_back(
-                table.location(column.name)
-                    .describe(concat("read with a decimal ", decimalMark == '.' ? "comma" : "point",
-                                     ", unlike the rest of the file.")));
+            table.warnings.push_back(table.location(column.name)
+                                         .describe(fmt::format("read with a decimal {}, unlike the rest of the file.",
+                                                               decimalMark == '.' ? "comma" : "point")));
         }
     // A column of nothing but dashes is empty.
     if (numbers.prevails() || numbers.understood + numbers.strays == 0) {
         adopt(column, numbers, ColumnType::Number, adviceFor(unit.empty() ? "number" : "number of " + unit));
         if (!unit.empty())
-            table.warnings.push_back(table.location(column.name)
-                                         .describe(concat("read as numbers with the unit ", inQuotes(unit),
-                                                          ". For categories, read the column as text (--text).")));
+            table.warnings.push_back(
+                table.location(column.name)
+                    .describe(fmt::format(
+                        "read as numbers with the unit {}. For categories, read the column as text (⟦text⟧).",
+                        inQuotes(unit))));
     } else if (!adoptDates(column, counts, options.dateOrder)) {
         if (numbers.understood > 0) {
             warnOfMixture(table, column, numbers);

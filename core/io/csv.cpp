@@ -9,6 +9,8 @@
 #include "core/io/reserve.h"
 #include "core/io/text_collector.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -67,9 +69,10 @@ private:
 
     [[noreturn]] void refuseRagged(const Record& record, std::size_t width) const {
         throw InputError(m_input.at(record.line),
-                         concat("the row has ", counted(width, "cell"), ", but the ",
-                                m_layout.hasHeader ? "header" : "first row", " has ", m_layout.width,
-                                ". Add or remove a separator, or put quotes round a cell that holds one."));
+                         fmt::format("the row has {}, but the {} has {}. Add or remove a separator, or put quotes "
+                                     "round a cell that holds one.",
+                                     counted(width, "cell"), m_layout.hasHeader ? "header" : "first row",
+                                     m_layout.width));
     }
 
     void findRecords() {
@@ -79,7 +82,7 @@ private:
         m_table.sources = {{m_input.path()}};
         if (m_layout.hasSubheader)
             warn(scanner.next().value().line, "passed over a second row of names or units. If it is the header, say "
-                                              "how many lines stand above it (--skip-lines).");
+                                              "how many lines stand above it (⟦skip-lines⟧).");
         while (const std::optional<Record> record = scanner.next()) {
             if (m_records.size() % rowsPerPiece == 0) m_control.check();
             if (header && record->text == header->text) {
@@ -102,7 +105,8 @@ private:
 
         Strings names = m_writtenNames;
         for (const std::string& name : makeNamesUnique(names))
-            warn(header->line, concat("several columns are named ", inQuotes(name), "; the later ones are numbered."));
+            warn(header->line,
+                 fmt::format("several columns are named {}; the later ones are numbered.", inQuotes(name)));
         for (std::string& name : names) m_table.columns.push_back({.name = std::move(name)});
         m_keptAsText.resize(m_layout.width);
         for (const std::string& name : m_options.textColumns)
@@ -237,8 +241,9 @@ private:
             if (first == cell || std::abs(column.values[row]) < 0x1p53 || !isCode(first) || !isCode(cell)) continue;
             m_table.warnings.push_back(
                 m_table.locate(row, column.name)
-                    .describe(concat("the column is read as categories, since a number has too few digits to tell ",
-                                     cell, " from ", first, '.')));
+                    .describe(fmt::format(
+                        "the column is read as categories, since a number has too few digits to tell {} from {}.", cell,
+                        first)));
             column = {.name = column.name, .values = std::move(column.values)};
             m_keptAsText[index] = true;
             readTexts({index});
@@ -251,7 +256,8 @@ private:
         m_table.format = separator == '\t' ? "tsv" : "csv";
         m_table.detected = {"separated by " + (separator == '\t' ? "tabs" : inQuotes({&separator, 1})),
                             m_decimalMark == ',' ? "decimal comma" : "decimal point",
-                            m_layout.hasHeader ? concat("header on line ", m_layout.linesAbove + 1) : "no header"};
+                            m_layout.hasHeader ? fmt::format("header on line {}", m_layout.linesAbove + 1)
+                                               : "no header"};
         if (m_layout.hasTitle)
             warn(m_layout.linesAbove + 1, "the table starts here; what stands above it is taken for a title.");
         if (!m_layout.hasHeader) m_table.impliedRoles.target = m_table.columns.front().name;

@@ -5,6 +5,8 @@
 #include "core/io/json_outline.h"
 #include "core/io/readers.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cstring>
 
@@ -47,8 +49,10 @@ void refuseDocuments(const Input& input) {
         throw InputError(input.at(0), "this is XML. Save a table as CSV, or have the tuner write JSON.");
     if (!looksLikeJson(head)) return;
     (void)outlineJson(head, input.at(1)); // Names the limit on nesting, if that is the cause.
-    throw InputError(input.at(0), concat("this is JSON, but no tuner's log that Foldsight knows. It reads: ",
-                                         listed(formatNames(), 20), ". Save other data as CSV."));
+    throw InputError(
+        input.at(0),
+        fmt::format("this is JSON, but no tuner's log that Foldsight knows. It reads: {}. Save other data as CSV.",
+                    listed(formatNames(), 20)));
 }
 
 const Format& formatOf(const Input& input, const std::string& chosen) {
@@ -57,7 +61,7 @@ const Format& formatOf(const Input& input, const std::string& chosen) {
     });
     if (found == formats.end())
         throw InputError(
-            concat("There is no format ", inQuotes(chosen), ". Choose from: ", listed(formatNames(), 20), '.'));
+            fmt::format("There is no format {}. Choose from: {}.", inQuotes(chosen), listed(formatNames(), 20)));
     if (chosen.empty() && *found == &csvFormat) refuseDocuments(input);
     return **found;
 }

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/io/reserve.h"
 
+#include <fmt/core.h>
 #include <simdjson.h>
 #include <zlib.h>
 
@@ -58,7 +59,7 @@ Input::Input(std::string path, Control control)
     : m_path(std::move(path)), m_control(std::move(control)), m_file(gzopen(m_path.c_str(), "rbe")) {
     if (!m_file)
         throw InputError(at(0),
-                         concat("cannot open it: ", std::generic_category().message(errno), ". Check the path."));
+                         fmt::format("cannot open it: {}. Check the path.", std::generic_category().message(errno)));
     gzbuffer(m_file.get(), chunkBytes / 2);
     std::error_code notRegular;
     const std::size_t size = std::filesystem::file_size(m_path, notRegular);
@@ -84,7 +85,7 @@ std::size_t Input::readChunk(char* chunk, std::size_t size) {
     gzerror(m_file.get(), &status);
     if (status == Z_ERRNO)
         throw InputError(at(0),
-                         concat("cannot read it: ", std::generic_category().message(errno), ". Check the path."));
+                         fmt::format("cannot read it: {}. Check the path.", std::generic_category().message(errno)));
     if (status != Z_OK || count < 0) throw InputError(at(0), "the gzip data is damaged or cut off. Copy it again.");
     m_bytesRead += count;
     if (m_bytesRead > limits::fileBytes) throw InputError(at(0), tooLarge);

@@ -3,6 +3,8 @@
 #include "core/base/limits.h"
 #include "core/io/cells.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -162,12 +164,13 @@ Layout detectLayout(std::string_view text, const std::string& path, const ReadOp
     Layout layout{.linesAbove = options.skipLines.value_or(0)};
     layout.separator = options.separator ? *options.separator : detectSeparator(text, layout.linesAbove);
     if (const char mark = layout.separator; mark != '\t' && (mark < ' ' || mark > '~' || mark == '"'))
-        throw InputError("The separator must be a tab or one ASCII character other than a quote (--separator).");
+        throw InputError("The separator must be a tab or one ASCII character other than a quote (⟦separator⟧).");
     const std::vector<Row> all = sample(text, layout.separator, layout.linesAbove);
     if (all.empty()) return layout;
     if (all.back().cells.size() > limits::columns)
-        throw InputError({path, all.back().line}, concat("the row has more than the limit of ",
-                                                         counted(limits::columns, "column"), ". Use libsvm for it."));
+        throw InputError({path, all.back().line},
+                         fmt::format("the row has more than the limit of {}. Use libsvm for it.",
+                                     counted(limits::columns, "column")));
     const std::size_t titles = options.skipLines ? 0 : countTitles(all, usualWidth(all).first, options.missingWords);
     const Rows rows = Rows(all).subspan(titles);
     layout.hasTitle = titles > 0;
@@ -176,10 +179,10 @@ Layout detectLayout(std::string_view text, const std::string& path, const ReadOp
     const std::optional<bool> header = options.header ? options.header : isHeader(rows, options.missingWords);
     if (!header) {
         const Strings words = weigh(rows.front(), rows.subspan(1), options.missingWords).words;
-        throw InputError({path, rows.front().line},
-                         concat("this could be a header or a row of data",
-                                words.empty() ? "" : concat(" with a stray word, ", inQuotes(words.front())),
-                                ". Say which (--header or --no-header)."));
+        throw InputError(
+            {path, rows.front().line},
+            fmt::format("this could be a header or a row of data{}. Say which (⟦header⟧ or ⟦no-header⟧).",
+                        words.empty() ? "" : fmt::format(" with a stray word, {}", inQuotes(words.front()))));
     }
     layout.hasHeader = *header;
     layout.hasSubheader = *header && !options.skipLines && isSubheader(rows.subspan(1), options.missingWords);
@@ -213,9 +216,9 @@ char detectDecimalMark(std::span<const Record> records, char separator, const st
             const bool unsettled = separator == ';' || (separator != ',' && has(cell, ','));
             if (withPoint && withComma && unsettled && !doubt)
                 doubt.emplace(Location{path, record.line},
-                              concat(inQuotes(cell),
-                                     " could have a decimal mark or a thousands separator, and no "
-                                     "other number settles it. Name the mark (--decimal point|comma)."));
+                              fmt::format("{} could have a decimal mark or a thousands separator, and no other number "
+                                          "settles it. Name the mark (⟦decimal⟧).",
+                                          inQuotes(cell)));
         }
     }
     if (points + commas == 0 && doubt) throw InputError(*doubt);
@@ -223,11 +226,11 @@ char detectDecimalMark(std::span<const Record> records, char separator, const st
 }
 
 bool endsInTotals(std::span<const Record> records, char separator, char decimalMark) {
-    constexpr std::array<std::wstring_view, 8> labels{L"TOTA",   L"GRAND TOTAL", L"SUM",  L"SOMM",
-                                                      L"GESAMT", L"ИТОГО",       L"合计", L"合計"};
+    constexpr std::array<std::string_view, 8> labels{"tota",   "grand total", "sum",  "somm",
+                                                     "gesamt", "итого",       "合计", "合計"};
     const auto isLabel = [&](std::string_view cell) {
-        const std::wstring key = caseKey(cell);
-        return std::ranges::any_of(labels, [&](std::wstring_view label) { return key.starts_with(label); });
+        const std::string key = caseKey(cell);
+        return std::ranges::any_of(labels, [&](std::string_view label) { return key.starts_with(label); });
     };
     CellSplitter splitter(separator);
     const auto lastCells = splitter.split(records.back().text);

@@ -4,6 +4,8 @@
 #include "core/data/checks.h"
 #include "core/io/readers.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace core {
@@ -64,7 +66,7 @@ private:
 
     [[nodiscard]] double number(std::string_view text, std::string_view column) const {
         if (const std::optional<double> value = parsePlainNumber(text)) return *value;
-        refuse(column, concat(inQuotes(text), " is not a number. Correct it."));
+        refuse(column, fmt::format("{} is not a number. Correct it.", inQuotes(text)));
     }
 
     void readRow(std::string_view line, std::size_t lineNumber) {
@@ -83,7 +85,7 @@ private:
         while (const std::optional<Token> token = takeToken(line)) readEntry(*token);
         std::ranges::sort(m_entries, {}, &Entry::first);
         if (const auto twice = std::ranges::adjacent_find(m_entries, {}, &Entry::first); twice != m_entries.end())
-            refuse(concat(twice->first), "the index occurs twice in this row. Remove one.");
+            refuse(fmt::format("{}", twice->first), "the index occurs twice in this row. Remove one.");
         for (const auto& [index, entry] : m_entries) {
             m_block.indices.push_back(index);
             m_block.values.push_back(entry);
@@ -99,7 +101,7 @@ private:
         }
         const double index = parsePlainNumber(token.key).value_or(-1);
         if (!token.value || index < 0 || index != std::trunc(index))
-            refuse("", concat(inQuotes(token.whole), " is not of the form index:value. Correct it."));
+            refuse("", fmt::format("{} is not of the form index:value. Correct it.", inQuotes(token.whole)));
         if (index > limits::sparseIndex)
             refuse(token.key, "the index is past the limit of 10 million. Number the columns more densely.");
         const double value = number(*token.value, token.key);

@@ -2,6 +2,8 @@
 
 #include "core/io/formats.h"
 
+#include <fmt/core.h>
+
 namespace core {
 namespace {
 
@@ -26,8 +28,8 @@ RelatedFile readRelated(const std::string& path, const ReadOptions& options, con
         if (own.objective.empty()) throw;
         own.objective.clear();
         file.table = std::make_shared<const Table>(readTable({path}, own, control));
-        file.warnings.push_back(file.table->location().describe(concat(
-            "it has no ", inQuotes(roles.cost), ", so its cost is ", inQuotes(file.table->impliedRoles.cost), '.')));
+        file.warnings.push_back(file.table->location().describe(fmt::format(
+            "it has no {}, so its cost is {}.", inQuotes(roles.cost), inQuotes(file.table->impliedRoles.cost))));
     }
     file.roles = rolesWithin(*file.table, roles);
     append(file.warnings, file.table->warnings);

@@ -4,6 +4,8 @@
 #include "core/metrics/ranks.h"
 #include "core/metrics/statistics.h"
 
+#include <fmt/core.h>
+
 #include <cmath>
 
 namespace core {
@@ -77,7 +79,7 @@ const MetricInfo& infoOf(Metric metric) {
 
 std::string titleOf(Metric metric, std::size_t at) {
     const std::string_view title = infoOf(metric).title;
-    return title.ends_with('@') ? concat(title, at) : concat(title);
+    return title.ends_with('@') ? fmt::format("{}{}", title, at) : fmt::format("{}", title);
 }
 
 double rmse(NumberSpan predicted, NumberSpan truth) {

@@ -1,7 +1,8 @@
 #include "core/metrics/statistics.h"
 
+#include <boost/math/distributions/students_t.hpp>
+
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 namespace core {
@@ -45,11 +46,7 @@ double quantile(NumberSpan values, double share) {
 }
 
 double studentCritical(double degrees) {
-    constexpr std::array small{12.7062047, 4.3026527, 3.1824463, 2.7764451};
-    if (degrees < 5) return small.at(static_cast<std::size_t>(std::max(1.0, degrees)) - 1);
-    // The Cornish-Fisher expansion about the normal point, within 0.001 from five degrees on.
-    const double x = 1 / degrees;
-    return 1.9599640 + x * (2.3722712 + x * (2.8224986 + x * (2.5558497 + x * 1.5895341)));
+    return boost::math::quantile(boost::math::students_t(std::max(1.0, degrees)), 0.975);
 }
 
 Interval foldInterval(NumberSpan scores, double testToTrain) {

@@ -5,6 +5,8 @@
 #include "core/models/model_file.h"
 #include "core/models/trees/booster_file.h"
 
+#include <fmt/core.h>
+
 namespace core {
 namespace {
 
@@ -15,7 +17,7 @@ Matrix stacked(BlockCostModel::Blocks blocks, Matrix rows = {}) {
     for (const Matrix& block : blocks) {
         if (block.rows == 0) throw std::invalid_argument("A sample has no rows.");
         if (block.columns != rows.columns || block.isSparse() || block.values.size() != block.rows * block.columns)
-            throw std::invalid_argument(concat("Every row of a sample needs ", rows.columns, " features."));
+            throw std::invalid_argument(fmt::format("Every row of a sample needs {} features.", rows.columns));
         append(rows.values, block.values);
         rows.rows += block.rows;
     }
@@ -25,7 +27,7 @@ Matrix stacked(BlockCostModel::Blocks blocks, Matrix rows = {}) {
 /// `perRow` with each block's label added once for each of its rows.
 Numbers expanded(BlockCostModel::Blocks blocks, NumberSpan labels, Numbers perRow = {}) {
     if (labels.size() != blocks.size())
-        throw std::invalid_argument(concat("There are ", labels.size(), " labels for ", blocks.size(), " samples."));
+        throw std::invalid_argument(fmt::format("There are {} labels for {} samples.", labels.size(), blocks.size()));
     for (std::size_t block = 0; block < blocks.size(); ++block)
         perRow.insert(perRow.end(), blocks[block].rows, labels[block]);
     return perRow;

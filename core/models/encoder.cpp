@@ -3,6 +3,7 @@
 #include "core/base/limits.h"
 #include "core/data/checks.h"
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -52,9 +53,9 @@ Sources sourcesByPosition(const Table& table, std::size_t count) {
     if (sources.size() == count + 1) std::erase(sources, table.find(resolveRoles(table, {}).target));
     if (sources.size() != count)
         throw InputError(table.location(),
-                         concat("the model has no column names and takes ", counted(count, "feature"),
-                                " in order, but the file has ", counted(table.columns.size(), "column"),
-                                ". Give exactly the features, with or without the target."));
+                         fmt::format("the model has no column names and takes {} in order, but the file has {}. Give "
+                                     "exactly the features, with or without the target.",
+                                     counted(count, "feature"), counted(table.columns.size(), "column")));
     return sources;
 }
 
@@ -62,8 +63,9 @@ Sources sourcesOf(const Encoder& encoder, const Table& table) {
     if (encoder.byPosition) return sourcesByPosition(table, encoder.features.size());
     // Without headers, the columns of a file that lacks the label have moved up by one.
     const std::size_t count = encoder.features.size();
-    if (count > 0 && table.columns.size() == count && table.columns.back().name == concat("column_", count) &&
-        encoder.features.front().name == "column_2" && encoder.features.back().name == concat("column_", count + 1))
+    if (count > 0 && table.columns.size() == count && table.columns.back().name == fmt::format("column_{}", count) &&
+        encoder.features.front().name == "column_2" &&
+        encoder.features.back().name == fmt::format("column_{}", count + 1))
         return sourcesByPosition(table, count);
     std::unordered_map<std::string_view, std::size_t> exact;
     for (std::size_t column = 0; column < table.columns.size(); ++column) exact[table.columns[column].name] = column;
@@ -133,7 +135,7 @@ void fillDense(Matrix& matrix, const Encoder& encoder, const std::vector<Feature
     const std::size_t first = encoder.sparseColumns.size();
     if (first > 0 && matrix.rows * matrix.columns > limits::filledCells)
         throw InputError(table.location(), "with its zeros filled in, it passes the limit of 500 million cells. Read "
-                                           "absent entries as missing, not as zero (--absent-is-zero).");
+                                           "absent entries as missing, not as zero (⟦absent-is-zero⟧).");
     matrix.values.resize(matrix.rows * matrix.columns);
     const auto cellsOf = [&](std::size_t position) { return matrix.values.data() + position * matrix.columns; };
     for (std::size_t at = 0; first > 0 && at < rows.size(); ++at)
@@ -166,7 +168,7 @@ Encoder Encoder::fit(const Dataset& data, IndexSpan rows) {
 
 Strings Encoder::names() const {
     Strings all;
-    for (const std::uint32_t column : sparseColumns) all.push_back(concat(column));
+    for (const std::uint32_t column : sparseColumns) all.push_back(fmt::format("{}", column));
     for (const Feature& feature : features) all.push_back(feature.name);
     return all;
 }
@@ -185,7 +187,7 @@ Strings Encoder::check(const Table& table) const {
             used.columns.push_back(table.columns[*sources[at]].asNumbers());
     }
     const std::string lack =
-        concat("it lacks the model's ", absent.size() == 1 ? "column " : "columns ", listed(absent));
+        fmt::format("it lacks the model's {}{}", absent.size() == 1 ? "column " : "columns ", listed(absent));
     if (!absent.empty() && (!table.log || absent.size() == features.size()))
         throw InputError(table.location(), lack + ". Add what is absent; an empty cell is a missing value.");
     if (Findings findings = featureFindings(used, allIndices(used.columns.size()), allIndices(table.rows()));

@@ -2,6 +2,8 @@
 
 #include "core/data/speeds.h"
 
+#include <fmt/core.h>
+
 namespace core {
 
 Numbers Training::labels() const {
@@ -25,8 +27,8 @@ const Learner& learnerNamed(std::string_view name) {
         if (equalIgnoringCase(learner->name, name)) return *learner;
         names.emplace_back(learner->name);
     }
-    throw InputError(concat("There is no model ", inQuotes(name), '.', didYouMean(name, names),
-                            " Choose from: ", listed(names), '.'));
+    throw InputError(fmt::format("There is no model {}.{} Choose from: {}.", inQuotes(name), didYouMean(name, names),
+                                 listed(names)));
 }
 
 const Learner& defaultLearner(const Dataset& data) {
@@ -39,12 +41,13 @@ ModelSettings resolveSettings(const Dataset& data, ModelSettings settings, Strin
     if (std::ranges::count(learner.kinds, data.kind) == 0) {
         Strings kinds;
         for (const Kind kind : learner.kinds) kinds.push_back(kindNames(kind));
-        throw InputError(concat("The model ", learner.name, " suits ", joined(kinds, " or "), " data, and this is ",
-                                kindNames(data.kind), ". Choose another model (--model) or kind (--kind)."));
+        throw InputError(
+            fmt::format("The model {} suits {} data, and this is {}. Choose another model (⟦model⟧) or kind (⟦kind⟧).",
+                        learner.name, joined(kinds, " or "), kindNames(data.kind)));
     }
     settings.rounds = settings.rounds.value_or(learner.defaultRounds);
-    if (*settings.rounds == 0) throw InputError("Training needs at least one round (--rounds).");
-    if (settings.at == 0) throw InputError("The n of the top-n metrics must be at least 1 (--at).");
+    if (*settings.rounds == 0) throw InputError("Training needs at least one round (⟦rounds⟧).");
+    if (settings.at == 0) throw InputError("The n of the top-n metrics must be at least 1 (⟦at⟧).");
     checkParameters(settings.parameters, learner.rules(data.kind), learner.name);
     if (learner.check) append(warnings, learner.check(data, settings));
     return settings;

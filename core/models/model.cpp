@@ -49,7 +49,7 @@ double monitoredScore(const Model& model, const Dataset& data, IndexSpan samples
 void requireFinite(const Predictions& predictions) {
     if (std::ranges::all_of(predictions.values, [](double value) { return std::isfinite(value); })) return;
     throw RunError("The model diverged: some of its predictions are not finite. Lower the learning rate, or use debug "
-                   "mode (--debug) to find where it began.");
+                   "mode (⟦debug⟧) to find where it began.");
 }
 
 } // namespace core

@@ -6,6 +6,7 @@
 #include "core/models/model_json.h"
 #include "core/models/trees/tree_model.h"
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include <fstream>
@@ -15,9 +16,11 @@ namespace core {
 InputError unusableModel(const std::string& source, const std::exception& cause) {
     const bool malformed = dynamic_cast<const JsonValue::exception*>(&cause) != nullptr;
     const std::string_view detail = malformed ? "a part is absent or of the wrong type" : cause.what();
-    return {{source},
-            concat("the model cannot be used: ", detail.substr(0, detail.find('\n')),
-                   ". Choose a model that Foldsight or XGBoost saved as JSON, or train it again.")};
+    return {
+        {source},
+        fmt::format(
+            "the model cannot be used: {}. Choose a model that Foldsight or XGBoost saved as JSON, or train it again.",
+            detail.substr(0, detail.find('\n')))};
 }
 
 SharedModel parseModel(std::string_view bytes, const std::string& source) {
@@ -37,7 +40,7 @@ SharedModel parseModel(std::string_view bytes, const std::string& source) {
 std::string readModelBytes(const std::filesystem::path& path) {
     std::error_code failure;
     const std::uintmax_t size = std::filesystem::file_size(path, failure);
-    if (failure) throw InputError({path}, concat("it cannot be read (", failure.message(), "). Check the path."));
+    if (failure) throw InputError({path}, fmt::format("it cannot be read ({}). Check the path.", failure.message()));
     if (size > limits::fileBytes) throw InputError({path}, "it passes the limit of 4 GiB. Choose a model file.");
     std::string bytes(size, '\0');
     if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes)))

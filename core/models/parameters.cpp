@@ -3,6 +3,8 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -24,8 +26,8 @@ std::string describe(const ParameterRule& rule) {
     if (rule.type == Type::Word) return "one of: " + listed(rule.words);
     const std::string number = rule.type == Type::Whole ? "a whole number" : "a number, with a decimal point,";
     if (std::isinf(rule.lowest)) return number + " that is finite";
-    if (std::isinf(rule.highest)) return concat(number, " of at least ", rule.lowest);
-    return concat(number, " from ", rule.lowest, " to ", rule.highest);
+    if (std::isinf(rule.highest)) return fmt::format("{} of at least {}", number, rule.lowest);
+    return fmt::format("{} from {} to {}", number, rule.lowest, rule.highest);
 }
 
 } // namespace
@@ -35,8 +37,8 @@ Parameters parseParameters(const Strings& assignments) {
     for (const std::string_view assignment : assignments) {
         const std::size_t mark = assignment.find('=');
         if (mark == 0 || mark == std::string_view::npos)
-            throw InputError(concat("The parameter ", inQuotes(assignment),
-                                    " is incomplete. Write it as name=value, such as max_depth=4."));
+            throw InputError(fmt::format("The parameter {} is incomplete. Write it as name=value, such as max_depth=4.",
+                                         inQuotes(assignment)));
         parameters[std::string(trimmed(assignment.substr(0, mark)))] = trimmed(assignment.substr(mark + 1));
     }
     return parameters;
@@ -44,28 +46,29 @@ Parameters parseParameters(const Strings& assignments) {
 
 Strings spellParameters(const Parameters& parameters) {
     Strings assignments;
-    for (const auto& [name, value] : parameters) assignments.push_back(concat(name, '=', value));
+    for (const auto& [name, value] : parameters) assignments.push_back(fmt::format("{}={}", name, value));
     return assignments;
 }
 
 void checkParameters(const Parameters& given, const std::vector<ParameterRule>& rules, std::string_view learner) {
     const std::map<std::string_view, std::string_view> settings{
-        {"n_estimators", "--rounds"}, {"num_round", "--rounds"}, {"num_boost_round", "--rounds"},
-        {"rounds", "--rounds"},       {"epochs", "--rounds"},    {"nthread", "--threads"},
-        {"n_jobs", "--threads"},      {"random_state", "--seed"}};
+        {"n_estimators", "⟦rounds⟧"}, {"num_round", "⟦rounds⟧"}, {"num_boost_round", "⟦rounds⟧"},
+        {"rounds", "⟦rounds⟧"},       {"epochs", "⟦rounds⟧"},    {"nthread", "⟦threads⟧"},
+        {"n_jobs", "⟦threads⟧"},      {"random_state", "⟦seed⟧"}};
     for (const auto& [name, value] : given) {
         const auto rule = std::ranges::find(rules, name, &ParameterRule::name);
         if (rule != rules.end()) {
             if (obeys(value, *rule)) continue;
             throw InputError(
-                concat("The parameter ", name, " cannot be ", inQuotes(value), ". Give ", describe(*rule), '.'));
+                fmt::format("The parameter {} cannot be {}. Give {}.", name, inQuotes(value), describe(*rule)));
         }
-        const std::string problem = concat("The model ", learner, " has no parameter ", inQuotes(name), '.');
+        const std::string problem = fmt::format("The model {} has no parameter {}.", learner, inQuotes(name));
         if (settings.contains(name))
-            throw InputError(concat(problem, " That is a setting of its own (", settings.at(name), ")."));
+            throw InputError(fmt::format("{} That is a setting of its own ({}).", problem, settings.at(name)));
         Strings names;
         for (const ParameterRule& known : rules) names.emplace_back(known.name);
-        throw InputError(concat(problem, didYouMean(name, names), " Its parameters are: ", listed(names, 40), '.'));
+        throw InputError(
+            fmt::format("{}{} Its parameters are: {}.", problem, didYouMean(name, names), listed(names, 40)));
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/types.h"
+#include "core/settings/descriptor.h"
 
 #include <map>
 #include <optional>
@@ -11,16 +11,7 @@ namespace core {
 /// A learner's parameters as the user typed them, by name.
 using Parameters = std::map<std::string, std::string>;
 
-/// The values that one parameter may take.
-struct ParameterRule {
-    enum class Type { Real, Whole, Word, Text };
-
-    std::string_view name;
-    Type type = Type::Real;
-    double lowest = 0;
-    double highest = infinity;
-    Strings words; ///< The choices of a Word. A Text is for the learner to check.
-};
+using ParameterRule = Descriptor;
 
 /// Reads "name=value" items. Throws InputError.
 [[nodiscard]] Parameters parseParameters(const Strings& assignments);

@@ -6,6 +6,8 @@
 #include "core/metrics/picks.h"
 #include "core/metrics/statistics.h"
 
+#include <fmt/core.h>
+
 namespace core {
 namespace {
 
@@ -53,7 +55,7 @@ RankCostModel::Report RankCostModel::fit(IndexSpan indices, NumberSpan labels, s
     const std::size_t failed = std::ranges::count_if(targets.labels, [](double label) { return label <= 1e-6; });
 
     const auto log = [&](const auto&... parts) {
-        if (m_options.log) m_options.log(concat(parts...));
+        if (m_options.log) m_options.log(fmt::format("{}", parts...));
     };
     Recipe recipe = rankRecipe(m_options.recipe, targets, planSize);
     recipe.parameters = treeParameters(recipe.parameters, {}, m_options.seed);
@@ -76,7 +78,7 @@ Numbers RankCostModel::predict(IndexSpan indices, bool rawMargins) const {
 
 void RankCostModel::replaceSpace(FeatureSpace space) {
     if (m_booster && space.width != m_space.width)
-        throw std::invalid_argument(concat("The trees take ", m_space.width, " features, not ", space.width, '.'));
+        throw std::invalid_argument(fmt::format("The trees take {} features, not {}.", m_space.width, space.width));
     m_space = std::move(space);
 }
 
@@ -84,7 +86,7 @@ Matrix RankCostModel::featuresOf(IndexSpan indices) const {
     Matrix matrix{indices.size(), m_space.width, std::vector<float>(indices.size() * m_space.width)};
     for (std::size_t row = 0; row < indices.size(); ++row) {
         if (indices[row] >= m_space.size)
-            throw std::invalid_argument(concat("The space has no index ", indices[row], '.'));
+            throw std::invalid_argument(fmt::format("The space has no index {}.", indices[row]));
         m_space.describe(indices[row], std::span(matrix.values).subspan(row * matrix.columns, matrix.columns));
     }
     return matrix;

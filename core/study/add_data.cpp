@@ -3,6 +3,8 @@
 #include "core/io/read_roles.h"
 #include "core/study/study.h"
 
+#include <fmt/core.h>
+
 namespace core {
 namespace {
 
@@ -48,7 +50,7 @@ void joinTasks(Table& merged, const Table& earlier, const Table& more, Strings& 
     for (std::size_t index = 0; index < tasks.size(); ++index) tasks[index].name = column.levels[index];
     if (!joinedNames.empty())
         warnings.push_back(more.location().describe(
-            concat("its trials join those of ", listed(joinedNames, 3), ", as if measured on the same device.")));
+            fmt::format("its trials join those of {}, as if measured on the same device.", listed(joinedNames, 3))));
 }
 
 /// A few rows of a column of categories may all happen to look like numbers.

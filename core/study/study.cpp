@@ -1,6 +1,8 @@
 #include "core/study/study.h"
 
-#include "core/study/sweep.h"
+#include "core/search/sweep.h"
+
+#include <fmt/core.h>
 
 namespace core {
 
@@ -8,21 +10,23 @@ Study Study::of(const SharedRun& run, const ReadOptions& reading) {
     return {run->data->table, {reading}, run->experiment, {nameRun(run, 0)}};
 }
 
-Ink Study::nextInk() const {
-    return runs.empty() ? 0 : std::ranges::max(runs, {}, &StudyRun::ink).ink + 1;
+ColourIndex Study::nextColour() const {
+    return runs.empty() ? 0 : std::ranges::max(runs, {}, &StudyRun::colour).colour + 1;
 }
 
 void Study::add(const SharedRun& run, const Strings& varied) {
-    runs.push_back(nameRun(run, nextInk(), varied));
+    runs.push_back(nameRun(run, nextColour(), varied));
 }
 
-StudyRun nameRun(const SharedRun& run, Ink ink, const Strings& varied) {
+StudyRun nameRun(const SharedRun& run, ColourIndex colour, const Strings& varied) {
     Strings settings;
-    for (const std::string& name : varied) settings.push_back(concat(name, '=', settingOf(run->experiment, name)));
+    for (const std::string& name : varied)
+        settings.push_back(fmt::format("{}={}", name, settingOf(run->experiment, name)));
     const std::string traits =
-        varied.empty() ? concat(run->modelName(), ' ', listed(spellParameters(run->experiment.model.parameters), 2))
-                       : listed(settings);
-    return {{run, concat(ink + 1, ' ', trimmed(traits)), ink}, varied.empty(), varied};
+        varied.empty()
+            ? fmt::format("{} {}", run->modelName(), listed(spellParameters(run->experiment.model.parameters), 2))
+            : listed(settings);
+    return {{run, fmt::format("{} {}", colour + 1, trimmed(traits)), colour}, varied.empty(), varied};
 }
 
 std::size_t findRun(const std::vector<StudyRun>& runs, const std::string& choice) {
@@ -30,9 +34,9 @@ std::size_t findRun(const std::vector<StudyRun>& runs, const std::string& choice
     for (const StudyRun& run : runs) names.push_back(run.name);
     if (const auto named = std::ranges::find(names, choice); named != names.end()) return named - names.begin();
     for (std::size_t index = 0; index < runs.size(); ++index)
-        if (concat(index + 1) == choice) return index;
-    throw InputError(concat("There is no run ", inQuotes(choice), ". Give a place from 1 to ", runs.size(),
-                            ", or one of: ", listed(names), '.'));
+        if (fmt::format("{}", index + 1) == choice) return index;
+    throw InputError(fmt::format("There is no run {}. Give a place from 1 to {}, or one of: {}.", inQuotes(choice),
+                                 runs.size(), listed(names)));
 }
 
 } // namespace core

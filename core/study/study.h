@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/io/read_options.h"
-#include "core/study/figures/figures.h"
+#include "core/report/figures/figures.h"
 
 namespace core {
 
@@ -28,13 +28,13 @@ struct Study {
     [[nodiscard]] static Study of(const SharedRun& run, const ReadOptions& reading);
 
     /// The colour of the next run, which is also its number less one. No run has had it, unless the last was removed.
-    [[nodiscard]] Ink nextInk() const;
+    [[nodiscard]] ColourIndex nextColour() const;
     void add(const SharedRun& run, const Strings& varied = {});
 };
 
-/// Names it by its number, which is one more than `ink`, and by what sets it apart: "2 xgboost eta=0.1".
+/// Names it by its number, which is one more than `colour`, and by what sets it apart: "2 xgboost eta=0.1".
 /// The runs of a sweep are too many to overlay.
-[[nodiscard]] StudyRun nameRun(const SharedRun& run, Ink ink, const Strings& varied = {});
+[[nodiscard]] StudyRun nameRun(const SharedRun& run, ColourIndex colour, const Strings& varied = {});
 
 /// The position of the run with this name or, failing that, this place in the list, from 1. Throws InputError.
 [[nodiscard]] std::size_t findRun(const std::vector<StudyRun>& runs, const std::string& choice);

@@ -4,6 +4,8 @@
 #include "core/study/file/records.h"
 #include "core/validation/serialise.h"
 
+#include <fmt/core.h>
+
 #include <fstream>
 
 namespace core {
@@ -47,12 +49,12 @@ void requireStudy(const std::filesystem::path& path) {
     if (versionOf(path)) return;
     std::error_code absent;
     if (std::filesystem::is_directory(path, absent))
-        throw InputError({path}, concat("it is a folder. Name the study in it, such as ", studyFileName, '.'));
+        throw InputError({path}, fmt::format("it is a folder. Name the study in it, such as {}.", studyFileName));
     if (!std::ifstream(path))
-        throw InputError({path},
-                         concat("it cannot be read (", std::generic_category().message(errno), "). Check the path."));
+        throw InputError(
+            {path}, fmt::format("it cannot be read ({}). Check the path.", std::generic_category().message(errno)));
     throw InputError({path}, "it is no Foldsight study, or its start is damaged. Choose a file that was saved as a "
-                             "study, or that cv --out wrote.");
+                             "study, or that cv wrote.");
 }
 
 /// Oldest first.
@@ -81,9 +83,9 @@ std::size_t bytesOf(const Study& study) {
 
 void write(Store& store, const Study& study) {
     // The file is a draft until it is whole, so SQLite need not guard it.
-    store.execute(concat("PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN;",
-                         "PRAGMA application_id = ", applicationId, "; PRAGMA user_version = ", formatVersion, ';',
-                         schema));
+    store.execute(fmt::format("PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; "
+                              "BEGIN;PRAGMA application_id = {}; PRAGMA user_version = {};{}",
+                              applicationId, formatVersion, schema));
     std::map<const Table*, RecordId> versions;
     for (const Table* table : versionsOf(study)) versions[table] = putTable(store, *table);
     for (const StudyRun& entry : study.runs) putRun(store, entry, versions.at(entry.run->data->table.get()));
@@ -117,8 +119,9 @@ void saveStudy(const Study& study, const std::filesystem::path& path, const Cont
         Store store(file.draftPath(), Database::Access::Write, control, bytesOf(study));
         write(store, study);
     } catch (const DatabaseError& error) {
-        throw RunError(concat("Cannot write ", path.string(), ": ", error.what(),
-                              ". Any earlier study there is whole. Make room, or choose another folder."));
+        throw RunError(
+            fmt::format("Cannot write {}: {}. Any earlier study there is whole. Make room, or choose another folder.",
+                        path.string(), error.what()));
     }
     control.check();
     file.commit();
@@ -133,8 +136,10 @@ Study loadStudy(const std::filesystem::path& path, FoldModels models, const Cont
     } catch (const std::bad_alloc&) {
         throw InputError({path}, "it does not fit in the memory that is free. Close other programs or sources.");
     } catch (const std::exception& cause) {
-        throw InputError({path}, concat("the study is damaged (", cause.what(),
-                                        "). It has been left as it is. Open a copy, or run the data again."));
+        throw InputError(
+            {path},
+            fmt::format("the study is damaged ({}). It has been left as it is. Open a copy, or run the data again.",
+                        cause.what()));
     }
 }
 
@@ -144,8 +149,9 @@ bool isStudy(const std::filesystem::path& path) {
 
 void requireReplaceable(const std::filesystem::path& path) {
     if (const std::uint32_t version = versionOf(path).value_or(0); version > formatVersion)
-        throw InputError({path}, concat("a newer Foldsight saved this study (format ", version, "; this one knows ",
-                                        formatVersion, "). It has been left as it is. Use a newer release."));
+        throw InputError({path}, fmt::format("a newer Foldsight saved this study (format {}; this one knows {}). It "
+                                             "has been left as it is. Use a newer release.",
+                                             version, formatVersion));
 }
 
 } // namespace core

@@ -15,11 +15,11 @@ void saveStudy(const Study& study, const std::filesystem::path& path, const Cont
 
 enum class FoldModels {
     Usable,
-    Sealed, ///< They can be saved again but cannot predict. This is much quicker.
+    Unparsed, ///< They can be saved again but cannot predict. This is much quicker.
 };
 
-/// Trains nothing, and never writes to the file. A fold model that this build cannot use stays sealed, and its run gets
-/// a warning. Throws InputError for a file that is damaged, newer or no study, and Cancelled.
+/// Trains nothing, and never writes to the file. A fold model that this build cannot use stays unparsed, and its run
+/// gets a warning. Throws InputError for a file that is damaged, newer or no study, and Cancelled.
 [[nodiscard]] Study loadStudy(const std::filesystem::path& path, FoldModels models = FoldModels::Usable,
                               const Control& control = {});
 

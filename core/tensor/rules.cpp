@@ -1,5 +1,7 @@
 #include "core/tensor/rules.h"
 
+#include <fmt/core.h>
+
 #include <cmath>
 
 namespace core {
@@ -35,14 +37,14 @@ private:
         if (given != shape(0)) refuseShape("arr", shape(0), given);
         if (values.size() != m_call[0].size())
             refuse(FindingKind::Shape, "arr",
-                   concat("has ", counted(values.size(), "value"), " for the shape ", formatShape(given)));
+                   fmt::format("has {} for the shape {}", counted(values.size(), "value"), formatShape(given)));
     }
 
     void elementwise() const {
         const std::size_t first = m_call.tensors[0] ? 0 : 1;
         for (std::size_t index = first + 1; m_call.tensors[index]; ++index) expect(index, shape(first));
         const auto [low, high] = m_call.scalars;
-        if (m_call.op == Op::ClipT && low > high) refuseValue("a_min", low, concat("at most a_max, ", high));
+        if (m_call.op == Op::ClipT && low > high) refuseValue("a_min", low, fmt::format("at most a_max, {}", high));
     }
 
     void random() const {
@@ -100,10 +102,11 @@ private:
         const std::size_t v = binarizes ? 0 : 1;
         expect(v, std::array{rows, std::size_t{1}});
         if (!binarizes) expect(2, shape(v));
-        expectEach(v, concat("whole numbers from 0 and below ", columns), [&, end = double(columns)](std::size_t row) {
-            const double column = m_call[v].at(row);
-            return column >= 0 && column < end && column == std::trunc(column);
-        });
+        expectEach(v, fmt::format("whole numbers from 0 and below {}", columns),
+                   [&, end = double(columns)](std::size_t row) {
+                       const double column = m_call[v].at(row);
+                       return column >= 0 && column < end && column == std::trunc(column);
+                   });
     }
 
     void convolution() const {
@@ -129,8 +132,9 @@ private:
         if (m_call.op != Op::MaxPoolForward && m_call.op != Op::MaxPoolBackward) return;
         constexpr std::ptrdiff_t exact = std::ptrdiff_t{1} << std::numeric_limits<T>::digits;
         if (image.imageSize() > exact)
-            refuse(FindingKind::Shape, "inputs",
-                   concat("has images of more than ", counted(exact, "value"), ", whose offsets argmax cannot hold"));
+            refuse(
+                FindingKind::Shape, "inputs",
+                fmt::format("has images of more than {}, whose offsets argmax cannot hold", counted(exact, "value")));
         if (m_call.op == Op::MaxPoolBackward) winners(image);
     }
 
@@ -170,8 +174,8 @@ private:
         const Geometry image(shape(0), m_call.sliding);
         if (window.height > image.height + 2 * padding || window.width > image.width + 2 * padding)
             refuse(FindingKind::Shape, windowName,
-                   concat("is ", window.height, " by ", window.width, ", which does not fit an image of ", image.height,
-                          " by ", image.width, " with padding ", padding));
+                   fmt::format("is {} by {}, which does not fit an image of {} by {} with padding {}", window.height,
+                               window.width, image.height, image.width, padding));
         return image;
     }
 
@@ -181,7 +185,7 @@ private:
     template <std::size_t Rank> [[nodiscard]] std::array<std::size_t, Rank> axes(std::size_t index) const {
         if (shape(index).size() != Rank)
             refuse(FindingKind::Shape, nameOf(index),
-                   concat("has the shape ", formatShape(shape(index)), ", but must have ", Rank, " axes"));
+                   fmt::format("has the shape {}, but must have {} axes", formatShape(shape(index)), Rank));
         std::array<std::size_t, Rank> sizes{};
         std::copy_n(shape(index).begin(), Rank, sizes.begin());
         return sizes;
@@ -190,7 +194,7 @@ private:
     [[nodiscard]] std::size_t axisOf(std::size_t index) const {
         const std::ptrdiff_t axis = *m_call.axis;
         if (axis < 0 || axis >= std::ssize(shape(index)))
-            refuseValue("axis", double(axis), concat("an axis of ", formatShape(shape(index)), ", counted from 0"));
+            refuseValue("axis", double(axis), fmt::format("an axis of {}, counted from 0", formatShape(shape(index))));
         return std::size_t(axis);
     }
 
@@ -204,7 +208,7 @@ private:
         const std::optional<BadValues> bad = elements.badValues();
         if (!bad) return;
         Finding finding = findingAbout(operation(), FindingKind::Value, nameOf(index),
-                                       concat("has values that are not ", rule, ": ", describe(*bad)));
+                                       fmt::format("has values that are not {}: {}", rule, describe(*bad)));
         finding.values = bad;
         finding.origin = Origin::Received;
         finding.evidence = std::make_shared<const Evidence>(Evidence{.tensor = elements.snapshot()});
@@ -224,7 +228,7 @@ private:
     }
 
     [[noreturn]] void refuseValue(std::string_view argument, double value, const std::string& rule) const {
-        refuse(FindingKind::Value, argument, concat("is ", value, ", but must be ", rule));
+        refuse(FindingKind::Value, argument, fmt::format("is {}, but must be {}", value, rule));
     }
 
     [[noreturn]] void refuseShape(std::string_view argument, IndexSpan expected, const Dims& found) const {

@@ -2,6 +2,8 @@
 
 #include "core/base/evidence.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <new>
 
@@ -13,7 +15,7 @@ namespace {
 constexpr std::align_val_t alignment{64};
 
 [[noreturn]] void refuse(FindingKind kind, const std::string& operation, const std::string& problem) {
-    throw CheckFailure({.kind = kind, .message = concat(operation, ": ", problem, '.'), .operation = operation});
+    throw CheckFailure({.kind = kind, .message = fmt::format("{}: {}.", operation, problem), .operation = operation});
 }
 
 template <class T> std::shared_ptr<T> allocateAligned(std::size_t count) {
@@ -54,7 +56,7 @@ std::size_t elementCount(const Dims& shape) {
     std::size_t count = 1;
     for (const std::size_t size : shape) {
         if (size > most / std::max<std::size_t>(count, 1))
-            refuse(FindingKind::Value, "allocate", concat("the shape ", formatShape(shape), " is too large"));
+            refuse(FindingKind::Value, "allocate", fmt::format("the shape {} is too large", formatShape(shape)));
         count *= size;
     }
     return count;
@@ -84,14 +86,16 @@ template <class T> std::size_t Tensor<T>::distanceTo(std::size_t offset) const {
 template <class T> Tensor<T> Tensor<T>::view(const std::vector<Slice>& slices) const {
     if (slices.size() > rank())
         refuse(FindingKind::Shape, "view",
-               concat("the shape ", formatShape(m_shape), " has fewer than ", counted(slices.size(), "axis", "axes")));
+               fmt::format("the shape {} has fewer than {}", formatShape(m_shape),
+                           counted(slices.size(), "axis", "axes")));
     Dims shape;
     Indices strides;
     std::size_t distance = 0;
     for (std::size_t axis = 0; axis < rank(); ++axis) {
         const auto [begin, end] = axis < slices.size() ? slices[axis] : Slice(0, m_shape[axis]);
         if (end ? begin > *end || *end > m_shape[axis] : begin >= m_shape[axis])
-            refuse(FindingKind::Value, "view", concat("a slice is outside axis ", axis, " of ", formatShape(m_shape)));
+            refuse(FindingKind::Value, "view",
+                   fmt::format("a slice is outside axis {} of {}", axis, formatShape(m_shape)));
         distance += begin * m_strides[axis];
         if (!end) continue;
         shape.push_back(*end - begin);
@@ -104,7 +108,7 @@ template <class T> Tensor<T> Tensor<T>::view(const std::vector<Slice>& slices) c
 template <class T> Tensor<T> Tensor<T>::reshaped(Dims shape) const {
     const auto refuseFor = [&](const char* reason) {
         refuse(FindingKind::Shape, "reshape",
-               concat(formatShape(m_shape), " cannot become ", formatShape(shape), reason));
+               fmt::format("{} cannot become {}{}", formatShape(m_shape), formatShape(shape), reason));
     };
     if (elementCount(shape) != m_size) refuseFor(", which has another number of elements");
     std::optional<Indices> strides = isContiguous() ? packedStrides(shape) : stridesFor(shape, m_shape, m_strides);

@@ -3,6 +3,8 @@
 #include "core/tuning/planner.h"
 #include "core/tuning/surrogate.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -44,8 +46,8 @@ std::string spreadReason(const Measurements& measurements, const Merits& merits)
 std::string priorReason(const Problem& problem, std::span<const float> features) {
     const std::span<const float> speeds = features.last(problem.priors().size());
     const auto best = std::ranges::max_element(speeds);
-    return concat("About ", std::lround(100 * *best), "% of the best speed in ",
-                  problem.priors()[best - speeds.begin()].name(), '.');
+    return fmt::format("About {}% of the best speed in {}.", std::lround(100 * *best),
+                       problem.priors()[best - speeds.begin()].name());
 }
 
 /// How it differs from the best trial, if that takes few words.
@@ -53,9 +55,9 @@ std::string changeFrom(const Configuration& best, const Configuration& configura
     Strings changes;
     for (std::size_t index = 0; index < best.size(); ++index)
         if (const Axis& axis = space.axes[index]; best[index] != configuration[index] && !axis.knob.isFingerprint)
-            changes.push_back(concat(axis.knob.name, " = ", spell(axis.settings[configuration[index]])));
+            changes.push_back(fmt::format("{} = {}", axis.knob.name, spell(axis.settings[configuration[index]])));
     if (changes.empty() || changes.size() > 2) return {};
-    return concat("Like the best, but with ", joined(changes, " and "), '.');
+    return fmt::format("Like the best, but with {}.", joined(changes, " and "));
 }
 
 /// `lead` is by how many deviations it is predicted to beat the best trial.
@@ -100,9 +102,9 @@ std::vector<Forecast> forecast(const Problem& problem, const Measurements& measu
 
     for (std::size_t at = 0; at < picks.size(); ++at) {
         forecasts[at].failureChance = risks[at];
-        if (picks[at].motive == Motive::Spread)
+        if (picks[at].reason == PickReason::Spread)
             forecasts[at].reason = spreadReason(measurements, merits);
-        else if (picks[at].motive == Motive::PriorWinner)
+        else if (picks[at].reason == PickReason::PriorWinner)
             forecasts[at].reason = priorReason(problem, features.row(at));
         else
             forecasts[at].reason = improvementReason(

@@ -29,7 +29,7 @@ public:
         const std::size_t index = m_left[position];
         m_left.erase(m_left.begin() + std::ptrdiff_t(position));
         note(m_pool.features.row(index));
-        return {m_pool.configurations[index], followsPriors ? Motive::PriorWinner : Motive::Spread};
+        return {m_pool.configurations[index], followsPriors ? PickReason::PriorWinner : PickReason::Spread};
     }
 
 private:

@@ -1,5 +1,7 @@
 #include "core/tuning/parallel_axes.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -13,7 +15,7 @@ Landscape::Knob speedAxis(const Landscape& landscape) {
     Landscape::Knob axis{.name = "speed", .labels = Strings(slowestLevel + 101)};
     axis.labels.front() = "failed";
     for (std::size_t percent = 0; percent <= 100; percent += 25)
-        axis.labels[slowestLevel + percent] = concat(percent, '%');
+        axis.labels[slowestLevel + percent] = fmt::format("{}%", percent);
     for (std::size_t trial = 0; trial < landscape.costs.size(); ++trial) {
         const auto percent = std::uint32_t(std::lround(100 * landscape.speeds[trial]));
         axis.levels.push_back(std::isnan(landscape.costs[trial]) ? 0 : slowestLevel + percent);

@@ -5,7 +5,7 @@
 namespace core::tuning {
 
 /// Why a configuration was picked.
-enum class Motive {
+enum class PickReason {
     Spread,      ///< There is nothing to learn from yet, and it is far from the others.
     PriorWinner, ///< It is fast in the priors.
     Improvement, ///< It has the highest expected improvement.
@@ -13,7 +13,7 @@ enum class Motive {
 
 struct Pick {
     Configuration configuration;
-    Motive motive = Motive::Improvement;
+    PickReason reason = PickReason::Improvement;
 };
 
 } // namespace core::tuning

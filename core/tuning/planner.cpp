@@ -143,11 +143,11 @@ private:
             m_control.report(0.7 + 0.3 * double(picks.size()) / double(m_count));
             // Taking turns by the trial's number keeps the shares even with batches of one.
             const std::size_t turn = m_targets.size() + picks.size();
-            const auto [choice, motive] = choiceAt(turn, pool, left);
+            const auto [choice, reason] = choiceAt(turn, pool, left);
             const std::size_t index =
                 mostPromising(trustsPriors(turn) ? *beliefs.front() : *beliefs.back(), risks, choice);
             std::erase(left, index);
-            picks.push_back({pool.configurations[index], motive});
+            picks.push_back({pool.configurations[index], reason});
             if (picks.size() < std::min(m_count, mostAssumedPicks))
                 for (const auto& each : beliefs) each->assumeMeasured(index);
         }
@@ -157,15 +157,15 @@ private:
     /// What a pick may choose from. Priors crowd the trials round their winners, while another device may prefer
     /// another region. So a quarter of the early picks try the priors' lesser peaks, and an eighth look at random
     /// places.
-    std::pair<Indices, Motive> choiceAt(std::size_t turn, const Pool& pool, const Indices& left) {
-        if (m_problem.priors().empty() || turn >= guidedTrials) return {left, Motive::Improvement};
-        if (turn % 8 == 7) return {m_random.sample(left, glancedCandidates), Motive::Improvement};
+    std::pair<Indices, PickReason> choiceAt(std::size_t turn, const Pool& pool, const Indices& left) {
+        if (m_problem.priors().empty() || turn >= guidedTrials) return {left, PickReason::Improvement};
+        if (turn % 8 == 7) return {m_random.sample(left, glancedCandidates), PickReason::Improvement};
         if (turn % 4 == 2) {
             Indices peaks = left;
             std::erase_if(peaks, [&](std::size_t index) { return !m_problem.isPriorPeak(pool.configurations[index]); });
-            if (!peaks.empty()) return {peaks, Motive::PriorWinner};
+            if (!peaks.empty()) return {peaks, PickReason::PriorWinner};
         }
-        return {left, Motive::Improvement};
+        return {left, PickReason::Improvement};
     }
 
     [[nodiscard]] std::size_t mostPromising(const Posterior& belief, const Numbers& risks, const Indices& left) const {

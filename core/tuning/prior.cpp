@@ -3,6 +3,8 @@
 #include "core/data/speeds.h"
 #include "core/tuning/surrogate.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -91,8 +93,8 @@ std::optional<Prior> Prior::from(const Trials& log, const Space& space, const Em
     };
     const Translation translation(log, space);
     if (translation.sharedKnobs == 0)
-        return leaveOut(concat("it has none of the knobs that are tuned (", listed(translation.lackingNames, 5),
-                               "). Give a log of the same kernel."));
+        return leaveOut(fmt::format("it has none of the knobs that are tuned ({}). Give a log of the same kernel.",
+                                    listed(translation.lackingNames, 5)));
 
     Prior prior;
     const Numbers relative = relativeSpeeds(log.costs, log.direction).values;
@@ -110,8 +112,8 @@ std::optional<Prior> Prior::from(const Trials& log, const Space& space, const Em
     if (speeds.empty() || std::ranges::min(speeds) == std::ranges::max(speeds))
         return leaveOut("it tells no two of these configurations apart.");
     if (!translation.lackingNames.empty())
-        warnings.push_back(log.source.describe(
-            concat("this prior lacks ", listed(translation.lackingNames, 5), ", so only its other knobs are used.")));
+        warnings.push_back(log.source.describe(fmt::format("this prior lacks {}, so only its other knobs are used.",
+                                                           listed(translation.lackingNames, 5))));
 
     prior.m_favourites = gather(configurations, largestOf(speeds, favouriteCount));
     const auto isMeasured = [&](Configuration candidate) {

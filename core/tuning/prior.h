@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/models/gaussian_process.h"
+#include "core/models/gp/gaussian_process.h"
 #include "core/tuning/embedding.h"
 
 namespace core::tuning {

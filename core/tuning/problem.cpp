@@ -2,6 +2,8 @@
 
 #include "core/tuning/surrogate.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <unordered_map>
 
@@ -58,7 +60,7 @@ Problem::Problem(Space space, Configurations candidates, Direction direction, co
     if (!priors.empty() && !candidates.empty()) append(asked = candidates, measured);
     for (const Trials& log : priors) {
         if (m_priors.size() == mostPriors) {
-            m_warnings.push_back(concat("Only the first ", mostPriors, " priors are used."));
+            m_warnings.push_back(fmt::format("Only the first {} priors are used.", mostPriors));
             break;
         }
         if (std::optional<Prior> prior = Prior::from(log, m_space, m_embedding, asked, m_warnings, control))

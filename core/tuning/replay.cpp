@@ -6,6 +6,8 @@
 #include "core/tuning/problem.h"
 #include "core/tuning/random_search.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -93,15 +95,15 @@ Replay describe(const Trials& log, const Space& space, const Device& device, con
     if (log.areSchedules())
         warn("a log of schedules is not exhaustive, so the optimum is only the best recorded.");
     else if (!replay.isExhaustive)
-        warn(concat("it has ", formatRounded(100 * double(replay.configurations) / space.combinations(), 2),
-                    "% of the combinations of its knobs' values. Unless restrictions rule out the rest, it is not "
-                    "exhaustive and the optimum is only the best recorded."));
+        warn(fmt::format("it has {}% of the combinations of its knobs' values. Unless restrictions rule out the rest, "
+                         "it is not exhaustive and the optimum is only the best recorded.",
+                         formatRounded(100 * double(replay.configurations) / space.combinations(), 2)));
     if (!device.speeds().areRatios)
         warn("some costs are not positive, so a fraction runs from 0.1 for the worst to 1 for the best, and is no "
              "ratio.");
     if (settings.budget > replay.configurations) {
         replay.settings.budget = replay.configurations;
-        warn(concat("the budget is cut to its ", counted(replay.configurations, "distinct configuration"), '.'));
+        warn(fmt::format("the budget is cut to its {}.", counted(replay.configurations, "distinct configuration")));
     }
     replay.randomExpectation = expectedBestOfRandom(speeds, replay.settings.budget);
     for (std::size_t at = 0; at < tolerancePercents.size(); ++at) {
@@ -117,7 +119,7 @@ void check(const Trials& log, const ReplaySettings& settings) {
     if (std::ranges::all_of(log.costs, [](double cost) { return std::isnan(cost); }))
         throw InputError(log.source, "no trial succeeded, so there is no optimum to find. Choose another log or task.");
     if (settings.runs > mostReplayedTrials / std::min(settings.budget, log.size()))
-        throw InputError("Runs times budget pass the limit of 50 million trials. Ask for fewer (--runs, --budget).");
+        throw InputError("Runs times budget pass the limit of 50 million trials. Ask for fewer (⟦runs⟧, ⟦budget⟧).");
 }
 
 } // namespace
@@ -185,15 +187,14 @@ Replay replay(const Trials& log, const std::vector<Trials>& priors, const Replay
 
 std::string summaryOf(const Replay& replay) {
     const StrategyResult& first = replay.results.front();
-    const std::string lead = concat("The ", strategyNames(first.strategy), " strategy ");
+    const std::string lead = fmt::format("The {} strategy ", strategyNames(first.strategy));
     const std::string best = replay.isExhaustive ? "the optimum" : "the best recorded";
     if (const double trials = first.arrivals.front().medianTrials; !std::isnan(trials))
-        return concat(lead, "typically comes within ", tolerancePercents.front(), "% of ", best, " in ",
-                      counted(std::size_t(trials), "trial"), "; random search needs ",
-                      replay.randomMedianTrials.front(), '.');
-    return concat(lead, "reaches ", formatFixed(first.mean.back(), 3), " of ", best, " in ",
-                  counted(replay.settings.budget, "trial"), "; random search reaches ",
-                  formatFixed(replay.randomExpectation.back(), 3), '.');
+        return fmt::format("{}typically comes within {}% of {} in {}; random search needs {}.", lead,
+                           tolerancePercents.front(), best, counted(std::size_t(trials), "trial"),
+                           replay.randomMedianTrials.front());
+    return fmt::format("{}reaches {} of {} in {}; random search reaches {}.", lead, formatFixed(first.mean.back(), 3),
+                       best, counted(replay.settings.budget, "trial"), formatFixed(replay.randomExpectation.back(), 3));
 }
 
 Sheet curvesSheet(const Replay& replay) {
@@ -217,8 +218,8 @@ Sheet summarySheet(const Replay& replay) {
     std::erase_if(marks, [&](std::size_t mark) { return mark >= budget; });
     marks.push_back(budget);
     Strings header{"strategy"};
-    for (const int percent : tolerancePercents) header.push_back(concat("trials to ", percent, '%'));
-    for (const std::size_t mark : marks) header.push_back(concat("after ", mark));
+    for (const int percent : tolerancePercents) header.push_back(fmt::format("trials to {}%", percent));
+    for (const std::size_t mark : marks) header.push_back(fmt::format("after {}", mark));
 
     std::vector<std::vector<Cell>> rows;
     const auto addMarks = [&](const Numbers& curve) {
@@ -227,12 +228,12 @@ Sheet summarySheet(const Replay& replay) {
     for (const StrategyResult& result : replay.results) {
         rows.push_back({strategyNames(result.strategy)});
         for (const Arrival& arrival : result.arrivals)
-            rows.back().emplace_back(std::isnan(arrival.medianTrials) ? concat("over ", budget)
-                                                                      : concat(arrival.medianTrials));
+            rows.back().emplace_back(std::isnan(arrival.medianTrials) ? fmt::format("over {}", budget)
+                                                                      : fmt::format("{}", arrival.medianTrials));
         addMarks(result.mean);
     }
     rows.push_back({"random, exact"});
-    for (const std::size_t trials : replay.randomMedianTrials) rows.back().emplace_back(concat(trials));
+    for (const std::size_t trials : replay.randomMedianTrials) rows.back().emplace_back(fmt::format("{}", trials));
     addMarks(replay.randomExpectation);
     return Sheet::fromRows(std::move(header), std::move(rows));
 }

@@ -1,5 +1,7 @@
 #include "core/tuning/space.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -41,8 +43,9 @@ std::optional<std::uint32_t> Axis::find(const Setting& setting) const {
 std::string spell(const Setting& setting) {
     Strings parts;
     for (const Cell& cell : setting)
-        parts.push_back(isEmpty(cell) ? "unset" : std::visit([](const auto& value) { return concat(value); }, cell));
-    return parts.size() == 1 ? parts.front() : concat('[', joined(parts, ", "), ']');
+        parts.push_back(isEmpty(cell) ? "unset"
+                                      : std::visit([](const auto& value) { return fmt::format("{}", value); }, cell));
+    return parts.size() == 1 ? parts.front() : fmt::format("[{}]", joined(parts, ", "));
 }
 
 KnobUse useOf(const KnobLayout& knob, const Trials& trials) {

@@ -2,6 +2,8 @@
 
 #include "core/tuning/planner.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -26,10 +28,9 @@ std::vector<KnobLayout> sharedKnobs(const Trials& log, const Trials& candidates,
     }
     if (knobs.empty() && lacking.empty()) lacking.push_back(log.knobs.front().name);
     if (!lacking.empty())
-        throw InputError(
-            candidates.source,
-            concat("the candidates lack ", listed(lacking, 5),
-                   ", which the log has. Add a column for each, or leave out what is no knob (--ignore)."));
+        throw InputError(candidates.source, fmt::format("the candidates lack {}, which the log has. Add a column for "
+                                                        "each, or leave out what is no knob (⟦ignore⟧).",
+                                                        listed(lacking, 5)));
     // A column that the log has never heard of may be a measurement, which must not be learnt from.
     Strings others;
     for (const KnobLayout& knob : candidates.knobs) {
@@ -41,7 +42,7 @@ std::vector<KnobLayout> sharedKnobs(const Trials& log, const Trials& candidates,
     }
     if (!others.empty())
         warnings.push_back(
-            candidates.source.describe(concat("left out ", listed(others, 5), ", since the log has no such knob.")));
+            candidates.source.describe(fmt::format("left out {}, since the log has no such knob.", listed(others, 5))));
     return knobs;
 }
 
@@ -56,14 +57,14 @@ std::vector<KnobLayout> knobsOfCandidates(const SuggestRequest& request) {
 
 Space spaceOfValues(const SuggestRequest& request, Strings& warnings) {
     if (!request.log && request.priors.empty())
-        throw InputError("There is nothing to choose from. Give the trials so far, or candidates (--candidates).");
+        throw InputError("There is nothing to choose from. Give the trials so far, or candidates (⟦candidates⟧).");
     const Trials& source = request.log ? *request.log : request.priors.front();
     if (source.areSchedules())
         throw InputError(source.source, "its schedules have no named knobs whose values could be combined. "
-                                        "Give a log of schedules to choose from (--candidates).");
+                                        "Give a log of schedules to choose from (⟦candidates⟧).");
     warnings.push_back(source.source.describe(
         "the candidates combine the logged values. Restrictions that the log does not record are unknown, so "
-        "some may be invalid. To rule those out, or to try other values, list the candidates (--candidates)."));
+        "some may be invalid. To rule those out, or to try other values, list the candidates (⟦candidates⟧)."));
     Space space;
     for (const KnobLayout& knob : source.knobs) {
         // A prior's splits and fixed values belong to its own size of the problem.
@@ -83,7 +84,7 @@ Space spaceOf(const SuggestRequest& request, Strings& warnings) {
 
 std::string shortfall(std::size_t left) {
     if (left == 0) return "No candidate is left: every one has been measured.";
-    return concat("Only ", counted(left, "candidate is", "candidates are"), " left unmeasured.");
+    return fmt::format("Only {} left unmeasured.", counted(left, "candidate is", "candidates are"));
 }
 
 /// The header's names are made to differ, since a knob may be called "reason".
@@ -100,14 +101,14 @@ std::string spellCost(const Forecast& forecast, bool inSeconds) {
     const auto rounded = [&](double cost) { return inSeconds ? formatSeconds(cost) : formatRounded(cost); };
     if (std::isnan(forecast.cost)) return {};
     if (std::isnan(forecast.low)) return rounded(forecast.cost);
-    return concat(rounded(forecast.cost), " (", rounded(forecast.low), " to ", rounded(forecast.high), ')');
+    return fmt::format("{} ({} to {})", rounded(forecast.cost), rounded(forecast.low), rounded(forecast.high));
 }
 
 } // namespace
 
 Suggestions suggest(const SuggestRequest& request, const Control& control) {
     if (request.count == 0 || request.count > mostSuggestions)
-        throw InputError(concat("Ask for 1 to ", counted(mostSuggestions, "suggestion"), " (--count)."));
+        throw InputError(fmt::format("Ask for 1 to {} (⟦count⟧).", counted(mostSuggestions, "suggestion")));
     Suggestions result{.inSeconds = request.log && request.log->inSeconds};
     if (request.log) append(result.warnings, request.log->warnings);
     if (request.candidates) append(result.warnings, request.candidates->warnings);
@@ -150,8 +151,9 @@ std::string summaryOf(const Suggestions& suggestions) {
     if (suggestions.batch.empty()) return shortfall(0);
     const std::string among = suggestions.candidates < 1e15 ? counted(std::size_t(suggestions.candidates), "candidate")
                                                             : formatRounded(suggestions.candidates) + " candidates";
-    return concat(counted(suggestions.batch.size(), "suggestion"), suggestions.annealed ? " annealed from " : " from ",
-                  among, ", after ", counted(suggestions.measured, "distinct trial"), '.');
+    return fmt::format("{}{}{}, after {}.", counted(suggestions.batch.size(), "suggestion"),
+                       suggestions.annealed ? " annealed from " : " from ", among,
+                       counted(suggestions.measured, "distinct trial"));
 }
 
 Sheet suggestionsSheet(const Suggestions& suggestions) {
@@ -179,7 +181,7 @@ Sheet readableSheet(const Suggestions& suggestions) {
         const Forecast& expected = suggestion.forecast;
         const double risk = 100 * expected.failureChance;
         append(row, Strings{spellCost(expected, suggestions.inSeconds),
-                            std::isnan(risk) ? "" : concat(std::lround(risk), '%'), expected.reason});
+                            std::isnan(risk) ? "" : fmt::format("{}%", std::lround(risk)), expected.reason});
         return row;
     });
 }

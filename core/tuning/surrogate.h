@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/random.h"
-#include "core/models/gaussian_process.h"
+#include "core/models/gp/gaussian_process.h"
 
 namespace core::tuning {
 

@@ -1,5 +1,7 @@
 #include "core/tuning/trials.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -18,7 +20,7 @@ void addFingerprints(Trials& trials, const TrialLog& log) {
     Column column{.name = "schedule", .type = ColumnType::Text};
     LevelIndex index;
     for (const std::size_t row : trials.rows)
-        column.values.push_back(index.valueOf(concat('#', log.fingerprints[row]), column.levels));
+        column.values.push_back(index.valueOf(fmt::format("#{}", log.fingerprints[row]), column.levels));
     trials.knobs.push_back({.name = column.name, .columns = {column.name}, .isFingerprint = true});
     trials.columns.push_back(std::move(column));
 }
@@ -60,9 +62,9 @@ InputError noKnobs(const Location& source) {
 
 std::vector<Indices> samplesByTask(const Dataset& data) {
     if (data.kind != Kind::Ranking)
-        throw InputError(data.table->location(), "this is no trial log. Name the column of costs (--cost).");
+        throw InputError(data.table->location(), "this is no trial log. Name the column of costs (⟦cost⟧).");
     if (data.hasBlocks())
-        throw InputError(data.table->location(), "a trial to tune from is one row. Leave out the block (--block).");
+        throw InputError(data.table->location(), "a trial to tune from is one row. Leave out the block (⟦block⟧).");
     std::vector<Indices> tasks = positionsByKey(data.tasks.of);
     std::ranges::stable_sort(tasks, std::greater{}, &Indices::size);
     return tasks;
@@ -81,13 +83,13 @@ Trials measuredTrials(const Dataset& data, const Indices& samples) {
     if (trials.direction == Direction::Unknown)
         throw InputError(
             table.location(trials.costName),
-            "the log does not say whether lower or higher is better. Say which (--minimize or --maximize).");
+            "the log does not say whether lower or higher is better. Say which (⟦minimize⟧ or ⟦maximize⟧).");
     return trials;
 }
 
 std::string tookLargest(const Trials& trials, std::size_t tasks) {
     return trials.source.describe(
-        concat("of its ", tasks, " tasks only the largest is used, ", inQuotes(trials.task), '.'));
+        fmt::format("of its {} tasks only the largest is used, {}.", tasks, inQuotes(trials.task)));
 }
 
 bool hasRole(const Roles& roles, const std::string& column) {
@@ -124,7 +126,7 @@ Trials trialsOf(const Dataset& data, const std::string& task) {
     Trials trials = measuredTrials(data, named == tasks.end() ? tasks.front() : *named);
     if (trials.knobs.empty()) throw noKnobs(trials.source);
     if (named == tasks.end() && tasks.size() > 1)
-        trials.warnings.push_back(tookLargest(trials, tasks.size()) + " Choose another (--task).");
+        trials.warnings.push_back(tookLargest(trials, tasks.size()) + " Choose another (⟦task⟧).");
     return trials;
 }
 

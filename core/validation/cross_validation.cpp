@@ -2,13 +2,15 @@
 
 #include "core/base/fingerprint.h"
 #include "core/base/packing.h"
+#include "core/cluster/kept_folds.h"
 #include "core/data/fingerprints.h"
 #include "core/metrics/accuracy.h"
 #include "core/models/model_file.h"
-#include "core/models/sealed_model.h"
 #include "core/models/trees/booster.h"
-#include "core/validation/kept_folds.h"
+#include "core/models/unparsed_model.h"
 #include "core/validation/serialise.h"
+
+#include <fmt/core.h>
 
 #include <chrono>
 #include <mutex>
@@ -91,7 +93,7 @@ SharedRun CrossValidation::run(const Control& control, const PartialRunHandler& 
             index < planned ? runFold(m_plan, index, own) : runFold(*m_counterpart, index - planned, own);
         std::string bytes = m_kept || !m_team.leads() ? packFold(*fold) : std::string();
         if (m_kept) m_kept->keep(index, bytes);
-        collector.add(index, m_sealsModels && !bytes.empty() ? unpackFold(bytes) : fold, own);
+        collector.add(index, m_keepsModelsUnparsed && !bytes.empty() ? unpackFold(bytes) : fold, own);
         return bytes;
     };
     const auto receive = [&](std::size_t index, const std::string& bytes) {
@@ -124,8 +126,8 @@ SharedFold CrossValidation::unpackFold(std::string_view bytes) const {
     unpack(bytes, rest, model, card.roundsKept, card.roundsRun);
     auto fold = std::make_shared<FoldResult>(*parseFold(rest));
     if (model.empty()) return fold;
-    fold->model = m_sealsModels ? std::make_shared<SealedModel>(std::move(card), std::move(model))
-                                : parseModel(model, concat("fold ", fold->fold));
+    fold->model = m_keepsModelsUnparsed ? std::make_shared<UnparsedModel>(std::move(card), std::move(model))
+                                        : parseModel(model, fmt::format("fold {}", fold->fold));
     return fold;
 }
 

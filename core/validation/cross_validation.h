@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/team.h"
+#include "core/cluster/team.h"
 #include "core/validation/run.h"
 
 namespace core {
@@ -22,8 +22,8 @@ public:
     CrossValidation(const SharedTable& table, const Experiment& experiment, Team& team = alone());
 
     /// For a run whose models will only be saved. One that has been written out, to be kept or sent, then stays in that
-    /// form, which spares reading it back and writing it again; see SealedModel.
-    void sealModels() { m_sealsModels = true; }
+    /// form, which spares reading it back and writing it again; see UnparsedModel.
+    void keepModelsUnparsed() { m_keepsModelsUnparsed = true; }
     /// The leader is to keep each finished fold under this folder; see KeptFolds.
     void keepFoldsIn(const std::string& outputFolder);
     /// After keepFoldsIn: the leader takes over the folds that are kept there, and returns how many.
@@ -43,7 +43,7 @@ private:
     std::optional<Plan> m_counterpart;
     std::vector<SharedFold> m_folds; ///< The plan's, then the counterpart's. Null if this member does not have it.
     std::shared_ptr<const KeptFolds> m_kept;
-    bool m_sealsModels = false;
+    bool m_keepsModelsUnparsed = false;
 };
 
 /// A generous estimate of the memory that one fold takes while it trains.

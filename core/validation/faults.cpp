@@ -3,6 +3,8 @@
 #include "core/base/random.h"
 #include "core/validation/cross_validation.h"
 
+#include <fmt/core.h>
+
 namespace core {
 namespace {
 
@@ -74,9 +76,9 @@ const FaultInfo& infoOf(InjectedFault fault) {
 SharedRun FaultyRun::run(const Control& control) const {
     Run result = fault == InjectedFault::FoldRecordedTwice ? recordTwice(table, experiment, control)
                                                            : *runExperiment(table, experiment, control);
-    result.warnings.push_back(concat("A fault was injected, and no check objected",
-                                     experiment.debug ? "" : " without debug mode (--debug)", ". ",
-                                     infoOf(fault).description));
+    result.warnings.push_back(fmt::format("A fault was injected, and no check objected{}. {}",
+                                          experiment.debug ? "" : " without debug mode (⟦debug⟧)",
+                                          infoOf(fault).description));
     return std::make_shared<const Run>(std::move(result));
 }
 

@@ -2,6 +2,8 @@
 
 #include "core/data/checks.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace core {
@@ -32,11 +34,12 @@ std::optional<std::size_t> classNamedBy(const std::string& column, const Strings
 /// By their names where those name every class, and else as they were given.
 Strings inOrderOfClasses(const Dataset& data, const Strings& columns) {
     if (!hasClasses(data.kind) || columns.size() != data.classes.size())
-        throw InputError(
-            data.table->location(),
-            concat(counted(columns.size(), "column"), " of predictions (", listed(columns), ") do not suit ",
-                   hasClasses(data.kind) ? counted(data.classes.size(), "class", "classes") : kindNames(data.kind),
-                   ". Give one column, or one of probabilities for each class (--prediction)."));
+        throw InputError(data.table->location(),
+                         fmt::format("{} of predictions ({}) do not suit {}. Give one column, or one of probabilities "
+                                     "for each class (⟦prediction⟧).",
+                                     counted(columns.size(), "column"), listed(columns),
+                                     hasClasses(data.kind) ? counted(data.classes.size(), "class", "classes")
+                                                           : kindNames(data.kind)));
     Strings ordered(columns.size());
     for (const std::string& column : columns)
         if (const auto index = classNamedBy(column, data.classes)) ordered[*index] = column;
@@ -52,10 +55,10 @@ Numbers readNumbers(const Dataset& data, const std::string& name) {
         if (column.strayAt(row) || std::isinf(value) || (probabilities && (value < 0 || value > 1)))
             throw InputError(
                 data.table->locate(row, name),
-                concat(inQuotes(column.text(row)),
-                       probabilities
-                           ? " is neither a class nor a probability. Correct it, or choose another kind (--kind)."
-                           : " is no finite number. Correct it, or empty the cell to leave the row out."));
+                fmt::format("{}{}", inQuotes(column.text(row)),
+                            probabilities
+                                ? " is neither a class nor a probability. Correct it, or choose another kind (⟦kind⟧)."
+                                : " is no finite number. Correct it, or empty the cell to leave the row out."));
     }
     return gather(column.values, data.rows);
 }
@@ -99,10 +102,10 @@ Predictions readPredictions(Dataset& data, Strings columns, Strings& warnings) {
             return *std::move(labels);
         }
         if (data.kind == Kind::Multiclass)
-            throw InputError(
-                data.table->location(columns.front()),
-                concat("its values are not the classes of ", inQuotes(data.targetName()),
-                       ". Give labels, one column of probabilities for each class, or another kind (--kind)."));
+            throw InputError(data.table->location(columns.front()),
+                             fmt::format("its values are not the classes of {}. Give labels, one column of "
+                                         "probabilities for each class, or another kind (⟦kind⟧).",
+                                         inQuotes(data.targetName())));
     }
     if (columns.size() > 1) columns = inOrderOfClasses(data, columns);
     if (data.kind == Kind::Binary) columns = {columns.back()};
@@ -131,18 +134,18 @@ void holdOutPredicted(Plan& plan, const Predictions& perSample) {
     }
     const Location where = data.table->location(plan.experiment.given.columns.front());
     if (present.values.empty())
-        throw InputError(where, "every prediction is missing. Choose another column (--prediction).");
+        throw InputError(where, "every prediction is missing. Choose another column (⟦prediction⟧).");
     if (!emptyRows.empty())
         plan.warnings.push_back(
-            where.describe(concat("left out ", counted(emptyRows.size(), "row"), " without a prediction (",
-                                  data.table->describeLines(emptyRows), ").")));
+            where.describe(fmt::format("left out {} without a prediction ({}).", counted(emptyRows.size(), "row"),
+                                       data.table->describeLines(emptyRows))));
     plan.given = std::make_shared<const Predictions>(std::move(present));
 }
 
 } // namespace
 
 Plan planForGiven(const SharedTable& table, const Experiment& experiment) {
-    if (experiment.model.at == 0) throw InputError("The n of the top-n metrics must be at least 1 (--at).");
+    if (experiment.model.at == 0) throw InputError("The n of the top-n metrics must be at least 1 (⟦at⟧).");
     Plan plan{.experiment = {.roles = experiment.roles,
                              .model = {.at = experiment.model.at},
                              .given = {findColumns(*table, experiment.given.columns), experiment.given.areCosts},
@@ -154,16 +157,17 @@ Plan planForGiven(const SharedTable& table, const Experiment& experiment) {
     Roles roles = experiment.roles;
     append(roles.ignore, given.columns);
     if (given.areCosts && roles.kind.value_or(Kind::Ranking) != Kind::Ranking)
-        throw InputError("Only ranked predictions can be costs. Do not call them costs (--prediction-is-cost), or "
-                         "choose ranking (--kind).");
+        throw InputError("Only ranked predictions can be costs. Do not call them costs (⟦prediction-is-cost⟧), or "
+                         "choose ranking (⟦kind⟧).");
     if (given.areCosts) roles.kind = Kind::Ranking;
 
     Dataset data = makeDataset(table, roles, experiment.debug);
     requireScorable(data);
     append(plan.warnings, data.warnings);
     if (given.areCosts && !data.isTrialLog() && roles.direction == Direction::Unknown)
-        plan.warnings.push_back(concat("A higher ", inQuotes(data.targetName()),
-                                       " counts as better. If it is a cost too, give it that role (--cost)."));
+        plan.warnings.push_back(
+            fmt::format("A higher {} counts as better. If it is a cost too, give it that role (⟦cost⟧).",
+                        inQuotes(data.targetName())));
     Predictions predictions = readPredictions(data, given.columns, plan.warnings);
     if (given.areCosts)
         for (double& value : predictions.values) value = -value;

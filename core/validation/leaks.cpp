@@ -4,6 +4,8 @@
 #include "core/data/speeds.h"
 #include "core/metrics/statistics.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -72,10 +74,10 @@ Strings featureLeaks(const Dataset& data) {
         if ((hasClasses(data.kind) && renamesClasses(values, data, targets)) ||
             (column.type != ColumnType::Text && isLinearCopy(values, targets)))
             warnings.push_back(where.describe(
-                "this feature copies the target, so the scores say nothing about new rows. Leave it out (--ignore)."));
+                "this feature copies the target, so the scores say nothing about new rows. Leave it out (⟦ignore⟧)."));
         else if (!data.isTrialLog() && namesRows(column, values, data.table->rows()))
             warnings.push_back(where.describe(
-                "this feature looks like an id: each row has its own value. If it is one, give it that role (--id)."));
+                "this feature looks like an id: each row has its own value. If it is one, give it that role (⟦id⟧)."));
     }
     return warnings;
 }
@@ -98,9 +100,9 @@ Strings duplicateLeaks(const Dataset& data, const Splits& splits) {
     }
     if (leaked.empty()) return {};
     std::ranges::sort(leaked);
-    return {concat(counted(leaked.size(), "row"), " have a duplicate on the other side of the split (",
-                   data.table->describeLines(leaked),
-                   "), which flatters the model. Remove the copies, or keep them in one fold (--group).")};
+    return {fmt::format("{} have a duplicate on the other side of the split ({}), which flatters the model. Remove the "
+                        "copies, or keep them in one fold (⟦group⟧).",
+                        counted(leaked.size(), "row"), data.table->describeLines(leaked))};
 }
 
 } // namespace core

@@ -2,6 +2,8 @@
 #include "core/validation/assessment.h"
 #include "core/validation/noise.h"
 
+#include <fmt/core.h>
+
 namespace core {
 namespace {
 
@@ -96,18 +98,18 @@ void warnOfUnscored(Run& run, const std::vector<Graded>& graded) {
     std::size_t skipped = 0;
     for (const TaskResult& task : run.tasks) skipped += task.skippedFolds;
     if (skipped > 0)
-        run.warnings.push_back(
-            concat("Left out of the scores: ", skipped, " of ", counted(skipped + graded.size(), "group"),
-                   " (a task's rows in one fold) that had ",
-                   run.tasks.size() > 1 ? concat("fewer than ", smallestScoredGroup, " rows") : "a single row",
-                   ", only failures or only equal values."));
+        run.warnings.push_back(fmt::format("Left out of the scores: {} of {} (a task's rows in one fold) that had {}, "
+                                           "only failures or only equal values.",
+                                           skipped, counted(skipped + graded.size(), "group"),
+                                           run.tasks.size() > 1 ? fmt::format("fewer than {} rows", smallestScoredGroup)
+                                                                : "a single row"));
     const std::size_t missed = std::ranges::count_if(graded, [](const Graded& item) {
         return item.group.speeds.areRatios && std::isnan(item.scores.at(Metric::Top1Slowdown));
     });
     if (missed > 0)
-        run.warnings.push_back(concat("The first pick was a failed trial in ", missed, " of ",
-                                      counted(graded.size(), "group"),
-                                      ". A slowdown leaves out the groups in which all its picks failed."));
+        run.warnings.push_back(fmt::format("The first pick was a failed trial in {} of {}. A slowdown leaves out the "
+                                           "groups in which all its picks failed.",
+                                           missed, counted(graded.size(), "group")));
 }
 
 } // namespace

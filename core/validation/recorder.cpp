@@ -2,6 +2,8 @@
 
 #include "core/base/atomic_file.h"
 
+#include <fmt/core.h>
+
 #include <cmath>
 
 namespace core {
@@ -18,8 +20,8 @@ SignedIndices firstDistinct(SignedIndices rows) {
 
 std::string listRows(const SignedIndices& rows) {
     Strings numbers;
-    for (const std::int64_t row : firstDistinct(rows)) numbers.push_back(concat(row));
-    return numbers.empty() ? "" : concat(": ", joined(numbers, ", "), '.');
+    for (const std::int64_t row : firstDistinct(rows)) numbers.push_back(fmt::format("{}", row));
+    return numbers.empty() ? "" : fmt::format(": {}.", joined(numbers, ", "));
 }
 
 /// Refuses the rows at those positions for which `offends` holds, if there are any.
@@ -71,11 +73,11 @@ void Recorder::checkShape(std::size_t rows, const Predictions& predictions, bool
         if (!holds) throw RecorderError(RecorderFault::BadShape, message);
     };
     require(predictions.width > 0 && predictions.values.size() == rows * predictions.width,
-            concat(counted(rows, "row"), " came with ", counted(predictions.rows(), "prediction"), '.'));
+            fmt::format("{} came with {}.", counted(rows, "row"), counted(predictions.rows(), "prediction")));
     require(m_classification || !isMatrix, "Regression takes one number per row, not a matrix.");
     require(m_width == 0 || (m_width == predictions.width && m_isMatrix == isMatrix),
-            concat("These predictions have ", counted(predictions.width, "column"), ", and earlier ones had ", m_width,
-                   '.'));
+            fmt::format("These predictions have {}, and earlier ones had {}.", counted(predictions.width, "column"),
+                        m_width));
 }
 
 void Recorder::checkRows(std::span<const std::int64_t> rows, const Predictions& predictions) const {

@@ -2,6 +2,8 @@
 
 #include "core/tensor/trace.h"
 
+#include <fmt/core.h>
+
 #include <cmath>
 
 namespace core {
@@ -29,7 +31,7 @@ std::optional<Finding> findingOf(Metric metric, double value) {
     if (std::isinf(value)) return nonFiniteFinding("score", metricNames(metric), {1, 1, {}, value}, Origin::Produced);
     if (value < info.lowest - rounding || value > info.highest + rounding)
         return findingAbout("score", FindingKind::Value, metricNames(metric),
-                            concat("is ", value, ", but must be from ", info.lowest, " to ", info.highest));
+                            fmt::format("is {}, but must be from {} to {}", value, info.lowest, info.highest));
     return std::nullopt;
 }
 
@@ -65,11 +67,11 @@ void reportRefusal(const RecorderError& error, const Run& run, const FoldResult*
         Indices rows;
         for (const std::int64_t place : error.rows)
             if (rows.size() < mostNamedLines) rows.push_back(run.data->firstRow(run.tested.at(place)));
-        problem = concat(problem.substr(0, problem.find(':')), ": ", run.data->table->describeLines(rows),
-                         rows.size() < error.rows.size() ? ", among others." : ".");
+        problem = fmt::format("{}: {}{}", problem.substr(0, problem.find(':')), run.data->table->describeLines(rows),
+                              rows.size() < error.rows.size() ? ", among others." : ".");
         pointAt(finding, *run.data->table, rows.front());
     }
-    finding.message = concat(finding.operation, " (", recorderFaultNames(error.fault), "): ", problem);
+    finding.message = fmt::format("{} ({}): {}", finding.operation, recorderFaultNames(error.fault), problem);
     failIn(fold, Stage::Recorder, std::move(finding));
 }
 

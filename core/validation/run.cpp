@@ -5,6 +5,8 @@
 #include "core/validation/assessment.h"
 #include "core/validation/result_checks.h"
 
+#include <fmt/core.h>
+
 namespace core {
 namespace {
 
@@ -72,8 +74,8 @@ std::string Run::describeSplit() const {
     if (experiment.judgesGiven()) return "given predictions";
     if (experiment.split == Split::Later) return data->isTrialLog() ? "later trials" : "later rows";
     const std::string cut =
-        concat(experiment.folds, ' ', experiment.split ? splitNames(*experiment.split) : "given", " folds");
-    return experiment.repeats == 1 ? cut : concat(cut, " × ", experiment.repeats, " repeats");
+        fmt::format("{} {} folds", experiment.folds, experiment.split ? splitNames(*experiment.split) : "given");
+    return experiment.repeats == 1 ? cut : fmt::format("{} × {} repeats", cut, experiment.repeats);
 }
 
 double Run::testToTrain() const {

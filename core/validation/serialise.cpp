@@ -3,6 +3,7 @@
 #include "core/base/packing.h"
 #include "core/models/model_file.h"
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 namespace core {
@@ -75,7 +76,7 @@ SharedFold parseFold(std::string_view bytes) {
     std::string model;
     unpack(bytes, fold.repeat, fold.fold, fold.samples, fold.predictions.width, fold.predictions.values,
            fold.curve.rounds, fold.curve.training, fold.curve.heldOut, model);
-    if (!model.empty()) fold.model = parseModel(model, concat("fold ", fold.fold));
+    if (!model.empty()) fold.model = parseModel(model, fmt::format("fold {}", fold.fold));
     return std::make_shared<const FoldResult>(std::move(fold));
 }
 

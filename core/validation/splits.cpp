@@ -3,6 +3,8 @@
 #include "core/base/random.h"
 #include "core/data/speeds.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace core {
@@ -37,8 +39,8 @@ Units groupUnits(const Dataset& data) {
 void requireEnough(const Dataset& data, std::size_t folds, std::size_t units, std::string_view noun) {
     if (folds <= units) return;
     throw InputError(data.table->location(),
-                     concat(counted(folds, "fold"), " need at least as many ", noun, "s, and it has ", units, '.',
-                            units < 2 ? " Add more data." : concat(" Choose at most ", units, " (--folds).")));
+                     fmt::format("{} need at least as many {}s, and it has {}.{}", counted(folds, "fold"), noun, units,
+                                 units < 2 ? " Add more data." : fmt::format(" Choose at most {} (⟦folds⟧).", units)));
 }
 
 void checkClassSizes(const Dataset& data, std::size_t folds, Strings& warnings) {
@@ -46,14 +48,15 @@ void checkClassSizes(const Dataset& data, std::size_t folds, Strings& warnings) 
     for (const double target : data.targets) ++sizes[static_cast<std::size_t>(target)];
     if (const std::size_t largest = std::ranges::max(sizes); largest < folds)
         throw InputError(data.table->location(data.targetName()),
-                         concat("its largest class has ", counted(largest, "row"), ", too few for ", folds,
-                                " folds. Choose fewer (--folds), another target (--target) or regression (--kind)."));
+                         fmt::format("its largest class has {}, too few for {} folds. Choose fewer (⟦folds⟧), another "
+                                     "target (⟦target⟧) or regression (⟦kind⟧).",
+                                     counted(largest, "row"), folds));
     Strings small;
     for (std::size_t index = 0; index < sizes.size(); ++index)
         if (sizes[index] > 1 && sizes[index] < folds) small.push_back(inQuotes(data.classes[index]));
     if (!small.empty())
         warnings.push_back(
-            concat("Some folds test no row of ", listed(small), ", as there are fewer than ", folds, '.'));
+            fmt::format("Some folds test no row of {}, as there are fewer than {}.", listed(small), folds));
 }
 
 /// Deals the units out in turn, one class or task after another, so that any two folds differ by at most one of each.
@@ -121,7 +124,7 @@ Split suitableSplit(const Dataset& data, std::size_t folds, Strings& warnings) {
     if (data.kind != Kind::Ranking || data.tasks.names.size() < 2) return Split::Shuffled;
     const std::size_t largest = std::ranges::max(positionsByKey(data.tasks.of), {}, &Indices::size).size();
     if (largest < smallestScoredGroup || largest / folds >= smallestScoredGroup) return Split::Shuffled;
-    warnings.emplace_back("The tasks are too small to cut into folds, so whole tasks are held out (--split by-task).");
+    warnings.emplace_back("The tasks are too small to cut into folds, so whole tasks are held out (⟦split by-task⟧).");
     return Split::ByTask;
 }
 
@@ -129,8 +132,8 @@ Units taskUnits(const Dataset& data, std::size_t& folds, Strings& warnings) {
     const std::size_t tasks = data.tasks.names.size();
     if (tasks < 2)
         throw InputError(data.table->location(), "the by-task split needs at least two tasks. Name their column "
-                                                 "(--task-column), add more logs, or choose another split (--split).");
-    if (tasks < folds) warnings.push_back(concat("There are only ", tasks, " tasks, so there are ", tasks, " folds."));
+                                                 "(⟦task-column⟧), add more logs, or choose another split (⟦split⟧).");
+    if (tasks < folds) warnings.push_back(fmt::format("There are only {} tasks, so there are {} folds.", tasks, tasks));
     folds = std::min(folds, tasks);
     return positionsByKey(data.tasks.of);
 }
@@ -148,7 +151,7 @@ void shuffleFolds(const Dataset& data, const Experiment& experiment, Splits& spl
 
 void balanceFolds(const Dataset& data, const Experiment& experiment, Splits& splits, Strings& warnings) {
     const bool grouped = splits.split == Split::Grouped;
-    if (grouped && !data.groups.isSet()) throw InputError("The grouped split needs a column of groups (--group).");
+    if (grouped && !data.groups.isSet()) throw InputError("The grouped split needs a column of groups (⟦group⟧).");
     const Units units = grouped ? groupUnits(data) : taskUnits(data, splits.folds, warnings);
     requireEnough(data, splits.folds, units.size(), "group");
     for (std::size_t repeat = 0; repeat < experiment.repeats; ++repeat)
@@ -161,7 +164,7 @@ void warnOfCuts(const Indices& keys, const Assignment& foldOf, std::string_view 
     });
     if (cut > 0)
         warnings.push_back(
-            concat("These folds put ", counted(cut, noun), " on both sides of a split, which flatters the model."));
+            fmt::format("These folds put {} on both sides of a split, which flatters the model.", counted(cut, noun)));
 }
 
 } // namespace
@@ -181,13 +184,13 @@ Indices complementOf(IndexSpan samples, std::size_t count) {
 }
 
 Splits makeSplits(const Dataset& data, const Experiment& experiment, Strings& warnings) {
-    if (experiment.folds < 2) throw InputError("Cross-validation needs at least two folds (--folds).");
+    if (experiment.folds < 2) throw InputError("Cross-validation needs at least two folds (⟦folds⟧).");
     if (experiment.repeats < 1 || experiment.repeats > mostRepeats)
-        throw InputError(concat("Choose from 1 to ", counted(mostRepeats, "repeat"), " (--repeats)."));
+        throw InputError(fmt::format("Choose from 1 to {} (⟦repeats⟧).", counted(mostRepeats, "repeat")));
 
     Splits splits{experiment.split, experiment.folds};
     if (data.givenFolds.isSet()) {
-        if (splits.split) throw InputError("Choose a split (--split) or a column of folds (--fold-column), not both.");
+        if (splits.split) throw InputError("Choose a split (⟦split⟧) or a column of folds (⟦fold-column⟧), not both.");
         splits.folds = data.givenFolds.names.size();
         splits.foldOf.assign(experiment.repeats, takeFromColumn(data));
         if (experiment.repeats > 1)

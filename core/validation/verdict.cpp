@@ -1,5 +1,7 @@
 #include "core/validation/verdict.h"
 
+#include <fmt/core.h>
+
 #include <cmath>
 
 namespace core {
@@ -27,21 +29,21 @@ std::string comparisonOf(const Run& run, Verdict::Standing standing) {
     const char* relation = standing == Verdict::Standing::Better    ? " beats "
                            : standing == Verdict::Standing::Unclear ? " cannot be told from "
                                                                     : " is no better than ";
-    return concat(run.isComplete() ? "" : "So far, ", run.modelName(), relation, rival, ": ",
-                  metric == Metric::Accuracy ? "accuracy" : titleOf(metric, 0), ' ',
-                  formatScore(metric, valueOf(run.scores, metric)), " against ",
-                  formatScore(metric, valueOf(run.baseline, metric)),
-                  run.experiment.judgesGiven() ? "" : ", on " + run.describeSplit(), '.');
+    return fmt::format("{}{}{}{}: {} {} against {}{}.", run.isComplete() ? "" : "So far, ", run.modelName(), relation,
+                       rival, metric == Metric::Accuracy ? "accuracy" : titleOf(metric, 0),
+                       formatScore(metric, valueOf(run.scores, metric)),
+                       formatScore(metric, valueOf(run.baseline, metric)),
+                       run.experiment.judgesGiven() ? "" : ", on " + run.describeSplit());
 }
 
 std::string picksNote(const Run& run) {
     const double first = valueOf(run.scores, Metric::Top1Slowdown);
     if (std::isnan(first) || !run.data->isTrialLog()) return {};
-    return concat("Its first pick is ", formatScore(Metric::Top1Slowdown, first),
-                  " slower than the best held-out trial, and the best of its first five ",
-                  formatScore(Metric::Top5Slowdown, valueOf(run.scores, Metric::Top5Slowdown)),
-                  ". Five random picks leave ",
-                  formatScore(Metric::Top5Slowdown, valueOf(run.baseline, Metric::Top5Slowdown)), '.');
+    return fmt::format("Its first pick is {} slower than the best held-out trial, and the best of its first five {}. "
+                       "Five random picks leave {}.",
+                       formatScore(Metric::Top1Slowdown, first),
+                       formatScore(Metric::Top5Slowdown, valueOf(run.scores, Metric::Top5Slowdown)),
+                       formatScore(Metric::Top5Slowdown, valueOf(run.baseline, Metric::Top5Slowdown)));
 }
 
 std::string gapMeaning(Split strict) {
@@ -49,8 +51,8 @@ std::string gapMeaning(Split strict) {
         return "Shuffling puts near neighbours of each held-out trial in training. A tuner has to rank trials that "
                "come "
                "after those it has seen, so the later figure is the one to expect.";
-    return concat("Shuffling lets the model recognise each ", strict == Split::Grouped ? "group" : "task",
-                  ". On new ones, expect the ", splitNames(strict), " figure.");
+    return fmt::format("Shuffling lets the model recognise each {}. On new ones, expect the {} figure.",
+                       strict == Split::Grouped ? "group" : "task", splitNames(strict));
 }
 
 std::string splitsNote(const Run& run) {
@@ -64,22 +66,23 @@ std::string splitsNote(const Run& run) {
     if (std::isnan(easy + hard)) return {};
     const Interval interval = strict.intervals.contains(metric) ? strict.intervals.at(metric) : Interval{hard, hard};
     const bool flatters = lead(metric, easy, interval.low) > 0 && lead(metric, easy, interval.high) > 0;
-    return concat(titleOf(metric, 0), " is ", formatScore(metric, easy), " on shuffled folds and ",
-                  formatScore(metric, hard), " on ", strict.describeSplit(), ". ",
-                  flatters ? gapMeaning(*strict.experiment.split)
-                           : "Shuffling does not measurably flatter the model here.");
+    return fmt::format("{} is {} on shuffled folds and {} on {}. {}", titleOf(metric, 0), formatScore(metric, easy),
+                       formatScore(metric, hard), strict.describeSplit(),
+                       flatters ? gapMeaning(*strict.experiment.split)
+                                : "Shuffling does not measurably flatter the model here.");
 }
 
 std::string noiseNote(const Run& run) {
     if (run.ceiling.empty()) return {};
     std::size_t tied = 0;
     for (const TaskResult& task : run.tasks) tied += task.tiedWithBest.size();
-    return concat("Timing noise would hold even a perfect model to Spearman ",
-                  formatScore(Metric::Spearman, valueOf(run.ceiling, Metric::Spearman)), " and ",
-                  titleOf(Metric::ARecall, run.experiment.model.at), ' ',
-                  formatScore(Metric::ARecall, valueOf(run.ceiling, Metric::ARecall)), ". ",
-                  tied == 0 ? "Every other trial can" : counted(tied, "other trial") + " cannot",
-                  " be told from the best", run.tasks.size() > 1 ? " of the same task." : ".");
+    return fmt::format(
+        "Timing noise would hold even a perfect model to Spearman {} and {} {}. {} be told from the best{}",
+        formatScore(Metric::Spearman, valueOf(run.ceiling, Metric::Spearman)),
+        titleOf(Metric::ARecall, run.experiment.model.at),
+        formatScore(Metric::ARecall, valueOf(run.ceiling, Metric::ARecall)),
+        tied == 0 ? "Every other trial can" : counted(tied, "other trial") + " cannot",
+        run.tasks.size() > 1 ? " of the same task." : ".");
 }
 
 } // namespace
@@ -99,15 +102,15 @@ std::string formatScore(Metric metric, double value) {
 std::string formatInterval(Metric metric, const Intervals& intervals) {
     const auto found = intervals.find(metric);
     if (found == intervals.end()) return {};
-    return concat(formatScore(metric, found->second.low), " to ", formatScore(metric, found->second.high));
+    return fmt::format("{} to {}", formatScore(metric, found->second.low), formatScore(metric, found->second.high));
 }
 
 Verdict verdictOf(const Run& run) {
     if (std::isnan(valueOf(run.scores, run.headline())))
-        return {.sentence =
-                    run.baseline.empty()
-                        ? "There is no score: no task has enough held-out rows that differ."
-                        : concat(run.modelName(), " gives every row of a task the same score, so it ranks nothing.")};
+        return {.sentence = run.baseline.empty()
+                                ? "There is no score: no task has enough held-out rows that differ."
+                                : fmt::format("{} gives every row of a task the same score, so it ranks nothing.",
+                                              run.modelName())};
     const Verdict::Standing standing = standingOf(run);
     Verdict verdict{standing, comparisonOf(run, standing), {splitsNote(run), picksNote(run), noiseNote(run)}};
     std::erase(verdict.notes, "");

@@ -18,12 +18,27 @@ if(CCACHE_PROGRAM)
         env CCACHE_SLOPPINESS=pch_defines,time_macros CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE_PROGRAM})
 endif()
 
+# Most of a file's compile time goes into headers, so the sources of one folder are compiled as one unit. Their private
+# names must therefore differ. A source with options of its own stays apart.
+function(compile_by_folder target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${FOLDSIGHT_UNITY} UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "\\.cpp$")
+    foreach(source IN LISTS sources)
+        cmake_path(GET source PARENT_PATH folder)
+        cmake_path(GET folder FILENAME group)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+endfunction()
+
 add_library(foldsight_settings INTERFACE)
 target_include_directories(foldsight_settings INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(foldsight_settings INTERFACE FOLDSIGHT_VERSION="${PROJECT_VERSION}")
 target_compile_options(foldsight_settings INTERFACE
     -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Woverloaded-virtual
     -Wno-missing-field-initializers # Designated initialisers leave out the fields that keep their defaults.
+    $<$<CXX_COMPILER_ID:Clang>:-Wno-missing-braces>
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage> # GCC takes the sources of a folder's unit for headers.
     -ffp-contract=off # A sum comes out the same with and without fused multiply-add.
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -fno-semantic-interposition> # GCC 12 bug 105329, on std::string.
     $<$<BOOL:${FOLDSIGHT_WERROR}>:-Werror>

@@ -6,6 +6,8 @@
 #include "core/base/spelling.h"
 #include "tests/support/support.h"
 
+#include <fmt/core.h>
+
 #include <bit>
 #include <thread>
 
@@ -26,7 +28,7 @@ private slots:
     }
 
     void numbersAsText() {
-        QCOMPARE(concat(100000.0, ' ', 0.1, ' ', 1e-7, ' ', 3), "100000 0.1 1e-07 3");
+        QCOMPARE(fmt::format("{} {} {} {}", 100000.0, 0.1, 1e-7, 3), "100000 0.1 1e-07 3");
         QCOMPARE(formatFixed(2.0 / 3, 2), "0.67");
         QCOMPARE(formatRounded(0.012345), "0.0123");
         QCOMPARE(formatRounded(12345.6), "12346");
@@ -57,7 +59,7 @@ private slots:
         QVERIFY(equalIgnoringCase("ΟΔΟΣ Ärger", "οδος äRGER"));
         QVERIFY(!equalIgnoringCase("a", "ä"));
         QCOMPARE(listed(Strings{"a", "b", "c"}, 2), "a, b and 1 more");
-        QCOMPARE(inQuotes(std::string(79, 'a') + "é"), concat('"', std::string(79, 'a'), "…\""));
+        QCOMPARE(inQuotes(std::string(79, 'a') + "é"), fmt::format(R"("{}…")", std::string(79, 'a')));
         QCOMPARE(didYouMean("Widht", {"height", "width"}), " Did you mean \"width\"?");
         QCOMPARE(didYouMean("cost", {"height", "width"}), "");
     }
@@ -103,7 +105,7 @@ private slots:
         const auto work = [&](std::size_t index, const Control&) {
             while (index == 0 && !laterFailed) std::this_thread::yield();
             laterFailed = true;
-            throw RunError(concat(index));
+            throw RunError(fmt::format("{}", index));
         };
         QCOMPARE(errorOf<RunError>([&] { parallelFor(2, {.threads = 2}, work); }), "0");
     }

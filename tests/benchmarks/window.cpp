@@ -9,6 +9,8 @@
 #include <QTableView>
 #include <QTimer>
 
+#include <fmt/core.h>
+
 #include <fstream>
 #include <iostream>
 
@@ -36,8 +38,7 @@ double millisecondsOf(const QElapsedTimer& clock) {
 }
 
 void print(const std::string& what, double milliseconds, int target) {
-    std::cout << core::concat("| ", what, " | ", core::formatFixed(milliseconds, 0), " | ", target, " |\n")
-              << std::flush;
+    std::cout << fmt::format("| {} | {} | {} |\n", what, core::formatFixed(milliseconds, 0), target) << std::flush;
 }
 
 /// Prints the longest time between two ticks of a timer that asks for one every millisecond.

@@ -3,6 +3,8 @@
 
 #include <QProcess>
 
+#include <fmt/core.h>
+
 #include <sstream>
 
 using namespace core;
@@ -16,7 +18,7 @@ std::string withFolds(const std::string& name) {
     std::string text;
     std::size_t count = 0;
     for (std::string line; std::getline(lines, line); ++count)
-        text += concat(count == 0 ? "fold" : concat((count - 1) % 3), ',', line, '\n');
+        text += fmt::format("{},{}\n", count == 0 ? "fold" : fmt::format("{}", (count - 1) % 3), line);
     return text;
 }
 
@@ -33,7 +35,7 @@ class TestCommands : public QObject {
 private slots:
     void cvGivesThePredictionsOfPythonsXgboost() {
         const Json peer = reference("peers");
-        if (!peer["xgboost"].get<std::string>().starts_with(concat(xgboostMajorVersion(), '.')))
+        if (!peer["xgboost"].get<std::string>().starts_with(fmt::format("{}.", xgboostMajorVersion())))
             QSKIP("The expected values are from another XGBoost.");
         QCOMPARE(peer["held_out"].size(), 4U);
         for (const Json& item : peer["held_out"]) {
@@ -106,7 +108,8 @@ private slots:
     void predictMatchesColumnsByNameAndLabelsStayText() {
         const Scratch scratch;
         std::string text = "a,b,y\n";
-        for (int row = 0; row < 40; ++row) text += concat(row, ".5,", row % 3, row < 20 ? ",=low\n" : ",high\n");
+        for (int row = 0; row < 40; ++row)
+            text += fmt::format("{}.5,{}{}", row, row % 3, row < 20 ? ",=low\n" : ",high\n");
         const Outcome trained = runProgram(
             {"train", scratch.write("t.csv", text), "--rounds", "7", "--out", scratch.path("m.json"), "--json"});
         QCOMPARE(trained.json()["rounds"].get<int>(), 7);
@@ -159,7 +162,7 @@ private slots:
         terminal.start(
             "script",
             {"--quiet", "--return", "--command",
-             concat("exec '", programPath(), "' cv '", examplePath("wine.csv"), "' --rounds 100000000").c_str(),
+             fmt::format("exec '{}' cv '{}' --rounds 100000000", programPath(), examplePath("wine.csv")).c_str(),
              "/dev/null"});
         QByteArray shown;
         while (!shown.contains("] 5%") && terminal.waitForReadyRead(60'000)) shown += terminal.readAll();

@@ -2,7 +2,7 @@
 
 #include "core/models/derived_check.h"
 #include "core/models/trees/booster.h"
-#include "core/study/diagnosis.h"
+#include "core/report/diagnosis.h"
 #include "core/validation/faults.h"
 #include "core/validation/result_checks.h"
 #include "tests/support/findings.h"

@@ -4,6 +4,8 @@
 #include <QProcess>
 #include <QRegularExpression>
 
+#include <fmt/core.h>
+
 using namespace core;
 using namespace test;
 
@@ -76,7 +78,7 @@ private slots:
         const Scratch scratch;
         std::string text = "x,noise,y\n";
         for (int row = 0; row < 100; ++row)
-            text += concat(row % 2, ',', row % 5, (row % 2 == 0) != (row == 42) ? ",a\n" : ",b\n");
+            text += fmt::format("{},{}{}", row % 2, row % 5, (row % 2 == 0) != (row == 42) ? ",a\n" : ",b\n");
         QCOMPARE(runProgram({"cv", scratch.write("data.csv", text), "--rounds", "5", "--out", scratch.path()}).status,
                  0);
         const Json run = runProgram({"explain", scratch.path("study.foldsight"), "--json"}).json();

@@ -2,6 +2,8 @@
 
 #include "tests/io/contents.h"
 
+#include <fmt/core.h>
+
 #include <clocale>
 
 using namespace core;
@@ -50,8 +52,8 @@ private slots:
         QCOMPARE(report["rows"].get<int>(), 3);
         Strings columns;
         for (const Json& column : report["columns"])
-            columns.push_back(concat(column["name"].get<std::string>(), ' ', column["type"].get<std::string>(), ' ',
-                                     column["missing"].get<int>()));
+            columns.push_back(fmt::format("{} {} {}", column["name"].get<std::string>(),
+                                          column["type"].get<std::string>(), column["missing"].get<int>()));
         QCOMPARE(joined(columns, ", "),
                  "Tag date 0, Betrag number 0, Anteil number 2, Notiz; frei text 1, Klasse text 0");
         VERIFY_CONTAINS(report["warnings"].at(0).get<std::string>(), "line 3: the table starts here");

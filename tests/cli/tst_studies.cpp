@@ -1,8 +1,10 @@
-#include "core/study/command_line.h"
+#include "core/report/command_line.h"
 #include "tests/study/runs.h"
 
 #include <QProcess>
 #include <QXmlStreamReader>
+
+#include <fmt/core.h>
 
 using namespace core;
 using namespace test;
@@ -30,7 +32,7 @@ std::string crossValidate(const std::string& file, const std::string& folder, co
 Outcome runShell(const Scratch& scratch, const std::string& script) {
     QProcess shell;
     shell.setWorkingDirectory(scratch.path().c_str());
-    shell.start("sh", {"-c", concat("PATH=", shellQuoted(programPath("")), ":$PATH; ", script).c_str()});
+    shell.start("sh", {"-c", fmt::format("PATH={}:$PATH; {}", shellQuoted(programPath("")), script).c_str()});
     shell.waitForFinished(-1);
     return {shell.exitCode(), shell.readAllStandardOutput().toStdString(), shell.readAllStandardError().toStdString()};
 }
@@ -62,7 +64,7 @@ private slots:
         const auto semicolons = [&](const std::string& name, std::size_t from, std::size_t to) {
             std::string text = "a;y\n";
             for (std::size_t row = from; row < to; ++row)
-                text += concat(row % 7 == 0 ? "gap" : concat(row), ';', row * row, '\n');
+                text += fmt::format("{};{}\n", row % 7 == 0 ? "gap" : fmt::format("{}", row), row * row);
             return scratch.write(name, text);
         };
         const Strings options{"--missing", "gap", "--seed", "4", "--folds", "3"};

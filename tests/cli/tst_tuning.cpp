@@ -5,6 +5,8 @@
 
 #include <QProcess>
 
+#include <fmt/core.h>
+
 using namespace core;
 using namespace test;
 
@@ -31,8 +33,9 @@ private slots:
         QCOMPARE(config.size(), 3U);
         QVERIFY(config["x"].is_number_integer());
         VERIFY_NEAR(first["predicted_cost"].get<double>(), bowl(config["x"], config["y"], "tiled"), 0.2);
-        VERIFY_CONTAINS(readFile(out), concat("x,y,layout,predicted_cost,uncertainty,failure_chance,reason\n",
-                                              config["x"].dump(), ',', config["y"].dump(), ",tiled,"));
+        VERIFY_CONTAINS(readFile(out),
+                        fmt::format("x,y,layout,predicted_cost,uncertainty,failure_chance,reason\n{},{},tiled,",
+                                    config["x"].dump(), config["y"].dump()));
     }
 
     void aLoopCanStartFromNothing() {

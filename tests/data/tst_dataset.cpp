@@ -5,6 +5,8 @@
 #include "core/data/speeds.h"
 #include "tests/support/support.h"
 
+#include <fmt/core.h>
+
 using namespace core;
 using namespace test;
 
@@ -44,7 +46,7 @@ private slots:
 
     void kinds() {
         Strings labels;
-        for (int label = 0; label < 20; ++label) labels.push_back(concat(label));
+        for (int label = 0; label < 20; ++label) labels.push_back(fmt::format("{}", label));
         QCOMPARE(withLabels(labels)->kind, Kind::Multiclass);
         labels.emplace_back("20");
         QCOMPARE(withLabels(labels)->kind, Kind::Regression);

@@ -4,6 +4,7 @@
 #include "core/data/profile.h"
 #include "core/io/formats.h"
 
+#include <fmt/core.h>
 #include <simdjson.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -20,7 +21,7 @@ using namespace core;
 std::string fileInMemory(const std::uint8_t* bytes, std::size_t size) {
     static const int file = memfd_create("input", 0);
     require(ftruncate(file, 0) == 0 && pwrite(file, bytes, size, 0) == ssize_t(size), "the input is written");
-    return concat("/proc/self/fd/", file);
+    return fmt::format("/proc/self/fd/{}", file);
 }
 
 void checkColumn(const Column& column, std::size_t rows) {

@@ -5,6 +5,8 @@
 
 #include <QProcess>
 
+#include <fmt/core.h>
+
 /// Tables as short texts, so that a test can state a whole result.
 namespace test {
 
@@ -19,7 +21,7 @@ inline std::string contentsOf(const core::Table& table, std::size_t firstColumn 
             if (column.strayAt(row))
                 cell += '!';
             else if (!cell.empty() && column.type == core::ColumnType::Text)
-                cell = core::concat('<', cell, '>');
+                cell = fmt::format("<{}>", cell);
             else if (!cell.empty() && column.type == core::ColumnType::Number)
                 cell = core::formatNumber(column.values[row]);
             rows[row + 1].push_back(cell);

@@ -4,6 +4,7 @@
 #include "core/data/checks.h"
 #include "tests/io/contents.h"
 
+#include <fmt/core.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -33,13 +34,14 @@ std::string refusalUnderCaps(const std::string& path) {
     }
     int status = -1;
     waitpid(child, &status, 0);
-    return status == 0 ? readFile(scratch.path("error")) : concat("The reader ended with the wait status ", status);
+    return status == 0 ? readFile(scratch.path("error"))
+                       : fmt::format("The reader ended with the wait status {}", status);
 }
 
 std::string numberedColumns(std::size_t count) {
     std::string header = "c0";
-    for (std::size_t column = 1; column < count; ++column) header += concat(",c", column);
-    return concat(header, '\n', repeated("1,", count - 1), "1\n");
+    for (std::size_t column = 1; column < count; ++column) header += fmt::format(",c{}", column);
+    return fmt::format("{}\n{}1\n", header, repeated("1,", count - 1));
 }
 
 } // namespace
@@ -227,7 +229,7 @@ private slots:
 
     void limitOnClasses() {
         std::string rows = "x,label\n";
-        for (std::size_t row = 0; row < limits::classes; ++row) rows += concat("1,c", row, '\n');
+        for (std::size_t row = 0; row < limits::classes; ++row) rows += fmt::format("1,c{}\n", row);
         QCOMPARE(datasetOf(rows)->classes.size(), 1000U);
         VERIFY_CONTAINS(errorOf([&] { return datasetOf(rows + "1,more\n"); }), "the limit of 1,000 classes");
     }

@@ -6,6 +6,8 @@
 #include "core/data/speeds.h"
 #include "tests/io/contents.h"
 
+#include <fmt/core.h>
+
 #include <fstream>
 
 using namespace core;
@@ -160,7 +162,7 @@ private slots:
             Table table;
             const std::string error =
                 errorOf([&] { table = readTable({scratch.path("log")}, {.format = fixture.format}); });
-            const std::string context = concat("after ", size, " bytes: ", error);
+            const std::string context = fmt::format("after {} bytes: {}", size, error);
             QVERIFY2(table.rows() >= most, context.c_str());
             most = table.rows();
             // AKG's line ends in its cost, so nothing tells a cut one from one that merely lacks its line end.
@@ -178,7 +180,7 @@ private slots:
         const std::string cut = lines.substr(0, lines.size() - 20);
         VERIFY_CONTAINS(warningsOf(*tableOf(cut)), "data, line 3: dropped the last line, which is half written.");
         VERIFY_CONTAINS(refusalOf(cut + '\n' + lines), "data, line 3: the JSON ");
-        VERIFY_CONTAINS(refusalOf(concat(trimmed(lines), ",\n")),
+        VERIFY_CONTAINS(refusalOf(fmt::format("{},\n", trimmed(lines))),
                         "data, line 3: the JSON is not valid"); // It is whole.
 
         const std::string cache = bytesOf("json_documents/kernel_tuner.json");
@@ -221,7 +223,7 @@ private slots:
     void metaScheduleSketchesAreSharedFaithfully() {
         const std::string lines = bytesOf("json_lines/metaschedule.json");
         std::string many;
-        for (int loop = 0; loop < 600; ++loop) many += replaced(lines, "\"l2\"", concat("\"l", loop % 300, "x\""));
+        for (int loop = 0; loop < 600; ++loop) many += replaced(lines, "\"l2\"", fmt::format(R"("l{}x")", loop % 300));
         const SharedTable shared = tableOf(many);
         const SharedTable separate = tableOf(replaced(many, "[\"EnterPostproc", "[ \"EnterPostproc"));
         QCOMPARE(contentsOf(*shared), contentsOf(*separate));
@@ -261,7 +263,7 @@ private slots:
         for (const std::string& other :
              {replaced(cache, "\n", ""), replaced(cache, "\"block\": 32", "\"block\": \"32\""),
               replaced(cache, "→", "\\u2192"), replaced(cache, "80.1", "123456789012345678901234567890"),
-              "// Saved by hand.\n" + cache, concat("```json\n", cache, "```\n")})
+              "// Saved by hand.\n" + cache, fmt::format("```json\n{}```\n", cache)})
             QCOMPARE(contentsOf(*tableOf(other)), expected);
     }
 
@@ -300,8 +302,8 @@ private slots:
                 const bool fails = random.below(4) == 0;
                 const Numbers times{random.uniform(), random.uniform()};
                 const double cost = costs.emplace_back(fails ? failed : (times[0] + times[1]) / 2);
-                cache["cache"][concat(100 + costs.size())] = {{"tile", tile},
-                                                              {"time", fails ? Json("ErrorConfig") : Json(cost * 1e3)}};
+                cache["cache"][fmt::format("{}", 100 + costs.size())] = {
+                    {"tile", tile}, {"time", fails ? Json("ErrorConfig") : Json(cost * 1e3)}};
                 const Json record{{"input", {"llvm", "op", {random.below(3)}, Json::object()}},
                                   {"config", {{"entity", {{"tile", "ot", tile}}}}},
                                   {"result", {times, fails ? 1 + random.below(8) : 0, 1, 1}}};

@@ -4,6 +4,8 @@
 #include "core/data/checks.h"
 #include "tests/io/contents.h"
 
+#include <fmt/core.h>
+
 using namespace core;
 using namespace test;
 
@@ -23,8 +25,8 @@ void addCaseColumns() {
 
 /// A table whose first column has these cells.
 std::string withCells(const Strings& cells, char separator = ',') {
-    std::string text = concat("x", separator, "y\n");
-    for (const std::string& cell : cells) text += concat('"', cell, '"', separator, "1\n");
+    std::string text = fmt::format("x{}y\n", separator);
+    for (const std::string& cell : cells) text += fmt::format("\"{}\"{}1\n", cell, separator);
     return text;
 }
 
@@ -203,7 +205,8 @@ private slots:
         std::fill_n(cells.begin() + 5, 10, "auto");
         VERIFY_CONTAINS(warningsOf(*tableOf(withCells(cells))), "line 7, column \"x\": as a feature or a label, the "
                                                                 "column is categories, since it has 11 words");
-        for (std::size_t row = 0; row < cells.size(); ++row) cells[row] = concat(row, row % 2 ? " s" : " ms");
+        for (std::size_t row = 0; row < cells.size(); ++row)
+            cells[row] = fmt::format("{}{}", row, row % 2 ? " s" : " ms");
         VERIFY_CONTAINS(warningsOf(*tableOf(withCells(cells))), "its numbers have different units");
     }
 
@@ -252,14 +255,14 @@ private slots:
             const std::string end = Strings{"\n", "\r\n", "\r"}[random.below(3)];
             const char separator = ",;\t|"[random.below(4)];
             const std::string mark = separator != ',' && random.below(2) ? "," : ".";
-            std::string text = concat(random.below(2) ? "\xEF\xBB\xBF" : "", random.below(2) ? "Title" + end : "", 'a',
-                                      separator, 'b', end);
+            std::string text = fmt::format("{}{}a{}b{}", random.below(2) ? "\xEF\xBB\xBF" : "",
+                                           random.below(2) ? "Title" + end : "", separator, end);
             Numbers written(5 + random.below(20));
             for (double& value : written) {
                 value = randomNumber(random);
                 const std::string cell = std::isnan(value) ? "NA" : replaced(formatNumber(value), ".", mark);
-                text += concat(random.below(4) ? cell : concat(" \"", cell, "\" "), separator, '0', mark, '5', end,
-                               random.below(8) ? "" : end);
+                text += fmt::format("{}{}0{}5{}{}", random.below(4) ? cell : fmt::format(R"( "{}" )", cell), separator,
+                                    mark, end, random.below(8) ? "" : end);
             }
             VERIFY_NEAR(tableOf(text)->columns.at(0).values, written, 0);
         }
@@ -271,10 +274,10 @@ private slots:
             SparseBlock written;
             std::string text;
             for (std::size_t row = 0; row < 20; ++row) {
-                text += concat(row);
+                text += fmt::format("{}", row);
                 for (const std::size_t index : random.sample(allIndices(50), random.below(8))) {
                     written.indices.push_back(std::uint32_t(index * 200'000));
-                    text += concat(' ', written.indices.back(), ':', written.values.emplace_back(random.normal()));
+                    text += fmt::format(" {}:{}", written.indices.back(), written.values.emplace_back(random.normal()));
                 }
                 written.rowStarts.push_back(written.values.size());
                 text += '\n';

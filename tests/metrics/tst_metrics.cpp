@@ -173,7 +173,7 @@ private slots:
     void foldIntervalAllowsForOverlap() {
         // Standard deviation 1, t(2) = 4.3027, variance factor 1/3 + 1/2.
         VERIFY_NEAR(foldInterval(Numbers{1, 2, 3}, 0.5).high, 2 + 4.3026527 * std::sqrt(5.0 / 6), 1e-7);
-        VERIFY_NEAR(studentCritical(9), 2.262157, 1e-4);
+        VERIFY_NEAR(studentCritical(9), 2.262157163, 1e-9);
     }
 
     void thresholdsMatchCountsByHand() {

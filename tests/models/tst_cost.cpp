@@ -9,6 +9,8 @@
 #include "core/models/model_file.h"
 #include "tests/models/fitting.h"
 
+#include <fmt/core.h>
+
 using namespace core;
 using namespace test;
 
@@ -135,7 +137,7 @@ private slots:
     void tellsTasksApart() {
         const auto line = [](std::size_t row, Random& random) {
             const double knob = random.uniform();
-            return concat(row % 2 == 0 ? "up," : "down,", knob, ',', row % 2 == 0 ? 1 + knob : 2 - knob);
+            return fmt::format("{}{},{}", row % 2 == 0 ? "up," : "down,", knob, row % 2 == 0 ? 1 + knob : 2 - knob);
         };
         const auto data = datasetOf(madeUpText("task,knob,time", 160, line), {.cost = "time", .task = "task"});
         QVERIFY(heldOutSpearman(*data, {"cost", 60}, between(0, 120), between(120, 160)) > 0.95);
@@ -166,12 +168,12 @@ private slots:
         const auto line = [&](std::size_t row, Random& random) {
             const std::size_t knob = 1 + random.below(9);
             const std::size_t noise = random.below(50);
-            if (form == "libsvm") return concat(knob - 1, " qid:", row % 2, " 3:", knob, " 700000:", noise);
-            if (form == "words") return concat(row, ",w", knob * 7 % 10, ',', noise, ',', knob);
-            if (form == "negative scores") return concat(row, ',', knob, ',', noise, ',', double(knob) - 5.5);
-            if (form == "blocks") return concat(row, ',', knob, ",0,", knob, '\n', row, ",,", noise, ',', knob);
+            if (form == "libsvm") return fmt::format("{} qid:{} 3:{} 700000:{}", knob - 1, row % 2, knob, noise);
+            if (form == "words") return fmt::format("{},w{},{},{}", row, knob * 7 % 10, noise, knob);
+            if (form == "negative scores") return fmt::format("{},{},{},{}", row, knob, noise, double(knob) - 5.5);
+            if (form == "blocks") return fmt::format("{},{},0,{}\n{},,{},{}", row, knob, knob, row, noise, knob);
             const bool misleads = row < 100 && row % 2 == 0;
-            return concat(row, ',', knob, ',', misleads ? 0 : 2, ',', misleads ? 10 - knob : knob);
+            return fmt::format("{},{},{},{}", row, knob, misleads ? 0 : 2, misleads ? 10 - knob : knob);
         };
         Roles roles{.kind = Kind::Ranking};
         if (form != "libsvm") (form == "blocks" ? roles.block : roles.id) = "id";

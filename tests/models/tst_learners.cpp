@@ -6,6 +6,8 @@
 #include "core/models/trees/booster.h"
 #include "tests/models/fitting.h"
 
+#include <fmt/core.h>
+
 #include <thread>
 
 using namespace core;
@@ -22,10 +24,11 @@ SharedDataset dataFor(Kind kind, bool withText) {
         const std::size_t b = 1 + random.below(8);
         const double c = double(random.below(100)) / 8;
         const double value = double(a * b) + c + double(row % 3) + 0.25;
-        std::string label = concat(value);
+        std::string label = fmt::format("{}", value);
         if (hasClasses(kind)) label = value < 20 ? "low" : value < 35 && kind == Kind::Multiclass ? "mid" : "\"hö\\\"";
-        if (kind == Kind::Ranking) label = concat(a + b > 13 ? "" : label, ",task ", row % 2);
-        return concat(a, ',', b, ',', row % 11 == 0 ? "" : concat(c), withText ? ",é" : ",", row % 3, ',', label);
+        if (kind == Kind::Ranking) label = fmt::format("{},task {}", a + b > 13 ? "" : label, row % 2);
+        return fmt::format("{},{},{}{}{},{}", a, b, row % 11 == 0 ? "" : fmt::format("{}", c), withText ? ",é" : ",",
+                           row % 3, label);
     };
     if (kind != Kind::Ranking) return datasetOf(madeUpText("a,b,c,d,y", 120, line), {.kind = kind});
     return datasetOf(madeUpText("a,b,c,d,y,task", 120, line), {.cost = "y", .task = "task"});
@@ -51,7 +54,7 @@ void addEveryLearner() {
     QTest::addColumn<int>("kind");
     for (const Learner* learner : learners())
         for (const Kind kind : learner->kinds)
-            QTest::newRow(concat(learner->name, ' ', kindNames(kind)).c_str())
+            QTest::newRow(fmt::format("{} {}", learner->name, kindNames(kind)).c_str())
                 << QString::fromUtf8(learner->name) << int(kind);
 }
 

@@ -7,6 +7,8 @@
 #include "core/tensor/eigen_handler.h"
 #include "tests/support/support.h"
 
+#include <fmt/core.h>
+
 #include <barrier>
 #include <thread>
 
@@ -118,18 +120,18 @@ private slots:
         evaluate();
         network.backward(loss.deltas());
 
-        network.forEachWeights([&](const Weights<double>& learnt, const std::string&) {
+        network.forEachWeights([&](const Weights<double>& state, const std::string&) {
             constexpr double step = 1e-6;
             Numbers slopes;
-            for (double& value : std::span(learnt.values.data(), learnt.values.size())) {
+            for (double& value : std::span(state.values.data(), state.values.size())) {
                 const double original = std::exchange(value, value + step);
                 const double above = evaluate();
                 value = original - step;
                 slopes.push_back((above - evaluate()) / (2 * step));
                 value = original;
             }
-            QVERIFY(rangeOf(learnt.gradient).magnitude() > 1e-4);
-            VERIFY_NEAR(Handler<double>::getHostCopy(learnt.gradient).values, slopes, 1e-7);
+            QVERIFY(rangeOf(state.gradient).magnitude() > 1e-4);
+            VERIFY_NEAR(Handler<double>::getHostCopy(state.gradient).values, slopes, 1e-7);
         });
     }
 
@@ -154,13 +156,13 @@ private slots:
         const SharedModel model = fit(*m_diabetes, fifths(*m_diabetes, false), {.rounds = {}});
         // Guessing the mean gives 77, and least squares 53.
         const double error = monitoredScore(*model, *m_diabetes, held);
-        QVERIFY2(error < 60, concat(error).c_str());
+        QVERIFY2(error < 60, fmt::format("{}", error).c_str());
     }
 
     void ranksTheTrialsOfALog() {
         const SharedDataset log = openDataset(examplePath("matmul_cpu.json.gz"));
         const double score = monitoredScore(*fit(*log, fifths(*log, false), {.rounds = {}}), *log, fifths(*log, true));
-        QVERIFY2(score > 0.8, concat(score).c_str());
+        QVERIFY2(score > 0.8, fmt::format("{}", score).c_str());
     }
 
     void learnsFromCategoriesAndFromWhatIsMissing() {

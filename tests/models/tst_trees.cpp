@@ -8,6 +8,8 @@
 #include "core/models/rank_cost_model.h"
 #include "tests/models/fitting.h"
 
+#include <fmt/core.h>
+
 using namespace core;
 using namespace test;
 
@@ -56,7 +58,7 @@ std::string noiseTable() {
     return madeUpText("a,b,y", 200, [](std::size_t, Random& random) {
         const double a = random.uniform();
         const double b = random.uniform();
-        return concat(a, ',', b, ',', a + random.normal());
+        return fmt::format("{},{},{}", a, b, a + random.normal());
     });
 }
 
@@ -230,8 +232,8 @@ private slots:
         const auto block = [](std::size_t id, Random& random) {
             const std::size_t cheap = 1 + random.below(6);
             const std::size_t dear = random.below(6);
-            Strings lines(cheap, concat(id, ",0,", double(cheap) * 0.5 + double(dear) * 2));
-            lines.resize(cheap + dear, concat(id, ",1,", double(cheap) * 0.5 + double(dear) * 2));
+            Strings lines(cheap, fmt::format("{},0,{}", id, double(cheap) * 0.5 + double(dear) * 2));
+            lines.resize(cheap + dear, fmt::format("{},1,{}", id, double(cheap) * 0.5 + double(dear) * 2));
             return joined(lines, "\n");
         };
         const auto data = datasetOf(madeUpText("id,dear,y", 60, block), {.block = "id"});
@@ -241,7 +243,9 @@ private slots:
     }
 
     void classAbsentFromTrainingKeepsItsColumn() {
-        const auto line = [](std::size_t row, Random&) { return concat(row, ',', char('a' + (row / 20 + 2) % 3)); };
+        const auto line = [](std::size_t row, Random&) {
+            return fmt::format("{},{}", row, char('a' + (row / 20 + 2) % 3));
+        };
         const auto data = datasetOf(madeUpText("x,y", 60, line)); // Classes c, a, b.
         const Predictions predicted = predictSamples(*fitModel(*data, {}, between(0, 40)), *data, Indices{0, 30});
         QCOMPARE(predicted.width, 3U);
@@ -259,7 +263,8 @@ private slots:
         const auto line = [](std::size_t row, Random&) {
             const bool missing = row % 5 == 0;
             const Strings colours{"red", "green", "blue", ""};
-            return concat(colours[row % 4], ',', missing ? "" : "1", ",,", double(row % 4) + (missing ? 10.5 : 0.5));
+            return fmt::format("{},{},,{}", colours[row % 4], missing ? "" : "1",
+                               double(row % 4) + (missing ? 10.5 : 0.5));
         };
         const SharedModel model = fitModel(*datasetOf(madeUpText("colour,x,empty,y", 200, line)), {});
         const auto fresh = tableOf("colour,x,empty\nblue,1,\nmauve,1,\n,1,\ngreen,,\nred,1,5\n");
@@ -275,7 +280,8 @@ private slots:
                 const double b = double(random.below(64)) / 8;
                 const bool absent = row % 3 == 0;
                 const std::string gap = header.empty() ? "" : ",";
-                return concat(absent ? b - 9 : a * b, absent ? gap : concat(first, a), second, b);
+                return fmt::format("{}{}{}{}", absent ? b - 9 : a * b, absent ? gap : fmt::format("{}{}", first, a),
+                                   second, b);
             });
         };
         const auto dense = datasetOf(text("y,a,b", ",", ","), {.target = "y"});

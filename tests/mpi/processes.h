@@ -5,6 +5,7 @@
 #include <QProcess>
 #include <QThread>
 
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -20,7 +21,7 @@ inline core::Strings onRanks(std::size_t ranks, const core::Strings& arguments) 
     core::Strings words{"mpirun", "--oversubscribe", "--bind-to", "none"};
     core::append(words, core::Strings{"--mca", "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo"});
     if (geteuid() == 0) words.emplace_back("--allow-run-as-root");
-    core::append(words, core::Strings{"-n", core::concat(ranks), programPath("foldsight-mpi")});
+    core::append(words, core::Strings{"-n", fmt::format("{}", ranks), programPath("foldsight-mpi")});
     core::append(words, arguments);
     return words;
 }
@@ -32,7 +33,7 @@ inline void waitUntil(const std::function<bool()>& holds) {
 
 /// A process that has ended and has not been waited for has no command line.
 inline bool isAlive(int process) {
-    return std::ifstream(core::concat("/proc/", process, "/cmdline")).peek() != EOF;
+    return std::ifstream(fmt::format("/proc/{}/cmdline", process)).peek() != EOF;
 }
 
 /// A command that runs while the test goes on.
@@ -55,11 +56,11 @@ public:
 
     /// Among the children of this mpirun.
     [[nodiscard]] int rankProcess(int rank) const {
-        const std::string mark = core::concat('\0', "OMPI_COMM_WORLD_RANK=", rank, '\0');
-        for (const auto& thread : std::filesystem::directory_iterator(core::concat("/proc/", id(), "/task"))) {
+        const std::string mark = fmt::format("{}OMPI_COMM_WORLD_RANK={}{}", '\0', rank, '\0');
+        for (const auto& thread : std::filesystem::directory_iterator(fmt::format("/proc/{}/task", id()))) {
             std::ifstream children(thread.path() / "children");
             for (int child = 0; children >> child;)
-                if (readFile(core::concat("/proc/", child, "/environ")).find(mark) != std::string::npos) return child;
+                if (readFile(fmt::format("/proc/{}/environ", child)).find(mark) != std::string::npos) return child;
         }
         throw std::runtime_error("The rank is not running.");
     }

@@ -3,6 +3,8 @@
 #include "core/study/study_file.h"
 #include "tests/mpi/processes.h"
 
+#include <fmt/core.h>
+
 using namespace core;
 using namespace test;
 
@@ -111,7 +113,7 @@ private slots:
         const Outcome single = runProgram(command + Strings{scratch.path("single")});
         QVERIFY(tablesIn(scratch.path("single")).size() >= 3);
         for (const std::size_t ranks : rankCounts) {
-            const std::string out = scratch.path(concat(ranks));
+            const std::string out = scratch.path(fmt::format("{}", ranks));
             const Outcome shared = Process(onRanks(ranks, command + Strings{out})).finish();
             QVERIFY2(shared.status == 0, shared.errors.c_str());
             QCOMPARE(withoutFiles(shared.json()).dump(), withoutFiles(single.json()).dump());
@@ -126,7 +128,7 @@ private slots:
                               "--out"};
         const Outcome single = runProgram(command + Strings{scratch.path("single.csv")});
         for (const std::size_t ranks : {2, 3}) {
-            const std::string out = scratch.path(concat(ranks, ".csv"));
+            const std::string out = scratch.path(fmt::format("{}.csv", ranks));
             const Outcome shared = Process(onRanks(ranks, command + Strings{out})).finish();
             QVERIFY2(shared.status == 0, shared.errors.c_str());
             QCOMPARE(withoutFiles(shared.json()).dump(), withoutFiles(single.json()).dump());
@@ -137,7 +139,7 @@ private slots:
     void countsANetworksAccuracyOverUnevenShards() {
         const Scratch scratch;
         std::string training = "x,side\n";
-        for (int x = 1; x <= 40; ++x) training += concat(-x, ",left\n", x, ",right\n");
+        for (int x = 1; x <= 40; ++x) training += fmt::format("{},left\n{},right\n", -x, x);
         const std::string model = scratch.path("model");
         QCOMPARE(
             runProgram({"train", scratch.write("training.csv", training), "--model", "mlp", "--out", model}).status, 0);
@@ -145,8 +147,9 @@ private slots:
         const auto counts = [&](const std::string& rows) {
             const Strings command{"accuracy", model, scratch.write("test.csv", "side,x\n" + rows), "--json"};
             const Json report = Process(onRanks(3, command)).finish().json();
-            return report.contains("error") ? report["error"]["message"].get<std::string>()
-                                            : concat(report["correct"].get<int>(), '/', report["total"].get<int>());
+            return report.contains("error")
+                       ? report["error"]["message"].get<std::string>()
+                       : fmt::format("{}/{}", report["correct"].get<int>(), report["total"].get<int>());
         };
         QCOMPARE(counts("left,-30\nleft,30\nright,25\nright,35\nright,-20\nleft,-25\nleft,-35\n"), "5/7");
         QCOMPARE(counts("right,30\nright,-30\n"), "1/2"); // One rank has no row, and one class is absent.

@@ -2,11 +2,13 @@
 
 #include "core/base/memory.h"
 #include "core/base/random.h"
-#include "core/base/team.h"
 #include "core/base/turns.h"
+#include "core/cluster/team.h"
 #include "core/models/trees/booster.h"
 #include "core/validation/final_model.h"
 #include "tests/support/support.h"
+
+#include <fmt/core.h>
 
 #include <mutex>
 #include <thread>
@@ -108,7 +110,7 @@ private slots:
             Numbers values(rows);
             for (double& value : values) value = random.uniform();
             if (column % 8 == 7) std::ranges::replace_if(values, [](double value) { return value < 0.2; }, undefined);
-            table->columns.push_back({.name = concat('x', column), .values = std::move(values)});
+            table->columns.push_back({.name = fmt::format("x{}", column), .values = std::move(values)});
         }
         Experiment experiment{.roles = {.weight = "x0"}, .model = {.rounds = 1}};
         const std::string inBatches = trainFinalModel(table, experiment).model->serialise();

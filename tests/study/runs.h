@@ -5,6 +5,8 @@
 #include "core/validation/cross_validation.h"
 #include "tests/support/support.h"
 
+#include <fmt/core.h>
+
 /// Small runs for the tests of studies.
 namespace test {
 
@@ -24,8 +26,8 @@ inline core::Study studyOf(const core::SharedTable& table, const core::Experimen
 inline std::string awkwardRows(std::size_t from, std::size_t to) {
     std::string text = "<b>x</b>,'; DROP TABLE runs; --,-g $(id),=1+1\n";
     for (std::size_t row = from; row < to; ++row)
-        text += core::concat(row % 2 * 10 + row % 13, ',', row % 5, ",g", row % 6, ',',
-                             row % 2 == 0 ? "<script>a</script>" : "=2+2", '\n');
+        text += fmt::format("{},{},g{},{}\n", row % 2 * 10 + row % 13, row % 5, row % 6,
+                            row % 2 == 0 ? "<script>a</script>" : "=2+2");
     return text;
 }
 
@@ -33,10 +35,10 @@ inline std::string awkwardRows(std::size_t from, std::size_t to) {
 inline std::string autotvmTrials(std::size_t from, std::size_t to, const std::string& workload = "dense") {
     std::string text;
     for (std::size_t trial = from; trial < to; ++trial)
-        text += core::concat(R"({"input": ["llvm", ")", workload, R"(", [64], {}], "config": {"index": )", trial,
-                             R"(, "entity": [["tile", "sp", [-1, )", 1 << (trial % 6), R"(]], ["unroll", "ot", )",
-                             trial / 6, R"(]]}, "result": [[)", 1 + trial % 6, ", ", 1.01 + double(trial % 6),
-                             R"(], 0, 1, 1], "version": 0.2})", '\n');
+        text += fmt::format(
+            "{{\"input\": [\"llvm\", \"{}\", [64], {{}}], \"config\": {{\"index\": {}, \"entity\": [[\"tile\", \"sp\", "
+            "[-1, {}]], [\"unroll\", \"ot\", {}]]}}, \"result\": [[{}, {}], 0, 1, 1], \"version\": 0.2}}\n",
+            workload, trial, 1 << (trial % 6), trial / 6, 1 + trial % 6, 1.01 + double(trial % 6));
     return text;
 }
 

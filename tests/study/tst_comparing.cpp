@@ -1,10 +1,12 @@
 #include "core/base/random.h"
-#include "core/study/command_line.h"
-#include "core/study/export.h"
-#include "core/study/sweep.h"
+#include "core/report/command_line.h"
+#include "core/report/export.h"
+#include "core/search/sweep.h"
 #include "tests/study/runs.h"
 
 #include <QProcess>
+
+#include <fmt/core.h>
 
 using namespace core;
 using namespace test;
@@ -15,7 +17,7 @@ namespace {
 /// A run on 20 rows in 4 folds that misses every row of fold f by errors[f], which is then that fold's MAE.
 SharedRun runWithErrors(const Numbers& errors, std::uint64_t seed = 0) {
     std::string text = "x,y\n";
-    for (int row = 0; row < 20; ++row) text += concat(row % 3, ',', row + 0.5, '\n');
+    for (int row = 0; row < 20; ++row) text += fmt::format("{},{}\n", row % 3, row + 0.5);
     const Plan plan = makePlan(tableOf(text), {.folds = 4, .seed = seed});
     std::vector<SharedFold> folds;
     for (std::size_t index = 0; index < 4; ++index) {
@@ -34,7 +36,7 @@ Study swept(const std::vector<Variation>& variations, Study study = {tableAt(exa
 }
 
 std::string paintName(const SharedFigure& figure, const std::string& format, const PlotSize& size) {
-    return concat("<?xml?><svg>", figure->name, ' ', format, ' ', size.width, "</svg>");
+    return fmt::format("<?xml?><svg>{} {} {}</svg>", figure->name, format, size.width);
 }
 
 } // namespace
@@ -100,7 +102,7 @@ private slots:
         std::string text = "a,b,y\n";
         for (int row = 0; row < 400; ++row) {
             const double shared = double(random.below(1000));
-            text += concat(row + shared, ',', row + shared + row % 2, ',', row, '\n');
+            text += fmt::format("{},{},{}\n", row + shared, row + shared + row % 2, row);
         }
         const SharedTable table = tableOf(text);
         const auto judged = [&](const char* column, Kind kind) {

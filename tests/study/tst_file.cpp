@@ -2,11 +2,12 @@
 #include "core/base/random.h"
 #include "core/models/model_file.h"
 #include "core/models/trees/booster.h"
-#include "core/study/tables.h"
+#include "core/report/tables.h"
 #include "core/validation/serialise.h"
 #include "tests/io/contents.h"
 #include "tests/study/runs.h"
 
+#include <fmt/core.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -52,7 +53,7 @@ std::string bytesOf(const SharedRun& run) {
 std::string bytesOf(const Study& study) {
     std::string bytes = bytesOf(*study.table) + serialise(study.experiment);
     for (const StudyRun& entry : study.runs)
-        bytes += pack(entry.name, entry.ink, entry.overlaid, entry.varied, bytesOf(entry.run),
+        bytes += pack(entry.name, entry.colour, entry.overlaid, entry.varied, bytesOf(entry.run),
                       bytesOf(*entry.run->data->table));
     return bytes;
 }
@@ -67,7 +68,7 @@ std::string numbersCsv(std::size_t rows, std::uint64_t seed) {
     Random random(seed);
     std::string text = "a,b,y\n";
     for (std::size_t row = 0; row < rows; ++row)
-        text += concat(random.below(1'000'000), ',', random.below(1'000'000), ',', random.below(1'000'000), '\n');
+        text += fmt::format("{},{},{}\n", random.below(1'000'000), random.below(1'000'000), random.below(1'000'000));
     return text;
 }
 
@@ -164,7 +165,7 @@ private slots:
         study.runs[0] = {{study.runs[0].run, "'); DROP TABLE runs; --", 5}, false, {"eta"}};
         const Study back = reopened(study);
         QVERIFY(bytesOf(back) == bytesOf(study));
-        QVERIFY(bytesOf(reopened(reopened(study, FoldModels::Sealed))) == bytesOf(study));
+        QVERIFY(bytesOf(reopened(reopened(study, FoldModels::Unparsed))) == bytesOf(study));
         const Run& run = *back.runs[0].run;
         QCOMPARE(run.data->table, back.table);
         for (const SharedFold& fold : run.folds)
@@ -336,7 +337,7 @@ private slots:
             std::string bytes = sound;
             bytes[at] = char(bytes[at] ^ (1 << random.below(8)));
             try {
-                QVERIFY2(bytesOf(loadStudy(scratch.write("a", bytes))) == expected, concat("byte ", at).c_str());
+                QVERIFY2(bytesOf(loadStudy(scratch.write("a", bytes))) == expected, fmt::format("byte {}", at).c_str());
             } catch (const InputError&) {
                 ++refused;
             }

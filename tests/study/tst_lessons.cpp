@@ -1,5 +1,7 @@
-#include "core/study/lessons/play.h"
+#include "core/lessons/play.h"
 #include "tests/support/support.h"
+
+#include <fmt/core.h>
 
 using namespace core;
 using namespace test;
@@ -8,7 +10,7 @@ namespace {
 
 /// A built-in lesson with its sliders on the choices of these names.
 LessonOutcome play(const std::string& name, const Strings& choices) {
-    const std::string path = sourcePath(concat("resources/lessons/", name, lessonExtension));
+    const std::string path = sourcePath(fmt::format("resources/lessons/{}{}", name, lessonExtension));
     const Lesson lesson = parseLesson(readFile(path), path);
     Indices positions;
     for (const Lesson::Slider& slider : lesson.sliders)

@@ -5,6 +5,8 @@
 
 #include <QProcess>
 
+#include <fmt/core.h>
+
 #include <fstream>
 
 namespace test {
@@ -71,12 +73,13 @@ SharedDataset openDataset(const std::string& path, const Roles& roles) {
 }
 
 std::string difference(const Numbers& actual, const Numbers& expected, double tolerance) {
-    if (actual.size() != expected.size()) return concat(actual.size(), " numbers in place of ", expected.size());
+    if (actual.size() != expected.size())
+        return fmt::format("{} numbers in place of {}", actual.size(), expected.size());
     for (std::size_t at = 0; at < actual.size(); ++at) {
         if (actual[at] == expected[at] || (std::isnan(actual[at]) && std::isnan(expected[at]))) continue;
         if (std::isinf(expected[at]) ||
             !(std::abs(actual[at] - expected[at]) <= tolerance * std::max(1.0, std::abs(expected[at]))))
-            return concat("number ", at, " is ", actual[at], " in place of ", expected[at]);
+            return fmt::format("number {} is {} in place of {}", at, actual[at], expected[at]);
     }
     return {};
 }

@@ -2,6 +2,7 @@
 
 #include "core/data/dataset.h"
 #include "core/io/read_options.h"
+#include "core/settings/mentions.h"
 
 #include <QTemporaryDir>
 #include <QTest>
@@ -44,12 +45,12 @@ private:
 [[nodiscard]] core::SharedDataset datasetOf(std::string_view bytes, const core::Roles& roles = {});
 [[nodiscard]] core::SharedDataset openDataset(const std::string& path, const core::Roles& roles = {});
 
-/// The message of the `Error` that `work` throws, or nothing if it throws none.
+/// The message of the `Error` that `work` throws, as the command line words it, or nothing if it throws none.
 template <class Error = core::InputError, class Work> [[nodiscard]] std::string errorOf(const Work& work) {
     try {
         (void)work();
     } catch (const Error& error) {
-        return error.what();
+        return core::wordAsOptions(error.what());
     }
     return {};
 }

@@ -14,6 +14,8 @@
 #include <QSettings>
 #include <QTabWidget>
 
+#include <fmt/core.h>
+
 namespace test {
 namespace {
 
@@ -57,7 +59,7 @@ QWidget& Window::findVisible(const QString& name, const QMetaObject& type) {
     for (QWidget* widget : window.findChildren<QWidget*>(name))
         if (widget->isVisible() && widget->metaObject()->inherits(&type)) return *widget;
     throw std::runtime_error(
-        core::concat("No visible ", type.className(), " is named ", name.toStdString(), ". ", banner()));
+        fmt::format("No visible {} is named {}. {}", type.className(), name.toStdString(), banner()));
 }
 
 bool Window::shows(const QString& name) {

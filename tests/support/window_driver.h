@@ -2,8 +2,8 @@
 
 #include "tests/support/support.h"
 #include "ui/plots/plot_view.h"
+#include "ui/session/session.h"
 #include "ui/shell/main_window.h"
-#include "ui/shell/session.h"
 #include "ui/tables/sheet_view.h"
 
 namespace test {

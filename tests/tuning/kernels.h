@@ -3,6 +3,8 @@
 #include "core/tuning/trials.h"
 #include "tests/support/support.h"
 
+#include <fmt/core.h>
+
 #include <cmath>
 
 /// Trial logs for the tuning tests.
@@ -30,7 +32,7 @@ inline std::string gridLog(const std::function<double(int, int, std::string_view
         const int x = index / 48;
         const int y = index / 3 % 16;
         const char* layout = layouts[index % 3];
-        csv += core::concat(x, ',', y, ',', layout, ',', core::csvField(cost(x, y, layout)), '\n');
+        csv += fmt::format("{},{},{},{}\n", x, y, layout, core::csvField(cost(x, y, layout)));
     }
     return csv;
 }

@@ -5,6 +5,8 @@
 #include "core/tuning/suggest.h"
 #include "tests/tuning/kernels.h"
 
+#include <fmt/core.h>
+
 using namespace core;
 using namespace core::tuning;
 using namespace test;
@@ -43,7 +45,7 @@ double wideBowl(const Values& values) {
 std::string wideRow(const Values& values) {
     std::string row;
     for (const Cell& value : values) row += csvField(value) + ',';
-    return concat(row, wideBowl(values), '\n');
+    return fmt::format("{}{}\n", row, wideBowl(values));
 }
 
 std::string wideLog(std::size_t trials) {
@@ -320,7 +322,7 @@ private slots:
 
     void landscapeGathersManyValuesIntoRanges() {
         std::string csv = "rate,time\n";
-        for (int trial = 1; trial <= 64; ++trial) csv += concat(trial, ',', trial, '\n');
+        for (int trial = 1; trial <= 64; ++trial) csv += fmt::format("{},{}\n", trial, trial);
         const Landscape::Knob knob = Landscape::of(trialsIn(csv)).knobs.at(0);
         QCOMPARE(knob.labels.size(), 32U);
         QCOMPARE(knob.labels[1], "3–4");

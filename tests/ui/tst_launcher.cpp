@@ -1,6 +1,6 @@
 // Starting, following and stopping a run through the real mpirun.
 
-#include "core/study/launch.h"
+#include "core/cluster/jobs/launch.h"
 #include "core/validation/cross_validation.h"
 #include "tests/mpi/processes.h"
 #include "tests/support/window_driver.h"

@@ -9,6 +9,8 @@
 #include <QPushButton>
 #include <QTreeWidget>
 
+#include <fmt/core.h>
+
 using namespace core;
 using namespace test;
 namespace fs = std::filesystem;
@@ -256,7 +258,7 @@ private slots:
                                        "--format", "html,csv,svg,models", "--json"})
                                .json()
                                .at("files");
-        VERIFY_CONTAINS(app.banner(), concat("Wrote ", files.size(), " files"));
+        VERIFY_CONTAINS(app.banner(), fmt::format("Wrote {} files", files.size()));
         for (const std::string file : files) {
             const std::string own =
                 readFile(scratch.path("window/") + fs::relative(file, scratch.path("command")).string());

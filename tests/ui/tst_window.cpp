@@ -1,5 +1,5 @@
 #include "core/models/model_file.h"
-#include "core/study/tables.h"
+#include "core/report/tables.h"
 #include "tests/support/window_driver.h"
 #include "ui/plots/picking.h"
 #include "ui/shell/opening.h"
@@ -12,6 +12,8 @@
 #include <QMenu>
 #include <QTableView>
 #include <QXmlStreamReader>
+
+#include <fmt/core.h>
 
 #include <fstream>
 
@@ -96,7 +98,7 @@ private slots:
         app.run();
         for (const QString& page : app.pages()) {
             app.showPage(page);
-            app.snap(concat(kind, '_', page.toLower().toStdString()));
+            app.snap(fmt::format("{}_{}", kind, page.toLower().toStdString()));
         }
         app.showPage("Accuracy");
         for (const QString& name : {QString("folds"), QString("learning_curve"), agreement})
@@ -178,7 +180,7 @@ private slots:
         const Scratch scratch;
         std::string text = "plan,size,y\n";
         for (int row = 0; row < 30; ++row)
-            text += concat(row % 3 == 0 ? "PRO," : "Pro,", row % 7, " kg,", row % 2, '\n');
+            text += fmt::format("{}{} kg,{}\n", row % 3 == 0 ? "PRO," : "Pro,", row % 7, row % 2);
         Window app;
         app.open(scratch.write("plans.csv", text));
         app.run();
@@ -240,7 +242,7 @@ private slots:
     void plotsHoverZoomAndSaveWithTheirTextIntact() {
         const Scratch scratch;
         std::string text = "x,y\n";
-        for (int row = 0; row < 40; ++row) text += concat(row, row < 20 ? ",<b>x</b>\n" : ",=1+1\n");
+        for (int row = 0; row < 40; ++row) text += fmt::format("{}{}", row, row < 20 ? ",<b>x</b>\n" : ",=1+1\n");
         Window app;
         app.open(scratch.write("marked.csv", text));
         app.run();

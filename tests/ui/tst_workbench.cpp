@@ -10,6 +10,8 @@
 #include <QTableView>
 #include <QTreeWidget>
 
+#include <fmt/core.h>
+
 using namespace core;
 using namespace test;
 
@@ -64,7 +66,7 @@ private slots:
     void showsHowAnOverlookedTrialDiffersFromThePick() {
         const Scratch scratch;
         std::string text = "tile,unroll,predicted,time\n";
-        for (int row = 0; row < 20; ++row) text += concat(row, ",4,", row == 0 ? -99 : -row, ',', row + 1, '\n');
+        for (int row = 0; row < 20; ++row) text += fmt::format("{},4,{},{}\n", row, row == 0 ? -99 : -row, row + 1);
         Window app;
         app.open(scratch.write("log.csv", text));
         app.session.setExperiment({.roles = {.cost = "time"}, .given = {{"predicted"}}});
@@ -95,7 +97,7 @@ private slots:
         const Scratch scratch;
         std::string text = "x,twice,y\n";
         for (int row = 0; row < 40; ++row)
-            text += concat(row % 3, ',', row * 17 % 40 * 0.2, ',', row * 17 % 40 * 0.1, '\n');
+            text += fmt::format("{},{},{}\n", row % 3, row * 17 % 40 * 0.2, row * 17 % 40 * 0.1);
         Window app;
         app.open(scratch.write("leaky.csv", text));
         app.run();
@@ -109,20 +111,20 @@ private slots:
             app.type("Rounds", rounds);
             app.run();
         }
-        const auto inks = [&] {
-            std::vector<Ink> all;
-            for (const Series& series : app.figure("predicted_against_true").series) all.push_back(series.ink);
+        const auto colours = [&] {
+            std::vector<ColourIndex> all;
+            for (const Series& series : app.figure("predicted_against_true").series) all.push_back(series.colour);
             return all;
         };
         auto& runs = app.find<QTreeWidget>("runs");
         runs.setCurrentItem(runs.topLevelItem(0));
         app.settle();
-        QCOMPARE(inks(), (std::vector<Ink>{1, 2, 0, referenceInk}));
+        QCOMPARE(colours(), (std::vector<ColourIndex>{1, 2, 0, referenceColour}));
         QCOMPARE(app.session.source().experiment.model.rounds, 1U);
         app.session.removeRun(0);
         runs.topLevelItem(1)->setCheckState(0, Qt::Unchecked);
         app.settle();
-        QCOMPARE(inks(), (std::vector<Ink>{1, referenceInk}));
+        QCOMPARE(colours(), (std::vector<ColourIndex>{1, referenceColour}));
     }
 
     void worksByKeyboardAndNamesEveryControl() {
@@ -167,7 +169,7 @@ private slots:
             QVERIFY2(app.text("readout") != start, start.c_str());
             app.click("Next");
             QCOMPARE(app.text("lessonText"), lesson.steps[1].text);
-            app.snap(concat("lesson_", ++number));
+            app.snap(fmt::format("lesson_{}", ++number));
             app.click("Reset");
             QCOMPARE(app.text("readout"), start);
             QCOMPARE(app.text("lessonText"), lesson.steps[0].text);

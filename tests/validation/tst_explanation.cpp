@@ -1,8 +1,10 @@
 #include "core/base/random.h"
 #include "core/base/sheet_filter.h"
-#include "core/study/explanation_tables.h"
+#include "core/report/explanation_tables.h"
 #include "core/validation/cross_validation.h"
 #include "tests/support/support.h"
+
+#include <fmt/core.h>
 
 using namespace core;
 using namespace test;
@@ -16,8 +18,8 @@ SharedRun additiveRun() {
     for (int row = 0; row < 400; ++row) {
         const auto a = double(random.below(2));
         const double b = random.uniform();
-        text += concat(a, ',', b, ",1,", row % 10 == 0 ? "far," : "near,",
-                       10 * a + b + (row % 10 == 0 ? random.normal() : 0), '\n');
+        text += fmt::format("{},{},1,{}{}\n", a, b, row % 10 == 0 ? "far," : "near,",
+                            10 * a + b + (row % 10 == 0 ? random.normal() : 0));
     }
     return runExperiment(tableOf(text), {.repeats = 2, .model = {.rounds = 25}});
 }
@@ -67,7 +69,7 @@ private slots:
     void sparseFeaturesAreExplainedToo() {
         std::string text;
         for (int row = 0; row < 60; ++row)
-            text += concat(row % 2, " 3:", row % 7 + 1, row % 2 == 1 ? " 900:1\n" : "\n");
+            text += fmt::format("{} 3:{}{}", row % 2, row % 7 + 1, row % 2 == 1 ? " 900:1\n" : "\n");
         const SharedRun run = runExperiment(tableOf(text), {.model = {.rounds = 5}});
         QCOMPARE(featureImportance(*run).at(0).feature, "feature 900");
         QCOMPARE(explainRow(*run, 1).contributions.at(0).feature, "feature 900");
@@ -75,7 +77,7 @@ private slots:
 
     void findsOverlookedTrialsAndHowTheyDifferFromThePick() {
         std::string text = "tile,unroll,score,time\n";
-        for (int row = 0; row < 20; ++row) text += concat(row, ",4,", row == 0 ? -99 : -row, ',', row + 1, '\n');
+        for (int row = 0; row < 20; ++row) text += fmt::format("{},4,{},{}\n", row, row == 0 ? -99 : -row, row + 1);
         const SharedRun run = runExperiment(tableOf(text), {.roles = {.cost = "time"}, .given = {{"score"}}});
         QCOMPARE(rowsFastButRankedLow(*run), Indices{0});
         QCOMPARE(rowsWithHighest(*run, sampleErrors(*run)), Indices{0});
@@ -87,7 +89,8 @@ private slots:
 
     void aWrongLabelIsWrongInEveryRepeat() {
         std::string text = "x,y\n";
-        for (int row = 0; row < 100; ++row) text += concat(row % 2, (row % 2 == 0) != (row == 42) ? ",a\n" : ",b\n");
+        for (int row = 0; row < 100; ++row)
+            text += fmt::format("{}{}", row % 2, (row % 2 == 0) != (row == 42) ? ",a\n" : ",b\n");
         QCOMPARE(rowsAlwaysWrong(*runExperiment(tableOf(text), {.repeats = 3, .model = {.rounds = 5}})), Indices{42});
     }
 
@@ -98,9 +101,9 @@ private slots:
         std::string copies = "x,y\n";
         for (int row = 0; row < 50; ++row) {
             const double y = random.normal();
-            values += concat(1000 + row, ',', y + random.normal(), ',', 1.8 * y + 32, ',', y, '\n');
-            classes += concat(y, ",k", row % 3, ",c", (row + 1) % 3, '\n');
-            copies += concat(row % 25, ".5,", row % 25 * 7 % 5, ".5\n");
+            values += fmt::format("{},{},{},{}\n", 1000 + row, y + random.normal(), 1.8 * y + 32, y);
+            classes += fmt::format("{},k{},c{}\n", y, row % 3, (row + 1) % 3);
+            copies += fmt::format("{}.5,{}.5\n", row % 25, row % 25 * 7 % 5);
         }
         VERIFY_CONTAINS(warningsFor(values), "\"fahrenheit\": this feature copies the target");
         VERIFY_CONTAINS(warningsFor(values), "\"serial\": this feature looks like an id");

@@ -1,8 +1,10 @@
 #include "core/base/random.h"
-#include "core/study/tables.h"
+#include "core/report/tables.h"
 #include "core/validation/cross_validation.h"
 #include "core/validation/verdict.h"
 #include "tests/support/support.h"
+
+#include <fmt/core.h>
 
 #include <set>
 
@@ -89,8 +91,9 @@ private slots:
         Random random(2);
         for (std::size_t trial = 0; trial < 20; ++trial) {
             const std::size_t folds = 2 + random.below(6);
-            const SharedDataset data = datasetOf(tableText(
-                "x,y", 40 + random.below(40), [&](std::size_t row) { return concat(row, ",c", random.below(4)); }));
+            const SharedDataset data = datasetOf(tableText("x,y", 40 + random.below(40), [&](std::size_t row) {
+                return fmt::format("{},c{}", row, random.below(4));
+            }));
             const Splits splits = splitsOf(*data, {.folds = folds, .repeats = 2, .seed = trial});
             QVERIFY(splits.foldOf[0] != splits.foldOf[1]);
             for (std::size_t fold = 0; fold < folds; ++fold) {
@@ -105,7 +108,7 @@ private slots:
 
     void noSplitCutsWhatBelongsTogether() {
         const std::string text = tableText("task,group,knob,time", 120, [](std::size_t row) {
-            return concat('t', row % 3, ",g", row % 60 / 6, ',', row % 60, ',', row + 1);
+            return fmt::format("t{},g{},{},{}", row % 3, row % 60 / 6, row % 60, row + 1);
         });
         const SharedDataset data = datasetOf(text, {.cost = "time", .group = "group", .task = "task"});
         for (const Split split : {Split::Shuffled, Split::Grouped, Split::ByTask, Split::Later}) {
@@ -145,8 +148,8 @@ private slots:
         const auto logWith = [](double heldOutScale) {
             return tableOf(tableText("a,b,c,d,fold,time", 90, [&](std::size_t row) {
                 const double time = 1 + double(row * 7 % 11);
-                return concat(row % 11, ',', row / 11, ',', row % 3, ',', row % 4, ',', row % 2, ',',
-                              row % 2 == 0 ? heldOutScale / time : time);
+                return fmt::format("{},{},{},{},{},{}", row % 11, row / 11, row % 3, row % 4, row % 2,
+                                   row % 2 == 0 ? heldOutScale / time : time);
             }));
         };
         for (const Learner* learner : learners()) {
@@ -177,9 +180,9 @@ private slots:
     void tasksWeighEquallyAndSmallOnesAreCounted() {
         // 8 trials in the right order, 16 in the wrong one, 7 that are too few and 9 that all failed.
         const std::string text = tableText("task,score,time", 40, [](std::size_t row) {
-            return row < 8    ? concat("a,-", row, ',', row + 1)
-                   : row < 31 ? concat(row < 24 ? "b," : "c,", row, ',', row)
-                              : concat("d,", row, ',');
+            return row < 8    ? fmt::format("a,-{},{}", row, row + 1)
+                   : row < 31 ? fmt::format("{}{},{}", row < 24 ? "b," : "c,", row, row)
+                              : fmt::format("d,{},", row);
         });
         const SharedRun run = judge(text, {.cost = "time", .task = "task"}, {{"score"}});
         VERIFY_NEAR(run->tasks[0].scores.at(Metric::Spearman), 1.0, 1e-12);
@@ -227,7 +230,7 @@ private slots:
         Numbers levels(30);
         for (double& level : levels) level = random.normal();
         const std::string text = tableText("patient,x,y", 300, [&](std::size_t row) {
-            return concat('p', row / 10, ',', row / 10, ',', levels[row / 10] + random.normal() / 100);
+            return fmt::format("p{},{},{}", row / 10, row / 10, levels[row / 10] + random.normal() / 100);
         });
         const SharedRun run = runExperiment(
             tableOf(text), {.roles = {.group = "patient"}, .model = {.rounds = 20}, .compareSplits = true});
@@ -237,7 +240,7 @@ private slots:
 
     void blocksAreOneSampleAndEveryRowHasALine() {
         const std::string text = tableText("block,x,y", 60, [](std::size_t row) {
-            return concat(row / 3, ',', row, ',', double(row - row % 3) + 0.5);
+            return fmt::format("{},{},{}", row / 3, row, double(row - row % 3) + 0.5);
         });
         const SharedRun run = runExperiment(tableOf(text), {.roles = {.block = "block"}, .model = {"cinn"}});
         QCOMPARE(run->rows.means.size(), 20U);

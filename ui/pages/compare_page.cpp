@@ -1,12 +1,12 @@
-#include "core/study/leaderboard.h"
+#include "core/search/leaderboard.h"
+#include "ui/dialogs/sweep_dialog.h"
 #include "ui/pages/page.h"
 #include "ui/plots/plot_view.h"
-#include "ui/shell/form.h"
-#include "ui/shell/scrolling_column.h"
 #include "ui/shell/studies.h"
-#include "ui/shell/sweep_dialog.h"
-#include "ui/shell/widgets.h"
 #include "ui/tables/sheet_view.h"
+#include "ui/widgets/form.h"
+#include "ui/widgets/scrolling_column.h"
+#include "ui/widgets/widgets.h"
 
 #include <QComboBox>
 #include <QPushButton>

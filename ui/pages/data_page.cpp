@@ -1,14 +1,16 @@
+#include "ui/dialogs/reading_dialog.h"
 #include "ui/pages/page.h"
-#include "ui/shell/reading_dialog.h"
-#include "ui/shell/widgets.h"
-#include "ui/shell/window_terms.h"
 #include "ui/tables/columns_table.h"
 #include "ui/tables/sheet_view.h"
+#include "ui/widgets/messages.h"
+#include "ui/widgets/widgets.h"
 
 #include <QCheckBox>
 #include <QPushButton>
 #include <QSplitter>
 #include <QTableView>
+
+#include <fmt/core.h>
 
 namespace ui {
 namespace {
@@ -82,7 +84,7 @@ private:
         if (warnings.size() > mostShownWarnings) {
             const std::size_t others = warnings.size() - mostShownWarnings + 1;
             warnings.resize(mostShownWarnings);
-            warnings.back() = core::concat(others, " more warnings. Hover here to read them all.");
+            warnings.back() = fmt::format("{} more warnings. Hover here to read them all.", others);
         }
         m_warnings->setText(warningLines(warnings, m_table->location()));
 

@@ -1,8 +1,8 @@
-#include "core/study/explanation_tables.h"
+#include "core/report/explanation_tables.h"
 #include "ui/pages/page.h"
 #include "ui/plots/plot_view.h"
-#include "ui/shell/widgets.h"
 #include "ui/tables/sheet_view.h"
+#include "ui/widgets/widgets.h"
 
 #include <QTableView>
 
@@ -43,9 +43,9 @@ private:
         if (!run->isComplete()) return;
         m_weighing.start(
             "Weighing the features",
-            [run, ink = scene.current.ink](const core::Control& control) {
+            [run, colour = scene.current.colour](const core::Control& control) {
                 return std::make_shared<const core::Figure>(
-                    core::importanceFigure(*run, core::featureImportance(*run, control), ink));
+                    core::importanceFigure(*run, core::featureImportance(*run, control), colour));
             },
             [this](core::SharedFigure figure) { m_importance->setFigure(std::move(figure)); });
         m_slicing.start(

@@ -1,7 +1,7 @@
-#include "core/study/lessons/play.h"
+#include "core/lessons/play.h"
 #include "ui/pages/page.h"
 #include "ui/plots/plot_view.h"
-#include "ui/shell/widgets.h"
+#include "ui/widgets/widgets.h"
 
 #include <QPushButton>
 #include <QScrollArea>

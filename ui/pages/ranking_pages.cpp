@@ -1,6 +1,6 @@
 #include "ui/pages/page.h"
 #include "ui/plots/plot_view.h"
-#include "ui/shell/widgets.h"
+#include "ui/widgets/widgets.h"
 
 namespace ui {
 namespace {

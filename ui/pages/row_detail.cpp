@@ -1,10 +1,10 @@
 #include "ui/pages/row_detail.h"
 
-#include "core/study/explanation_tables.h"
+#include "core/report/explanation_tables.h"
 #include "ui/plots/plot_view.h"
-#include "ui/shell/scrolling_column.h"
-#include "ui/shell/widgets.h"
 #include "ui/tables/sheet_view.h"
+#include "ui/widgets/scrolling_column.h"
+#include "ui/widgets/widgets.h"
 
 namespace ui {
 

@@ -1,10 +1,10 @@
-#include "core/study/tables.h"
-#include "core/validation/explanation/errors.h"
+#include "core/explain/errors.h"
+#include "core/report/tables.h"
 #include "ui/pages/page.h"
 #include "ui/pages/row_detail.h"
 #include "ui/plots/plot_view.h"
-#include "ui/shell/widgets.h"
 #include "ui/tables/sheet_view.h"
+#include "ui/widgets/widgets.h"
 
 #include <QPushButton>
 #include <QSplitter>

@@ -1,11 +1,11 @@
-#include "core/study/tables.h"
+#include "core/report/tables.h"
 #include "core/validation/verdict.h"
 #include "ui/pages/page.h"
 #include "ui/plots/plot_view.h"
-#include "ui/shell/scrolling_column.h"
-#include "ui/shell/widgets.h"
-#include "ui/shell/window_terms.h"
 #include "ui/tables/sheet_view.h"
+#include "ui/widgets/messages.h"
+#include "ui/widgets/scrolling_column.h"
+#include "ui/widgets/widgets.h"
 
 namespace ui {
 namespace {

@@ -1,8 +1,8 @@
 #include "ui/plots/chart.h"
 
 #include "ui/plots/painters.h"
-#include "ui/shell/theme.h"
-#include "ui/shell/widgets.h"
+#include "ui/widgets/theme.h"
+#include "ui/widgets/widgets.h"
 
 #include <QPicture>
 

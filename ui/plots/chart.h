@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/selection.h"
-#include "core/study/figure.h"
+#include "core/report/figure.h"
 #include "ui/plots/viewport.h"
 
 class QCustomPlot;

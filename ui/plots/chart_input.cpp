@@ -1,7 +1,7 @@
 #include "ui/plots/chart_input.h"
 
 #include "ui/plots/picking.h"
-#include "ui/shell/widgets.h"
+#include "ui/widgets/widgets.h"
 
 #include <QMouseEvent>
 #include <QRubberBand>

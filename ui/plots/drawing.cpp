@@ -3,12 +3,14 @@
 #include "core/base/atomic_file.h"
 #include "core/base/text.h"
 #include "ui/plots/chart.h"
-#include "ui/shell/theme.h"
+#include "ui/widgets/theme.h"
 
 #include <QBuffer>
 #include <QPainter>
 #include <QPdfWriter>
 #include <QSvgGenerator>
+
+#include <fmt/core.h>
 
 namespace ui {
 namespace {
@@ -65,8 +67,8 @@ std::string Drawing::encode(const std::string& format, int dotsPerInch) const {
         writer.setPageMargins({});
         playOn(writer);
     } else {
-        throw core::InputError(core::concat("A plot cannot be saved as ", core::inQuotes(format),
-                                            ". End its name in .png, .svg or .pdf."));
+        throw core::InputError(
+            fmt::format("A plot cannot be saved as {}. End its name in .png, .svg or .pdf.", core::inQuotes(format)));
     }
     return buffer.data().toStdString();
 }

@@ -1,6 +1,6 @@
 #include "core/base/text.h"
 #include "ui/plots/painters.h"
-#include "ui/shell/theme.h"
+#include "ui/widgets/theme.h"
 
 #include <QPainter>
 
@@ -37,7 +37,7 @@ public:
                 ? 0
                 : std::ranges::count_if(m_grid.members[cell], [&](std::size_t row) { return selection.contains(row); });
         if (chosen > 0) {
-            m_painter.setPen(QPen(theme().ink(1), 2 * theme().scale));
+            m_painter.setPen(QPen(theme().colour(1), 2 * theme().scale));
             m_painter.drawRect(area.adjusted(2, 2, -2, -2));
         }
         if (m_grid.printsValues) print(cell, area, chosen);

@@ -1,5 +1,5 @@
 #include "ui/plots/painters.h"
-#include "ui/shell/theme.h"
+#include "ui/widgets/theme.h"
 
 #include <QPainter>
 
@@ -12,12 +12,12 @@ using Style = core::Series::Style;
 constexpr qsizetype mostWideCorners = 2500;
 
 QPen penOf(const core::Series& series, double opacity = 1) {
-    QColor colour = theme().ink(series.ink);
+    QColor colour = theme().colour(series.colour);
     colour.setAlphaF(float(series.faint ? 0.3 * opacity : opacity));
     const Qt::PenStyle dashes = series.style == Style::Dashed   ? Qt::DashLine
                                 : series.style == Style::Dotted ? Qt::DotLine
                                                                 : Qt::SolidLine;
-    const double width = series.faint ? 1 : dashes == Qt::SolidLine && series.ink != core::strongInk ? 2.2 : 1.4;
+    const double width = series.faint ? 1 : dashes == Qt::SolidLine && series.colour != core::textColour ? 2.2 : 1.4;
     return {colour, width * theme().scale, dashes, Qt::FlatCap, Qt::RoundJoin};
 }
 
@@ -92,7 +92,7 @@ void paintLine(QPainter& painter, const Viewport& view, const core::Series& seri
 
 void paintLineSample(QPainter& painter, const QRectF& area, const core::Series& series) {
     if (series.isBars()) {
-        painter.fillRect(area.adjusted(3, 1, -3, -1), theme().ink(series.ink));
+        painter.fillRect(area.adjusted(3, 1, -3, -1), theme().colour(series.colour));
         return;
     }
     painter.setPen(penOf(series));

@@ -2,7 +2,7 @@
 
 #include "core/base/selection.h"
 #include "core/metrics/statistics.h"
-#include "core/study/figure.h"
+#include "core/report/figure.h"
 #include "ui/plots/viewport.h"
 
 class QPainter;

@@ -3,6 +3,8 @@
 #include "core/base/spelling.h"
 #include "core/base/text.h"
 
+#include <fmt/core.h>
+
 namespace ui {
 namespace {
 
@@ -13,13 +15,12 @@ std::string reading(const core::Cell& cell) {
 }
 
 std::string describe(const core::Axis& axis, double value) {
-    return core::concat(axis.title, axis.title.empty() ? "" : ": ", reading(core::coordinateOn(axis, value)));
+    return fmt::format("{}{}{}", axis.title, axis.title.empty() ? "" : ": ", reading(core::coordinateOn(axis, value)));
 }
 
 std::string boundsOf(const core::Series& series, std::size_t index) {
-    return series.low.empty()
-               ? ""
-               : core::concat(" (", reading(series.low[index]), " to ", reading(series.high[index]), ')');
+    return series.low.empty() ? ""
+                              : fmt::format(" ({} to {})", reading(series.low[index]), reading(series.high[index]));
 }
 
 QPointF centreOf(const core::Grid& grid, const Viewport& view, std::size_t cell) {
@@ -46,7 +47,7 @@ Pick pickPoint(const core::Figure& figure, const Viewport& view, QPointF positio
     if (!found) return {};
     const core::Indices rows = found->rows.empty() ? core::Indices{} : core::Indices{found->rows[at]};
     const bool sideways = found->style == core::Series::Style::HorizontalBars;
-    core::Strings lines{found->name, rows.empty() ? "" : core::concat("Row ", rows.front()),
+    core::Strings lines{found->name, rows.empty() ? "" : fmt::format("Row {}", rows.front()),
                         describe(figure.x, found->x[at]) + (sideways ? boundsOf(*found, at) : ""),
                         describe(figure.y, found->y[at]) + (sideways ? "" : boundsOf(*found, at))};
     std::erase(lines, "");
@@ -59,8 +60,8 @@ Pick pickCell(const core::Figure& figure, const Viewport& view, QPointF position
     const double row = std::round((position.y() - view.y(0)) / (view.y(1) - view.y(0)));
     if (!(column >= 0 && column < double(grid.columns) && row >= 0 && row < double(grid.rows()))) return {};
     const std::size_t cell = std::size_t(row) * grid.columns + std::size_t(column);
-    return {core::concat(describe(figure.y, row), '\n', describe(figure.x, column), '\n', grid.title, ": ",
-                         reading(grid.values[cell])),
+    return {fmt::format("{}\n{}\n{}: {}", describe(figure.y, row), describe(figure.x, column), grid.title,
+                        reading(grid.values[cell])),
             grid.members.empty() ? core::Indices{} : grid.members[cell]};
 }
 
@@ -71,7 +72,7 @@ Pick readLines(const core::Figure& figure, const Viewport& view, QPointF positio
         const auto distance = [&](double x) { return std::fmin(std::abs(view.x(x) - position.x()), core::infinity); };
         const std::size_t at = std::ranges::min_element(series->x, {}, distance) - series->x.begin();
         if (lines.empty()) lines.push_back(describe(figure.x, series->x[at]));
-        lines.push_back(core::concat(series->name, ": ", reading(series->y[at]), boundsOf(*series, at)));
+        lines.push_back(fmt::format("{}: {}{}", series->name, reading(series->y[at]), boundsOf(*series, at)));
     }
     return {core::joined(lines, "\n")};
 }

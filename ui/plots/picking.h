@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/study/figure.h"
+#include "core/report/figure.h"
 #include "ui/plots/viewport.h"
 
 /// Finding what lies under the pointer.

@@ -1,11 +1,11 @@
 #include "ui/plots/plot_view.h"
 
+#include "ui/dialogs/export_dialog.h"
+#include "ui/dialogs/file_dialogs.h"
 #include "ui/plots/chart_input.h"
 #include "ui/plots/drawing.h"
-#include "ui/shell/export_dialog.h"
-#include "ui/shell/file_dialogs.h"
 #include "ui/shell/saving.h"
-#include "ui/shell/widgets.h"
+#include "ui/widgets/widgets.h"
 
 #include <QClipboard>
 #include <QEvent>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/plots/chart.h"
-#include "ui/shell/session.h"
+#include "ui/session/session.h"
 
 #include <QFrame>
 

@@ -1,5 +1,5 @@
 #include "ui/plots/painters.h"
-#include "ui/shell/theme.h"
+#include "ui/widgets/theme.h"
 
 #include <QPainter>
 
@@ -23,10 +23,10 @@ struct Mark {
           radius(theme().scale * (count <= 60     ? 4
                                   : count <= 1500 ? 2.7
                                                   : 1.9)),
-          colour(withOpacity(theme().ink(series.ink), pale                                   ? 0.13
-                                                      : series.faint                         ? 0.3
-                                                      : count <= 60 || style == Style::Rings ? 1
-                                                                                             : 0.65)) {}
+          colour(withOpacity(theme().colour(series.colour), pale                                   ? 0.13
+                                                            : series.faint                         ? 0.3
+                                                            : count <= 60 || style == Style::Rings ? 1
+                                                                                                   : 0.65)) {}
 
     void paint(QPainter& painter, QPointF centre) const {
         painter.setPen(style == Style::Points ? QPen(Qt::NoPen) : QPen(colour, 1.3 * theme().scale));

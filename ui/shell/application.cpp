@@ -3,7 +3,7 @@
 #include "ui/plots/drawing.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/opening.h"
-#include "ui/shell/theme.h"
+#include "ui/widgets/theme.h"
 
 #include <QApplication>
 #include <QIcon>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/study/painter.h"
+#include "core/report/painter.h"
 
 /// The two things that the program asks of the user interface. Neither lets Qt into its caller.
 namespace ui {

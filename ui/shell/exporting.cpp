@@ -2,11 +2,13 @@
 
 #include "core/models/model_file.h"
 #include "core/validation/final_model.h"
+#include "ui/dialogs/export_dialog.h"
+#include "ui/dialogs/file_dialogs.h"
 #include "ui/plots/drawing.h"
-#include "ui/shell/export_dialog.h"
-#include "ui/shell/file_dialogs.h"
 #include "ui/shell/saving.h"
-#include "ui/shell/widgets.h"
+#include "ui/widgets/widgets.h"
+
+#include <fmt/core.h>
 
 #include <future>
 
@@ -30,9 +32,8 @@ void exportInBackground(Session& session, const core::Study& study, const core::
     Job::detached(session.jobs())
         ->launch("Exporting", [=, &session](const core::Control& control, const Job::Post& post) -> Job::Delivery {
             const core::Strings files = core::exportStudy(study, request, painterFor(control, post), control);
-            return
-                [&session, text = core::concat("Wrote ", core::counted(files.size(), "file"), " to ",
-                                               request.folder.string(), '.')] { emit session.announced({qs(text)}); };
+            return [&session, text = fmt::format("Wrote {} to {}.", core::counted(files.size(), "file"),
+                                                 request.folder.string())] { emit session.announced({qs(text)}); };
         });
 }
 

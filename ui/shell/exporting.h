@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/shell/session.h"
+#include "ui/session/session.h"
 
 /// The commands that write files. Each asks where, then works in the background.
 namespace ui {

@@ -1,8 +1,8 @@
 #include "ui/shell/lessons.h"
 
-#include "ui/shell/file_dialogs.h"
+#include "ui/dialogs/file_dialogs.h"
 #include "ui/shell/opening.h"
-#include "ui/shell/widgets.h"
+#include "ui/widgets/widgets.h"
 
 #include <QDir>
 

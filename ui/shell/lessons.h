@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/study/lessons/lesson.h"
-#include "ui/shell/session.h"
+#include "core/lessons/lesson.h"
+#include "ui/session/session.h"
 
 /// Finding and opening lessons. ui/pages/lesson_page.cpp plays them.
 namespace ui {

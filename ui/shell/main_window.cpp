@@ -1,15 +1,15 @@
 #include "ui/shell/main_window.h"
 
+#include "ui/dialogs/reading_dialog.h"
 #include "ui/pages/page.h"
+#include "ui/pages/welcome_page.h"
 #include "ui/shell/menus.h"
 #include "ui/shell/opening.h"
-#include "ui/shell/reading_dialog.h"
 #include "ui/shell/settings_panel.h"
 #include "ui/shell/sidebar.h"
 #include "ui/shell/status.h"
 #include "ui/shell/studies.h"
-#include "ui/shell/welcome_page.h"
-#include "ui/shell/widgets.h"
+#include "ui/widgets/widgets.h"
 
 #include <QDropEvent>
 #include <QMimeData>

@@ -1,13 +1,13 @@
 #include "ui/shell/menus.h"
 
+#include "ui/dialogs/launch_dialog.h"
+#include "ui/dialogs/sweep_dialog.h"
 #include "ui/shell/exporting.h"
-#include "ui/shell/launching.h"
 #include "ui/shell/lessons.h"
 #include "ui/shell/opening.h"
 #include "ui/shell/studies.h"
-#include "ui/shell/sweep_dialog.h"
-#include "ui/shell/theme.h"
-#include "ui/shell/widgets.h"
+#include "ui/widgets/theme.h"
+#include "ui/widgets/widgets.h"
 
 #include <QMainWindow>
 #include <QMenuBar>

@@ -2,15 +2,17 @@
 
 #include "core/base/atomic_file.h"
 #include "core/study/study_file.h"
-#include "ui/shell/file_dialogs.h"
+#include "ui/dialogs/file_dialogs.h"
 #include "ui/shell/lessons.h"
-#include "ui/shell/widgets.h"
+#include "ui/widgets/widgets.h"
 
 #include <QDateTime>
 #include <QFileInfo>
 #include <QSettings>
 #include <QStandardPaths>
 #include <QTimer>
+
+#include <fmt/core.h>
 
 namespace ui {
 namespace {
@@ -45,7 +47,7 @@ std::span<const Example> examples() {
 std::string unpackExample(const QString& file) {
     QFile packed(":/examples/" + file);
     if (!packed.open(QIODevice::ReadOnly))
-        throw core::RunError(core::concat("There is no example ", core::inQuotes(file.toStdString()), '.'));
+        throw core::RunError(fmt::format("There is no example {}.", core::inQuotes(file.toStdString())));
     std::string path =
         (QStandardPaths::writableLocation(QStandardPaths::CacheLocation) + "/examples/" + file).toStdString();
     core::writeFile(path, packed.readAll().toStdString());

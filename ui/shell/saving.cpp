@@ -1,9 +1,11 @@
 #include "ui/shell/saving.h"
 
-#include "ui/shell/file_dialogs.h"
-#include "ui/shell/widgets.h"
+#include "ui/dialogs/file_dialogs.h"
+#include "ui/widgets/widgets.h"
 
 #include <QFileInfo>
+
+#include <fmt/core.h>
 
 namespace ui {
 namespace {
@@ -28,7 +30,7 @@ void saveInBackground(Session& session, const std::string& path,
     Job::detached(session.jobs())
         ->start(
             "Saving " + QFileInfo(qs(path)).fileName(), write, [&session, path, saved](const core::Strings& remarks) {
-                emit session.announced({qs(core::concat("Saved ", path, ". ", core::joined(remarks, " "))).trimmed()});
+                emit session.announced({qs(fmt::format("Saved {}. {}", path, core::joined(remarks, " "))).trimmed()});
                 if (saved) saved();
             });
 }

@@ -1,10 +1,10 @@
 #include "ui/shell/settings_panel.h"
 
 #include "core/data/role_names.h"
-#include "ui/shell/form.h"
-#include "ui/shell/session.h"
-#include "ui/shell/widgets.h"
-#include "ui/shell/window_terms.h"
+#include "ui/session/session.h"
+#include "ui/widgets/form.h"
+#include "ui/widgets/messages.h"
+#include "ui/widgets/widgets.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -12,6 +12,8 @@
 #include <QPushButton>
 #include <QScrollArea>
 #include <QSpinBox>
+
+#include <fmt/core.h>
 
 namespace ui {
 namespace {
@@ -155,7 +157,7 @@ private:
         for (const core::Learner* learner : core::learners()) {
             if (learner != &own && std::ranges::count(learner->kinds, kind) == 0) continue;
             names << qs(learner->name);
-            descriptions.push_back(core::concat(learner->name, ": ", learner->description));
+            descriptions.push_back(fmt::format("{}: {}", learner->name, learner->description));
         }
         m_shownModel = experiment.judgesGiven() ? givenChoice : qs(own.name);
         Form::setItems(m_model, names << givenChoice, m_shownModel);

@@ -1,10 +1,10 @@
 #include "ui/shell/sidebar.h"
 
 #include "core/validation/verdict.h"
-#include "ui/shell/session.h"
+#include "ui/session/session.h"
 #include "ui/shell/studies.h"
-#include "ui/shell/theme.h"
-#include "ui/shell/widgets.h"
+#include "ui/widgets/theme.h"
+#include "ui/widgets/widgets.h"
 
 #include <QAction>
 #include <QEvent>
@@ -13,16 +13,18 @@
 #include <QPainter>
 #include <QTreeWidget>
 
+#include <fmt/core.h>
+
 namespace ui {
 namespace {
 
-QIcon swatch(core::Ink ink) {
+QIcon swatch(core::ColourIndex colour) {
     QPixmap pixmap(24, 24);
     pixmap.fill(Qt::transparent);
     QPainter painter(&pixmap);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(Qt::NoPen);
-    painter.setBrush(theme().ink(ink));
+    painter.setBrush(theme().colour(colour));
     painter.drawEllipse(pixmap.rect().adjusted(1, 1, -1, -1));
     QIcon icon(pixmap);
     icon.addPixmap(pixmap, QIcon::Selected);
@@ -123,12 +125,12 @@ private:
                 row < m_runs->topLevelItemCount() ? m_runs->topLevelItem(row) : new QTreeWidgetItem(m_runs);
             item->setFlags(item->flags() | Qt::ItemIsEditable);
             item->setText(0, qs(entry.name));
-            item->setIcon(0, swatch(entry.ink));
+            item->setIcon(0, swatch(entry.colour));
             item->setCheckState(0, entry.overlaid ? Qt::Checked : Qt::Unchecked);
-            item->setToolTip(0, literalTip(qs(core::concat(entry.name, '\n', entry.run->describeSplit()))));
+            item->setToolTip(0, literalTip(qs(fmt::format("{}\n{}", entry.name, entry.run->describeSplit()))));
             item->setText(1, qs(core::formatScore(metric, core::valueOf(entry.run->scores, metric))));
             item->setToolTip(
-                1, literalTip(qs(core::concat(core::titleOf(metric, 0), ": ", core::infoOf(metric).meaning))));
+                1, literalTip(qs(fmt::format("{}: {}", core::titleOf(metric, 0), core::infoOf(metric).meaning))));
             if (source.currentRun == std::size_t(row)) m_runs->setCurrentItem(item);
         }
         m_hint->setText(source.runs.size() > 1 ? "Ticked runs are laid over the plots of the chosen one."

@@ -1,8 +1,8 @@
 #include "ui/shell/status.h"
 
-#include "ui/shell/session.h"
-#include "ui/shell/widgets.h"
-#include "ui/shell/window_terms.h"
+#include "ui/session/session.h"
+#include "ui/widgets/messages.h"
+#include "ui/widgets/widgets.h"
 
 #include <QProgressBar>
 #include <QPushButton>

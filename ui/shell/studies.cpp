@@ -1,10 +1,10 @@
 #include "ui/shell/studies.h"
 
-#include "core/study/command_line.h"
+#include "core/report/command_line.h"
 #include "core/study/study_file.h"
-#include "ui/shell/file_dialogs.h"
+#include "ui/dialogs/file_dialogs.h"
 #include "ui/shell/opening.h"
-#include "ui/shell/widgets.h"
+#include "ui/widgets/widgets.h"
 
 #include <QClipboard>
 #include <QFileInfo>

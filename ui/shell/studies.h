@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/shell/session.h"
+#include "ui/session/session.h"
 
 /// The commands that treat a source as a study. Each returns at once; its dialogs and work follow.
 namespace ui {

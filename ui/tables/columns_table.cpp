@@ -2,14 +2,16 @@
 
 #include "core/base/parallel.h"
 #include "core/data/role_names.h"
-#include "ui/shell/theme.h"
-#include "ui/shell/widgets.h"
+#include "ui/widgets/theme.h"
+#include "ui/widgets/widgets.h"
 
 #include <QComboBox>
 #include <QHeaderView>
 #include <QPainter>
 #include <QStyledItemDelegate>
 #include <QTableView>
+
+#include <fmt/core.h>
 
 namespace ui {
 namespace {
@@ -33,7 +35,7 @@ public:
                 counts[bin] > 0 ? std::max(1.0, area.height() * counts[bin] / std::ranges::max(counts)) : 0;
             painter->fillRect(
                 QRectF(area.left() + double(bin) * width, area.bottom() - height, std::max(1.0, width - 1), height),
-                theme().ink(0));
+                theme().colour(0));
         }
     }
 
@@ -95,7 +97,7 @@ std::string ColumnsModel::textAt(const QModelIndex& index) const {
     case Name: return column.name;
     case Role: return core::roleOf(source.dataset ? source.dataset->roles : source.experiment.roles, column.name);
     case Type: return core::columnTypeNames(column.type);
-    case Missing: return core::concat(profile(index.row()).missing);
+    case Missing: return fmt::format("{}", profile(index.row()).missing);
     case Values: return profile(index.row()).summary;
     default: return {};
     }

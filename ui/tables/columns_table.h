@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/data/profile.h"
-#include "ui/shell/session.h"
+#include "ui/session/session.h"
 
 #include <QAbstractTableModel>
 

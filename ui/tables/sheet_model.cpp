@@ -2,8 +2,8 @@
 
 #include "core/base/spelling.h"
 #include "core/metrics/scores.h"
-#include "ui/shell/theme.h"
-#include "ui/shell/widgets.h"
+#include "ui/widgets/theme.h"
+#include "ui/widgets/widgets.h"
 
 namespace ui {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "core/base/sheet_filter.h"
 #include "ui/shell/saving.h"
-#include "ui/shell/widgets.h"
+#include "ui/widgets/widgets.h"
 
 #include <QCheckBox>
 #include <QEvent>
@@ -10,6 +10,8 @@
 #include <QLineEdit>
 #include <QTableView>
 #include <QToolButton>
+
+#include <fmt/core.h>
 
 namespace ui {
 namespace {
@@ -154,7 +156,7 @@ void SheetView::display(SheetModel::Order order) {
     const auto shown = std::size_t(m_model->rowCount());
     if (m_rows == Rows::OfTable)
         m_count->setText(
-            qs((shown == m_sheet.rows ? "" : core::concat(shown, " of ")) + core::counted(m_sheet.rows, "row")));
+            qs((shown == m_sheet.rows ? "" : fmt::format("{} of ", shown)) + core::counted(m_sheet.rows, "row")));
     if (!isAlike) fitSections();
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/shell/session.h"
+#include "ui/session/session.h"
 #include "ui/tables/sheet_model.h"
 
 #include <QFrame>

@@ -22,11 +22,11 @@ std::optional<Fields> cut(std::string_view line) {
     return Fields{line.substr(0, first), line.substr(first + 3, last - first - 2), *cost};
 }
 
-bool recognises(std::string_view head) {
+bool isAkg(std::string_view head) {
     return cut(takeLine(head = afterComments(head))).has_value();
 }
 
-void addTrial(LogBuilder& log, const Fields& fields, Json configuration) {
+void addAkgTrial(LogBuilder& log, const Fields& fields, Json configuration) {
     constexpr std::array<std::pair<double, std::string_view>, 4> failures{{{9999999999, "run failed"},
                                                                            {9999999998, "precision error"},
                                                                            {9999999997, "compile failed"},
@@ -43,7 +43,7 @@ void addTrial(LogBuilder& log, const Fields& fields, Json configuration) {
     log.succeed(fields.cost);
 }
 
-Table read(Input& input, const ReadOptions& /*options*/) {
+Table readAkg(Input& input, const ReadOptions& /*options*/) {
     LogBuilder log(input, "AKG");
     JsonParser parser;
     std::size_t last = 0;
@@ -57,7 +57,7 @@ Table read(Input& input, const ReadOptions& /*options*/) {
             unfinished = number;
         else
             log.readRecord(number,
-                           [&] { addTrial(log, *fields, parser.parse(fields->configuration, log.at(number))); });
+                           [&] { addAkgTrial(log, *fields, parser.parse(fields->configuration, log.at(number))); });
     });
     if (unfinished != 0)
         log.warn(unfinished, "dropped the last line, which is half written.");
@@ -68,6 +68,6 @@ Table read(Input& input, const ReadOptions& /*options*/) {
 
 } // namespace
 
-extern const Format akgFormat{"akg", recognises, read};
+extern const Format akgFormat{"akg", isAkg, readAkg};
 
 } // namespace core

@@ -4,18 +4,20 @@
 #include "core/io/logs/tvm.h"
 #include "core/io/readers.h"
 
+#include <fmt/core.h>
+
 #include <cmath>
 
 namespace core {
 namespace {
 
-bool recognises(std::string_view head) {
+bool isAnsor(std::string_view head) {
     const std::string_view input = firstMember(head, "i");
     return input.starts_with('[') && trimmed(input.substr(1)).starts_with('[');
 }
 
 /// The workload key is text that holds JSON: a name or a hash, then the arguments.
-Task describeTask(std::string_view key, std::string_view target) {
+Task describeAnsorTask(std::string_view key, std::string_view target) {
     JsonParser parser;
     try {
         const Json workload = parser.parse(key, {});
@@ -44,7 +46,7 @@ std::string_view annotationName(double code) {
     return code >= 0 && code < names.size() ? names[static_cast<std::size_t>(code)] : "other";
 }
 
-void addSteps(LogBuilder& log, Json steps) {
+void addAnsorSteps(LogBuilder& log, Json steps) {
     StepCounter tags;
     StepCounter annotations;
     for (const Json step : itemsOf(steps)) {
@@ -60,7 +62,8 @@ void addSteps(LogBuilder& log, Json steps) {
         if (tag == "PR") { // Such as "auto_unroll_max_step$64".
             const std::string_view pragma = textOf(item(step, 3));
             const std::size_t mark = pragma.find('$');
-            log.knob(concat(name, '.', pragma.substr(0, mark)), parsePlainNumber(pragma.substr(mark + 1)).value_or(1));
+            log.knob(fmt::format("{}.{}", name, pragma.substr(0, mark)),
+                     parsePlainNumber(pragma.substr(mark + 1)).value_or(1));
         }
     }
     tags.addAsKnobs(log, "steps.");
@@ -68,14 +71,14 @@ void addSteps(LogBuilder& log, Json steps) {
     log.distinguishBy(hashOf(steps));
 }
 
-Table read(Input& input, const ReadOptions& /*options*/) {
+Table readAnsor(Input& input, const ReadOptions& /*options*/) {
     LogBuilder log(input, "Ansor");
     readJsonLines(input, log, [&](Json record) {
         const Json task = item(member(record, "i"), 0);
         const std::string_view key = textOf(item(task, 0));
         const std::string_view target = trimmed(textOf(item(task, 1)));
-        log.startTrial(concat(target, '\n', key), [&] { return describeTask(key, target); });
-        addSteps(log, item(item(member(record, "i"), 1), 1));
+        log.startTrial(fmt::format("{}\n{}", target, key), [&] { return describeAnsorTask(key, target); });
+        addAnsorSteps(log, item(item(member(record, "i"), 1), 1));
         addTvmResult(log, member(record, "r"));
     });
     return log.finish("ansor", "cost");
@@ -83,6 +86,6 @@ Table read(Input& input, const ReadOptions& /*options*/) {
 
 } // namespace
 
-extern const Format ansorFormat{"ansor", recognises, read};
+extern const Format ansorFormat{"ansor", isAnsor, readAnsor};
 
 } // namespace core

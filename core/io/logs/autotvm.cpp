@@ -3,6 +3,8 @@
 #include "core/io/logs/tvm.h"
 #include "core/io/readers.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace core {
@@ -14,7 +16,7 @@ bool isPickled(std::string_view head) {
     return std::ranges::count(line, '\t') >= 3 && line.substr(line.find('\t')).starts_with("\tgA");
 }
 
-bool recognises(std::string_view head) {
+bool isAutoTvm(std::string_view head) {
     if (!firstMember(head, "input").empty() && !firstMember(head, "config").empty()) return true;
     const std::string_view input = firstMember(head, "i");
     return (input.starts_with('[') && trimmed(input.substr(1)).starts_with('"')) || isPickled(head);
@@ -27,37 +29,38 @@ void addKnob(LogBuilder& log, Json knob) {
         log.knob(name, cellOf(item(knob, 2)));
         return;
     }
-    if (kind != "sp" && kind != "re" && kind != "an") throw RecordError(concat("no knob is of kind ", inQuotes(kind)));
+    if (kind != "sp" && kind != "re" && kind != "an")
+        throw RecordError(fmt::format("no knob is of kind {}", inQuotes(kind)));
     std::vector<Cell> values;
     for (const Json value : itemsOf(item(knob, 2))) values.push_back(kind == "an" ? cellOf(value) : numberOf(value));
     log.knob(name, kind == "sp" ? KnobKind::Split : kind == "re" ? KnobKind::Reorder : KnobKind::Annotate, values);
 }
 
-void addTrial(LogBuilder& log, Json record) {
+void addAutoTvmTrial(LogBuilder& log, Json record) {
     const bool isOld = !optionalMember(record, "input");
     const Json input = member(record, isOld ? "i" : "input");
     const Json config = isOld ? item(input, 5) : member(record, "config");
     const std::string_view target = trimmed(textOf(item(input, 0)));
     const std::string_view name = textOf(item(input, 1));
-    const std::string key =
-        isOld ? concat(target, '\n', hashOf(item(input, 4))) : concat(target, '\n', name, '\n', hashOf(item(input, 2)));
+    const std::string key = isOld ? fmt::format("{}\n{}", target, hashOf(item(input, 4)))
+                                  : fmt::format("{}\n{}\n{}", target, name, hashOf(item(input, 2)));
     log.startTrial(key, [&] { return describeTvmTask(name, item(input, 2), target); });
     for (const Json knob : itemsOf(member(config, isOld ? "e" : "entity"))) addKnob(log, knob);
     if (const std::optional<Json> variant = optionalMember(config, "t")) log.knob("template", cellOf(*variant));
     addTvmResult(log, member(record, isOld ? "r" : "result"));
 }
 
-Table read(Input& input, const ReadOptions& /*options*/) {
+Table readAutoTvm(Input& input, const ReadOptions& /*options*/) {
     if (isPickled(input.head()))
         throw InputError(input.at(0), "this is AutoTVM's pickled log, which only Python can read. Have TVM write it "
                                       "again with protocol=\"json\".");
     LogBuilder log(input, "AutoTVM");
-    readJsonLines(input, log, [&](Json record) { addTrial(log, record); });
+    readJsonLines(input, log, [&](Json record) { addAutoTvmTrial(log, record); });
     return log.finish("autotvm", "cost");
 }
 
 } // namespace
 
-extern const Format autotvmFormat{"autotvm", recognises, read};
+extern const Format autotvmFormat{"autotvm", isAutoTvm, readAutoTvm};
 
 } // namespace core

@@ -3,10 +3,12 @@
 #include "core/io/logs/tvm.h"
 #include "core/io/readers.h"
 
+#include <fmt/core.h>
+
 namespace core {
 namespace {
 
-bool recognises(std::string_view head) {
+bool isCinn(std::string_view head) {
     return !firstMember(head, "taskKey").empty();
 }
 
@@ -14,7 +16,7 @@ bool recognises(std::string_view head) {
 /// which are no choices of the tuner's.
 void addAttribute(LogBuilder& log, const std::string& step, Json attribute) {
     const std::string_view name = textOf(member(attribute, "name"));
-    const std::string knob = concat(step, '.', name);
+    const std::string knob = fmt::format("{}.{}", step, name);
     for (const std::string_view field : {"ints", "floats", "bools"})
         if (const std::optional<Json> list = optionalMember(attribute, field)) {
             std::vector<Cell> values;
@@ -33,7 +35,7 @@ void addAttribute(LogBuilder& log, const std::string& step, Json attribute) {
         if (!optionalMember(attribute, "s") && !optionalMember(attribute, "strings")) log.knob(knob, 0.0);
 }
 
-void addSteps(LogBuilder& log, Json steps) {
+void addCinnSteps(LogBuilder& log, Json steps) {
     StepCounter types;
     for (const Json step : itemsOf(steps)) {
         const std::string name = types.nextName(textOf(member(step, "type")));
@@ -52,13 +54,13 @@ std::string oneLine(std::string_view key) {
     return joined(lines, " ");
 }
 
-Table read(Input& input, const ReadOptions& /*options*/) {
+Table readCinn(Input& input, const ReadOptions& /*options*/) {
     LogBuilder log(input, "CINN");
     readJsonLines(input, log, [&](Json record) {
         const std::string key(textOf(member(record, "taskKey")));
         log.startTrial(key, [&] { return Task{oneLine(key)}; });
         if (const std::optional<Json> trace = optionalMember(record, "trace"))
-            if (const std::optional<Json> steps = optionalMember(*trace, "steps")) addSteps(log, *steps);
+            if (const std::optional<Json> steps = optionalMember(*trace, "steps")) addCinnSteps(log, *steps);
         const std::optional<Json> cost = optionalMember(record, "executionCost");
         if (cost && numberOf(*cost) > 0)
             log.succeed(numberOf(*cost) * 1e-6);
@@ -70,6 +72,6 @@ Table read(Input& input, const ReadOptions& /*options*/) {
 
 } // namespace
 
-extern const Format cinnFormat{"cinn", recognises, read};
+extern const Format cinnFormat{"cinn", isCinn, readCinn};
 
 } // namespace core

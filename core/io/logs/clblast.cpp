@@ -3,10 +3,12 @@
 #include "core/io/logs/json.h"
 #include "core/io/readers.h"
 
+#include <fmt/core.h>
+
 namespace core {
 namespace {
 
-bool recognises(std::string_view head) {
+bool isClblast(std::string_view head) {
     return !firstMember(head, "kernel_family").empty();
 }
 
@@ -17,7 +19,7 @@ std::string_view unquoted(const JsonPiece* piece) {
     return quoted ? trimmed(piece->text.substr(1, piece->text.size() - 2)) : piece->text;
 }
 
-Task describeTask(const JsonOutline& header) {
+Task describeClblastTask(const JsonOutline& header) {
     Task task{std::string(unquoted(header.find("kernel_family")))};
     for (const JsonPiece& piece : header.pieces) {
         const bool isSize = piece.key.starts_with("arg_") && piece.key != "arg_alpha" && piece.key != "arg_beta";
@@ -26,14 +28,14 @@ Task describeTask(const JsonOutline& header) {
     }
     if (!task.sizes.empty()) task.name += ' ' + describeShape(task.sizes);
     if (const std::string_view device = unquoted(header.find("device")); !device.empty())
-        task.name += concat(" on ", device);
+        task.name += fmt::format(" on {}", device);
     return task;
 }
 
-Table read(Input& input, const ReadOptions& /*options*/) {
+Table readClblast(Input& input, const ReadOptions& /*options*/) {
     LogBuilder log(input, "CLBlast");
     JsonDocument document(input, log);
-    const Task task = describeTask(document.outline());
+    const Task task = describeClblastTask(document.outline());
     document.readTrials("results", [&](Json result) {
         log.startTrial(task);
         log.knob("kernel", cellOf(member(result, "kernel")));
@@ -45,6 +47,6 @@ Table read(Input& input, const ReadOptions& /*options*/) {
 
 } // namespace
 
-extern const Format clblastFormat{"clblast", recognises, read};
+extern const Format clblastFormat{"clblast", isClblast, readClblast};
 
 } // namespace core

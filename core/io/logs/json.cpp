@@ -3,6 +3,7 @@
 #include "core/base/limits.h"
 #include "core/base/random.h"
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include <bit>
@@ -11,8 +12,8 @@ namespace core {
 namespace {
 
 [[noreturn]] void expected(std::string_view what, Json found) {
-    throw RecordError(concat("expected ", what, " but found ",
-                             inQuotes(found.is_string() ? std::string(textOf(found)) : simdjson::minify(found))));
+    throw RecordError(fmt::format("expected {} but found {}", what,
+                                  inQuotes(found.is_string() ? std::string(textOf(found)) : simdjson::minify(found))));
 }
 
 /// Rewrites what Python writes and strict JSON forbids: NaN, Infinity, and integers beyond 64 bits.
@@ -49,8 +50,9 @@ std::string strictSpelling(std::string_view text) {
     std::string_view near = std::string_view(text).substr(before.rfind('\n') + 1);
     const std::size_t column = before.size() - before.rfind('\n');
     throw JsonSyntaxError(where,
-                          concat("the JSON ", position > text.size() ? "breaks off" : "is not valid", " at character ",
-                                 column, " of ", inQuotes(takeLine(near)), ". Correct or remove the record."),
+                          fmt::format("the JSON {} at character {} of {}. Correct or remove the record.",
+                                      position > text.size() ? "breaks off" : "is not valid", column,
+                                      inQuotes(takeLine(near))),
                           endedEarly);
 }
 
@@ -70,13 +72,14 @@ void collectNumbers(Json value, Numbers& numbers) {
 
 Json member(Json object, std::string_view key) {
     Json value;
-    if (membersOf(object).at_key(key).get(value)) throw RecordError(concat(inQuotes(key), " is missing"));
+    if (membersOf(object).at_key(key).get(value)) throw RecordError(fmt::format("{} is missing", inQuotes(key)));
     return value;
 }
 
 Json item(Json array, std::size_t index) {
     Json value;
-    if (itemsOf(array).at(index).get(value)) expected(concat("a list of at least ", counted(index + 1, "item")), array);
+    if (itemsOf(array).at(index).get(value))
+        expected(fmt::format("a list of at least {}", counted(index + 1, "item")), array);
     return value;
 }
 

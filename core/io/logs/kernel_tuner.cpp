@@ -3,13 +3,15 @@
 #include "core/io/logs/json.h"
 #include "core/io/readers.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
 namespace core {
 namespace {
 
-bool recognises(std::string_view head) {
+bool isKernelTuner(std::string_view head) {
     return !firstMember(head, "tune_params_keys").empty() || firstMember(head, "cache").starts_with('{');
 }
 
@@ -30,11 +32,11 @@ double costOf(const LogBuilder& log, Json entry, const Strings& knobs, const std
         if (equalIgnoringCase(key, objective)) return numberOf(value);
         if (value.is_number() && std::ranges::count(knobs, key) == 0) measurements.emplace_back(key);
     }
-    if (measurements.empty()) throw RecordError(concat(inQuotes(objective), " is missing"));
+    if (measurements.empty()) throw RecordError(fmt::format("{} is missing", inQuotes(objective)));
     log.refuseObjective(objective, measurements);
 }
 
-void addTrial(LogBuilder& log, Json entry, const Strings& knobs, const std::string& objective) {
+void addKernelTunerTrial(LogBuilder& log, Json entry, const Strings& knobs, const std::string& objective) {
     for (const auto [key, value] : membersOf(entry))
         if (value.is_object() && optionalMember(value, knobs.front()))
             throw RecordError("its closing brace is missing");
@@ -52,7 +54,7 @@ void addTrial(LogBuilder& log, Json entry, const Strings& knobs, const std::stri
         log.succeed(cost * unit, repeats ? scaled(numbersOf(*repeats), unit) : Numbers{});
 }
 
-Task describeTask(JsonDocument& document, const std::string& objective) {
+Task describeKernelTunerTask(JsonDocument& document, const std::string& objective) {
     Task task{
         .name = document.text("kernel_name"), .direction = directionOf(objective), .inSeconds = objective == "time"};
     document.read("problem_size", [&](Json size) { task.sizes = numbersWithin(size); });
@@ -62,7 +64,7 @@ Task describeTask(JsonDocument& document, const std::string& objective) {
     return task;
 }
 
-Table read(Input& input, const ReadOptions& options) {
+Table readKernelTuner(Input& input, const ReadOptions& options) {
     LogBuilder log(input, "Kernel Tuner");
     JsonDocument document(input, log, JsonDocument::Ending::OftenOpen);
     Strings knobs;
@@ -73,16 +75,16 @@ Table read(Input& input, const ReadOptions& options) {
         throw InputError(input.at(0), "this Kernel Tuner cache names no knobs. Restore its \"tune_params_keys\".");
     std::string objective = options.objective.empty() ? document.text("objective") : options.objective;
     if (objective.empty() || equalIgnoringCase(objective, "time")) objective = "time";
-    const Task task = describeTask(document, objective);
+    const Task task = describeKernelTunerTask(document, objective);
     document.readTrials("cache", [&](Json entry) {
         log.startTrial(task);
-        addTrial(log, entry, knobs, objective);
+        addKernelTunerTrial(log, entry, knobs, objective);
     });
     return log.finish("kerneltuner", objective);
 }
 
 } // namespace
 
-extern const Format kernelTunerFormat{"kerneltuner", recognises, read};
+extern const Format kernelTunerFormat{"kerneltuner", isKernelTuner, readKernelTuner};
 
 } // namespace core

@@ -3,25 +3,28 @@
 #include "core/io/logs/json.h"
 #include "core/io/readers.h"
 
+#include <fmt/core.h>
+
 namespace core {
 namespace {
 
-bool recognises(std::string_view head) {
+bool isKtt(std::string_view head) {
     return firstMember(head, "Results").starts_with('[') ||
            !firstMember(firstMember(head, "Metadata"), "KttVersion").empty();
 }
 
-Table read(Input& input, const ReadOptions& /*options*/) {
+Table readKtt(Input& input, const ReadOptions& /*options*/) {
     LogBuilder log(input, "KTT");
     JsonDocument document(input, log);
     std::string device;
     std::optional<double> seconds;
     document.read("Metadata", [&](Json metadata) {
-        if (const std::optional<Json> name = optionalMember(metadata, "Device")) device = concat(" on ", textOf(*name));
+        if (const std::optional<Json> name = optionalMember(metadata, "Device"))
+            device = fmt::format(" on {}", textOf(*name));
         seconds = secondsPer(textOf(member(metadata, "TimeUnit")));
     });
     document.readTrials("Results", [&](Json result) {
-        const std::string name = concat(textOf(member(result, "KernelName")), device);
+        const std::string name = fmt::format("{}{}", textOf(member(result, "KernelName")), device);
         log.startTrial(name, [&] { return Task{.name = name, .inSeconds = seconds.has_value()}; });
         for (const Json knob : itemsOf(member(result, "Configuration")))
             log.knob(std::string(textOf(member(knob, "Name"))), cellOf(member(knob, "Value")));
@@ -35,6 +38,6 @@ Table read(Input& input, const ReadOptions& /*options*/) {
 
 } // namespace
 
-extern const Format kttFormat{"ktt", recognises, read};
+extern const Format kttFormat{"ktt", isKtt, readKtt};
 
 } // namespace core

@@ -5,6 +5,8 @@
 #include "core/io/logs/log_builder.h"
 #include "core/io/readers.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace core {
@@ -12,10 +14,10 @@ namespace {
 
 constexpr std::string_view durationHeading = "Computation duration";
 
-bool recognises(std::string_view head) {
-    const std::wstring line = caseKey(takeLine(head = afterComments(head)));
-    return line.find(L"KERNEL NAME") <= 1 &&
-           (line.find(L"COMPUTATION DURATION") != line.npos || line.find(L"ERROR MESSAGE") != line.npos);
+bool isKttCsv(std::string_view head) {
+    const std::string line = caseKey(takeLine(head = afterComments(head)));
+    return line.find("kernel name") <= 1 &&
+           (line.find("computation duration") != line.npos || line.find("error message") != line.npos);
 }
 
 /// Nothing marks where the knobs end, so they are told from the measurements after them by name. A knob is a
@@ -47,10 +49,11 @@ struct Section {
     }
 };
 
-void addTrial(LogBuilder& log, const Section& section, std::span<const std::string_view> cells, char decimalMark) {
+void addKttCsvTrial(LogBuilder& log, const Section& section, std::span<const std::string_view> cells,
+                    char decimalMark) {
     if (cells.size() < 2 || (!section.knobs.empty() && cells.size() <= section.knobs.back()))
         throw RecordError(
-            concat("the row has ", counted(cells.size(), "cell"), " and its header ", section.header.size()));
+            fmt::format("the row has {} and its header {}", counted(cells.size(), "cell"), section.header.size()));
     const std::string kernel(cells[0]);
     log.startTrial(kernel, [&] { return Task{.name = kernel, .inSeconds = section.seconds.has_value()}; });
     for (const std::size_t column : section.knobs) {
@@ -63,10 +66,10 @@ void addTrial(LogBuilder& log, const Section& section, std::span<const std::stri
     else if (duration)
         log.succeed(*duration * section.seconds.value_or(1));
     else
-        throw RecordError(concat("the duration ", inQuotes(cells[1]), " is not a number"));
+        throw RecordError(fmt::format("the duration {} is not a number", inQuotes(cells[1])));
 }
 
-Table read(Input& input, const ReadOptions& options) {
+Table readKttCsv(Input& input, const ReadOptions& options) {
     LogBuilder log(input, "KTT");
     const std::string_view text = input.lines();
     ReadOptions withHeader = options;
@@ -89,7 +92,7 @@ Table read(Input& input, const ReadOptions& options) {
             else if (equalIgnoringCase(cells.front(), "Kernel name"))
                 section.emplace(cells);
             else if (section)
-                addTrial(log, *section, cells, mark);
+                addKttCsvTrial(log, *section, cells, mark);
         });
     }
     return log.finish("ktt-csv", "duration");
@@ -97,6 +100,6 @@ Table read(Input& input, const ReadOptions& options) {
 
 } // namespace
 
-extern const Format kttCsvFormat{"ktt-csv", recognises, read};
+extern const Format kttCsvFormat{"ktt-csv", isKttCsv, readKttCsv};
 
 } // namespace core

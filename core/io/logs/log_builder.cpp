@@ -3,6 +3,8 @@
 #include "core/base/limits.h"
 #include "core/base/random.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -32,8 +34,8 @@ void LogBuilder::readRecord(std::size_t line, const std::function<void()>& read)
     try {
         read();
     } catch (const RecordError& error) {
-        throw InputError(at(line), concat("this is not as ", m_tool, " writes it: ", error.what(),
-                                          ". Correct or remove the record."));
+        throw InputError(at(line), fmt::format("this is not as {} writes it: {}. Correct or remove the record.", m_tool,
+                                               error.what()));
     }
 }
 
@@ -77,7 +79,8 @@ void LogBuilder::store(Slot& slot, const Cell& value) {
     if (column.type == ColumnType::Number)
         column.values.back() = std::get<double>(value);
     else
-        column.values.back() = slot.levels.valueOf(word ? *word : concat(std::get<double>(value)), column.levels);
+        column.values.back() =
+            slot.levels.valueOf(word ? *word : fmt::format("{}", std::get<double>(value)), column.levels);
 }
 
 void LogBuilder::knob(const std::string& name, const Cell& value) {
@@ -91,7 +94,7 @@ void LogBuilder::knob(const std::string& name, KnobKind kind, std::span<const Ce
     const auto [index, isNew] = m_knobIndices[task].try_emplace(name, knobs.size());
     if (isNew) knobs.push_back({name, kind, 0, kind == KnobKind::Split ? 1.0 : 0.0});
     Knob& schema = knobs[index->second];
-    if (schema.kind != kind) throw RecordError(concat("the knob ", inQuotes(name), " changes its kind"));
+    if (schema.kind != kind) throw RecordError(fmt::format("the knob {} changes its kind", inQuotes(name)));
     schema.levels = std::max(schema.levels, values.size());
     if (kind == KnobKind::Split) schema.extent = widenedExtent(schema.extent, values);
 
@@ -123,8 +126,8 @@ void LogBuilder::fail(std::string_view cause) {
 }
 
 void LogBuilder::refuseObjective(std::string_view objective, const Strings& measurements) const {
-    throw InputError(at(m_line), concat("the trial does not measure ", inQuotes(objective),
-                                        ". Choose a cost (--cost) from: ", listed(measurements, 20), '.'));
+    throw InputError(at(m_line), fmt::format("the trial does not measure {}. Choose a cost (⟦cost⟧) from: {}.",
+                                             inQuotes(objective), listed(measurements, 20)));
 }
 
 void LogBuilder::setObjective(Direction direction, bool inSeconds) {
@@ -133,7 +136,7 @@ void LogBuilder::setObjective(Direction direction, bool inSeconds) {
 
 Table LogBuilder::finish(std::string format, const std::string& costName) {
     if (m_tasks.empty())
-        throw NoRowsError(at(0), concat("this ", m_tool, " log holds no trial yet. Let the tuner run."));
+        throw NoRowsError(at(0), fmt::format("this {} log holds no trial yet. Let the tuner run.", m_tool));
     Strings taskNames;
     for (const Task& task : m_log.tasks) taskNames.push_back(task.name);
     makeNamesUnique(taskNames);

@@ -4,6 +4,8 @@
 #include "core/io/logs/tvm.h"
 #include "core/io/readers.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace core {
@@ -28,7 +30,7 @@ bool isWorkloadFile(std::string_view head) {
            module.starts_with('"');
 }
 
-bool recognises(std::string_view head) {
+bool isMetaSchedule(std::string_view head) {
     const auto [workload, record] = leadingItems(head);
     return (parsePlainNumber(workload) && record.starts_with('[')) || isWorkloadFile(head);
 }
@@ -50,8 +52,8 @@ std::string_view mainBlock(const Instructions& instructions) {
     return "workload";
 }
 
-Task describeTask(double workload, const Instructions& instructions, Json record) {
-    const std::string name = concat(mainBlock(instructions), " #", workload);
+Task describeMetaScheduleTask(double workload, const Instructions& instructions, Json record) {
+    const std::string name = fmt::format("{} #{}", mainBlock(instructions), workload);
     const Json target = item(record, 2);
     const std::optional<Json> kind = target.is_object() ? optionalMember(target, "kind") : std::nullopt;
     return item(record, 3).is_null() ? Task{name} : describeTvmTask(name, item(record, 3), kind ? textOf(*kind) : "");
@@ -104,7 +106,7 @@ public:
         const bool canCut = name != std::string_view::npos && text.substr(0, name).ends_with("[\"");
         const Sketch* sketch = canCut ? sketchOf(text.substr(0, name - 2)) : nullptr;
         const std::optional<Json> rest =
-            sketch ? m_parser.tryParse(concat(text.substr(0, text.find(',')), ",[[[", text.substr(name - 2)))
+            sketch ? m_parser.tryParse(fmt::format("{},[[[{}", text.substr(0, text.find(',')), text.substr(name - 2)))
                    : std::nullopt;
         Trial trial{rest ? *rest : m_parser.parse(text, where), rest ? sketch->instructions : Instructions{}};
         for (const Json instruction : itemsOf(item(item(item(trial.line, 1), 0), 0)))
@@ -129,7 +131,7 @@ private:
         if (m_sketches.size() == mostSketches) m_sketches.clear();
 
         auto sketch = std::make_unique<Sketch>();
-        const std::optional<Json> line = sketch->parser.tryParse(concat(opening, "null]]]]"));
+        const std::optional<Json> line = sketch->parser.tryParse(fmt::format("{}null]]]]", opening));
         if (!line || itemsOf(*line).size() != 2) return nullptr;
         const Json record = item(*line, 1);
         if (itemsOf(record).size() != 1 || itemsOf(item(record, 0)).size() != 1) return nullptr;
@@ -156,11 +158,11 @@ void addTrace(LogBuilder& log, const Instructions& instructions, Json decisions)
     counts.addAsKnobs(log, "steps.");
 }
 
-void addTrial(LogBuilder& log, const Trial& trial) {
+void addMetaScheduleTrial(LogBuilder& log, const Trial& trial) {
     const double workload = numberOf(item(trial.line, 0));
     const Json record = item(trial.line, 1);
-    log.startTrial(concat(workload, ' ', hashOf(item(record, 2))),
-                   [&] { return describeTask(workload, trial.instructions, record); });
+    log.startTrial(fmt::format("{} {}", workload, hashOf(item(record, 2))),
+                   [&] { return describeMetaScheduleTask(workload, trial.instructions, record); });
     addTrace(log, trial.instructions, item(item(record, 0), 1));
     log.distinguishBy(trial.sketch);
     const Numbers seconds = numbersOf(item(record, 1));
@@ -172,19 +174,20 @@ void addTrial(LogBuilder& log, const Trial& trial) {
         log.succeed(seconds);
 }
 
-Table read(Input& input, const ReadOptions& /*options*/) {
+Table readMetaSchedule(Input& input, const ReadOptions& /*options*/) {
     if (isWorkloadFile(input.head()))
         throw InputError(input.at(0), "this lists MetaSchedule's workloads and holds no trials. Open its folder, or "
                                       "database_tuning_record.json.");
     LogBuilder log(input, "MetaSchedule");
     TrialParser parser;
-    forEachJsonLine(input, log,
-                    [&](std::string_view line, const Location& where) { addTrial(log, parser.parse(line, where)); });
+    forEachJsonLine(input, log, [&](std::string_view line, const Location& where) {
+        addMetaScheduleTrial(log, parser.parse(line, where));
+    });
     return log.finish("metaschedule", "cost");
 }
 
 } // namespace
 
-extern const Format metaScheduleFormat{"metaschedule", recognises, read};
+extern const Format metaScheduleFormat{"metaschedule", isMetaSchedule, readMetaSchedule};
 
 } // namespace core

@@ -3,6 +3,8 @@
 #include "core/io/logs/log_builder.h"
 #include "core/io/readers.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -11,13 +13,13 @@ namespace {
 
 constexpr std::string_view knobPrefix = "params_";
 
-bool recognises(std::string_view head) {
+bool isOptuna(std::string_view head) {
     for (int line = 0; line < 10; ++line) { // A title may stand above the header.
-        std::wstring header = L' ' + caseKey(takeLine(head)) + L' ';
+        std::string header = ' ' + caseKey(takeLine(head)) + ' ';
         std::ranges::replace_if(
-            header, [](wchar_t c) { return std::wstring_view(L",;\t|\"").find(c) != std::wstring::npos; }, L' ');
-        const auto has = [&](std::wstring_view word) { return header.find(word) != std::wstring::npos; };
-        if (has(L" NUMBER ") && has(L" PARAMS_") && has(L" STATE ") && has(L" VALUE")) return true;
+            header, [](char c) { return std::string_view(",;\t|\"").find(c) != std::string::npos; }, ' ');
+        const auto has = [&](std::string_view word) { return header.find(word) != std::string::npos; };
+        if (has(" number ") && has(" params_") && has(" state ") && has(" value")) return true;
     }
     return false;
 }
@@ -36,11 +38,12 @@ Column chooseObjective(const Table& table, LogBuilder& log, const std::string& c
     for (const Column& column : table.columns)
         if (startsWith(column, "value")) names.push_back(column.name);
     if (chosen.empty() && names.size() > 1)
-        log.warn(0, concat("of the objectives ", listed(names), ", the first is the cost. Choose another (--cost)."));
+        log.warn(0,
+                 fmt::format("of the objectives {}, the first is the cost. Choose another (⟦cost⟧).", listed(names)));
     return table.columns[table.require(!chosen.empty() ? chosen : names.empty() ? "value" : names.front())].asNumbers();
 }
 
-Table read(Input& input, const ReadOptions& options) {
+Table readOptuna(Input& input, const ReadOptions& options) {
     const Table table = readCsvLog(input, options);
     LogBuilder log(input, "Optuna");
     const Column objective = chooseObjective(table, log, options.objective);
@@ -57,7 +60,8 @@ Table read(Input& input, const ReadOptions& options) {
             log.startTrial(task);
             for (const Column* knob : knobs) {
                 if (const Column::Stray* stray = knob->strayAt(row); stray && stray == knob->strays.data())
-                    log.warn(table.lines[row], concat(inQuotes(stray->text), " makes ", knob->name, " categories."));
+                    log.warn(table.lines[row],
+                             fmt::format("{} makes {} categories.", inQuotes(stray->text), knob->name));
                 const bool isNumber = knob->type == ColumnType::Number && knob->strays.empty();
                 log.knob(knob->name.substr(knobPrefix.size()), isNumber ? Cell(knob->values[row]) : knob->text(row));
             }
@@ -75,6 +79,6 @@ Table read(Input& input, const ReadOptions& options) {
 
 } // namespace
 
-extern const Format optunaFormat{"optuna", recognises, read};
+extern const Format optunaFormat{"optuna", isOptuna, readOptuna};
 
 } // namespace core

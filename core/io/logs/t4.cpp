@@ -6,7 +6,7 @@
 namespace core {
 namespace {
 
-bool recognises(std::string_view head) {
+bool isT4(std::string_view head) {
     const std::string_view results = firstMember(head, "results");
     return results.starts_with('[') && !firstMember(results.substr(1), "configuration").empty();
 }
@@ -64,7 +64,7 @@ void addOutcome(LogBuilder& log, Json result, Objective& objective) {
         log.succeed(numberOf(value) * seconds.value_or(1), seconds || objective.name == "time" ? timings : Numbers{});
 }
 
-Table read(Input& input, const ReadOptions& options) {
+Table readT4(Input& input, const ReadOptions& options) {
     LogBuilder log(input, "T4");
     JsonDocument document(input, log);
     Objective objective{options.objective};
@@ -88,6 +88,6 @@ Table read(Input& input, const ReadOptions& options) {
 
 } // namespace
 
-extern const Format t4Format{"t4", recognises, read};
+extern const Format t4Format{"t4", isT4, readT4};
 
 } // namespace core

@@ -8,11 +8,11 @@
 namespace core {
 namespace {
 
-bool recognises(std::string_view head) {
+bool isTriton(std::string_view head) {
     return !firstMember(head, "configs_timings").empty();
 }
 
-Table read(Input& input, const ReadOptions& /*options*/) {
+Table readTriton(Input& input, const ReadOptions& /*options*/) {
     LogBuilder log(input, "Triton");
     JsonDocument document(input, log);
     Task task{bareName(input)};
@@ -36,6 +36,6 @@ Table read(Input& input, const ReadOptions& /*options*/) {
 
 } // namespace
 
-extern const Format tritonFormat{"triton", recognises, read};
+extern const Format tritonFormat{"triton", isTriton, readTriton};
 
 } // namespace core

@@ -1,5 +1,7 @@
 #include "core/io/logs/tvm.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace core {
@@ -46,16 +48,16 @@ void addTvmResult(LogBuilder& log, Json result) {
     else if (code >= 1 && code < causes.size())
         log.fail(causes[static_cast<std::size_t>(code)]);
     else
-        log.fail(concat("error ", code));
+        log.fail(fmt::format("error {}", code));
 }
 
 Task describeTvmTask(std::string_view name, Json arguments, std::string_view target) {
     const bool isHash = name.size() == 32 && name.find_first_not_of("0123456789abcdef") == std::string_view::npos;
     Strings shapes = describeArguments(arguments);
     shapes.resize(std::min<std::size_t>(shapes.size(), 3));
-    Task task{concat(isHash ? name.substr(0, 8) : name), numbersWithin(arguments)};
+    Task task{fmt::format("{}", isHash ? name.substr(0, 8) : name), numbersWithin(arguments)};
     if (!shapes.empty()) task.name += ' ' + joined(shapes, ", ");
-    if (!target.empty()) task.name += concat(" on ", target.substr(0, target.find(' ')));
+    if (!target.empty()) task.name += fmt::format(" on {}", target.substr(0, target.find(' ')));
     return task;
 }
 
@@ -68,7 +70,7 @@ std::size_t StepCounter::add(std::string_view kind) {
 }
 
 void StepCounter::addAsKnobs(LogBuilder& log, std::string_view prefix) const {
-    for (const auto& [kind, count] : m_counts) log.knob(concat(prefix, kind), double(count));
+    for (const auto& [kind, count] : m_counts) log.knob(fmt::format("{}{}", prefix, kind), double(count));
 }
 
 } // namespace core

@@ -2,6 +2,8 @@
 
 #include "core/io/logs/json.h"
 
+#include <fmt/core.h>
+
 /// What the logs of TVM's three tuners have in common.
 namespace core {
 
@@ -15,7 +17,7 @@ void addTvmResult(LogBuilder& log, Json result);
 class StepCounter {
 public:
     /// "SP0", then "SP1". The views must stay valid while the counter is used.
-    [[nodiscard]] std::string nextName(std::string_view kind) { return concat(kind, add(kind)); }
+    [[nodiscard]] std::string nextName(std::string_view kind) { return fmt::format("{}{}", kind, add(kind)); }
     /// Returns how many of the kind came before.
     std::size_t add(std::string_view kind);
     /// Adds "<prefix><kind>" with the count of each kind.

@@ -3,6 +3,7 @@
 #include "core/data/checks.h"
 #include "core/data/matrix_parts.h"
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -108,7 +109,7 @@ std::size_t CostFeatures::width() const {
 Strings CostFeatures::names() const {
     Strings all = encoder.names();
     append(all, derived.names);
-    for (std::size_t size = 0; size < sizeCount; ++size) all.push_back(concat("workload size ", size));
+    for (std::size_t size = 0; size < sizeCount; ++size) all.push_back(fmt::format("workload size {}", size));
     all.emplace_back("task number");
     return all;
 }
@@ -118,8 +119,8 @@ Strings CostFeatures::check(const Table& table) const {
     const std::size_t unseen = std::ranges::count(tasksOf(*this, table, allIndices(table.rows())), tasks.size());
     if (unseen == 0) return warnings;
     const std::string cause = table.find(taskColumn)
-                                  ? concat("the model was not trained on the task of ", counted(unseen, "row"))
-                                  : concat("it lacks the model's task column ", inQuotes(taskColumn));
+                                  ? fmt::format("the model was not trained on the task of {}", counted(unseen, "row"))
+                                  : fmt::format("it lacks the model's task column {}", inQuotes(taskColumn));
     warnings.push_back(table.location().describe(cause + ", so expect a rougher ranking."));
     return warnings;
 }

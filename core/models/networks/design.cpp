@@ -1,5 +1,7 @@
 #include "core/models/networks/design.h"
 
+#include <fmt/core.h>
+
 #include <cmath>
 
 namespace core::networks {
@@ -25,8 +27,9 @@ Indices layersOf(const Parameters& parameters, const std::string& name) {
     const std::string text = textOr(parameters, name, "none");
     Indices sizes = sizesIn(text);
     if (text != "none" && (sizes.empty() || sizes.size() > mostLayers))
-        throw InputError(concat("The parameter ", name, " cannot be ", inQuotes(text), ". Give up to ", mostLayers,
-                                " sizes from 1 to ", largestSize, ", such as 64,32, or none."));
+        throw InputError(
+            fmt::format("The parameter {} cannot be {}. Give up to {} sizes from 1 to {}, such as 64,32, or none.",
+                        name, inQuotes(text), mostLayers, largestSize));
     return sizes;
 }
 
@@ -35,8 +38,9 @@ Indices imageOf(const Parameters& parameters) {
     Indices image = sizesIn(parameters.at("image"));
     if (image.size() == 2) image.push_back(1);
     if (image.size() != 3)
-        throw InputError(concat("The image size (--image) cannot be ", inQuotes(parameters.at("image")),
-                                ". Give height and width, such as 8x8, or channels too, such as 32x32x3."));
+        throw InputError(fmt::format("The image size (⟦image⟧) cannot be {}. Give height and width, such as 8x8, or "
+                                     "channels too, such as 32x32x3.",
+                                     inQuotes(parameters.at("image"))));
     return image;
 }
 
@@ -92,7 +96,7 @@ Architecture architectureOf(const Parameters& parameters) {
             .fault = faultNames.parse(textOr(parameters, "fault", "none"))};
 }
 
-Regimen regimenOf(const Parameters& parameters) {
+OptimizerSettings optimizerSettingsOf(const Parameters& parameters) {
     return {.method = methodNames.parse(parameters.at("optimizer")),
             .learningRate = numberOr(parameters, "learning_rate", 0),
             .anneals = parameters.at("schedule") == "cosine",

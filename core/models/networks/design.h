@@ -31,7 +31,7 @@ struct Architecture {
     Fault fault = Fault::None;
 };
 
-struct Regimen {
+struct OptimizerSettings {
     Method method = Method::Adam;
     double learningRate = 0;
     bool anneals = true; ///< Whether the rate falls to 0 along half a cosine.
@@ -48,6 +48,6 @@ struct Regimen {
 
 /// These take what withDefaults gives, once it has passed the rules. They throw InputError for a bad list of sizes.
 [[nodiscard]] Architecture architectureOf(const Parameters& parameters);
-[[nodiscard]] Regimen regimenOf(const Parameters& parameters);
+[[nodiscard]] OptimizerSettings optimizerSettingsOf(const Parameters& parameters);
 
 } // namespace core::networks

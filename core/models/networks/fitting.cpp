@@ -7,6 +7,7 @@
 #include "core/models/networks/optimizer.h"
 
 #ifdef __SSE__
+#include <fmt/core.h>
 #include <xmmintrin.h>
 #endif
 
@@ -52,7 +53,7 @@ Examples examplesOf(const Training& training) {
             weightScale.add(examples.weights.emplace_back(weight));
         }
     }
-    if (examples.rows.empty()) throw InputError("Every training row has the weight 0. Check the weights (--weight).");
+    if (examples.rows.empty()) throw InputError("Every training row has the weight 0. Check the weights (⟦weight⟧).");
     for (double& weight : examples.weights) weight /= weightScale.scale().centre;
     if (hasClasses(data.kind)) return examples;
     examples.target = labelScale.scale();
@@ -60,7 +61,7 @@ Examples examplesOf(const Training& training) {
     return examples;
 }
 
-Learnt untrained(const Training& training, const Examples& examples) {
+NetworkState untrained(const Training& training, const Examples& examples) {
     Parameters parameters = withDefaults(training.settings.parameters, training.settings.learner);
     // Knobs are mostly sizes, whose ratios matter more than their differences.
     parameters.emplace("scaling", training.data.isTrialLog() ? "log" : "standard");
@@ -75,20 +76,20 @@ public:
         : m_training(training),
           m_card(training.card()),
           m_examples(examplesOf(training)),
-          m_learnt(untrained(training, m_examples)),
-          m_regimen(regimenOf(m_learnt.parameters)),
-          m_batchSize(std::min(m_regimen.batchSize, m_examples.rows.size())),
+          m_state(untrained(training, m_examples)),
+          m_settings(optimizerSettingsOf(m_state.parameters)),
+          m_batchSize(std::min(m_settings.batchSize, m_examples.rows.size())),
           m_handler(makeHandler(training.debug, training.seed)),
-          m_network(*m_handler, architectureOf(m_learnt.parameters), m_learnt.inputs->size(), outputCount(m_card)),
+          m_network(*m_handler, architectureOf(m_state.parameters), m_state.inputs->size(), outputCount(m_card)),
           m_loss(*m_handler),
-          m_features(m_learnt.inputs->read(*training.data.table, m_examples.rows)) {
+          m_features(m_state.inputs->read(*training.data.table, m_examples.rows)) {
         m_network.requireRoomFor(m_batchSize);
     }
 
     SharedModel run() {
         m_network.initialise();
-        m_learnt.weights = m_network.values();
-        Optimizer optimizer(*m_handler, m_network, m_regimen);
+        m_state.weights = m_network.values();
+        Optimizer optimizer(*m_handler, m_network, m_settings);
         Indices order = allIndices(m_examples.rows.size());
         const std::size_t rounds = m_card.roundsRun;
         std::vector<Epoch> epochs;
@@ -96,12 +97,12 @@ public:
             m_handler->whereabouts.round = round;
             Random(m_training.seed, {round}).shuffle(order);
             epochs.push_back(epoch(order, optimizer));
-            if (!std::ranges::all_of(m_learnt.weights, Handler<float>::isFullyFinite)) diverged();
-            if (m_training.observe) m_training.observe(round + 1, NetworkModel(m_card, m_learnt, m_training.debug));
+            if (!std::ranges::all_of(m_state.weights, Handler<float>::isFullyFinite)) diverged();
+            if (m_training.observe) m_training.observe(round + 1, NetworkModel(m_card, m_state, m_training.debug));
             m_training.control.report(double(round + 1) / double(rounds));
         }
-        m_learnt.epochs = std::move(epochs);
-        return std::make_shared<NetworkModel>(m_card, m_learnt, m_training.debug);
+        m_state.epochs = std::move(epochs);
+        return std::make_shared<NetworkModel>(m_card, m_state, m_training.debug);
     }
 
 private:
@@ -123,7 +124,7 @@ private:
     /// Sets the gradients for one batch, and returns its loss.
     double learn(IndexSpan batch, Accuracy& accuracy) {
         m_handler->whereabouts.layer = "input";
-        m_learnt.inputs->fill(m_host, m_features, batch);
+        m_state.inputs->fill(m_host, m_features, batch);
         const HostArray labels{{batch.size(), 1}, gather(m_examples.labels, batch)};
         upload(m_inputs, m_host);
         upload(m_labels, labels);
@@ -147,16 +148,16 @@ private:
     }
 
     [[noreturn]] void diverged() const {
-        throw RunError(concat("The network diverged in epoch ", *m_handler->whereabouts.round + 1,
-                              ": its numbers are no longer finite. Lower learning_rate, or use debug mode (--debug) "
-                              "to find where it began."));
+        throw RunError(fmt::format("The network diverged in epoch {}: its numbers are no longer finite. Lower "
+                                   "learning_rate, or use debug mode (⟦debug⟧) to find where it began.",
+                                   *m_handler->whereabouts.round + 1));
     }
 
     const Training& m_training;
     ModelCard m_card;
     Examples m_examples;
-    Learnt m_learnt;
-    Regimen m_regimen;
+    NetworkState m_state;
+    OptimizerSettings m_settings;
     std::size_t m_batchSize;
     std::unique_ptr<Handler<float>> m_handler;
     Network<float> m_network;
@@ -175,7 +176,8 @@ SharedModel fitNetwork(const Training& training) {
     try {
         return Fitting(training).run();
     } catch (CheckFailure& failure) {
-        if (!training.debug) throw RunError(concat(failure.what(), " Use debug mode (--debug) to find the layer."));
+        if (!training.debug)
+            throw RunError(fmt::format("{} Use debug mode (⟦debug⟧) to find the layer.", failure.what()));
         if (failure.finding.stage.empty()) failure.finding.stage = "training";
         throw;
     }

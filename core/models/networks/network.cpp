@@ -1,5 +1,7 @@
 #include "core/models/networks/network.h"
 
+#include <fmt/core.h>
+
 #include <cmath>
 
 namespace core::networks {
@@ -17,7 +19,7 @@ Network<T>::Network(Handler<T>& handler, const Architecture& architecture, std::
     : m_handler(handler), m_architecture(architecture), m_inputs(inputs), m_shape{inputs} {
     if (!architecture.filters.empty()) addConvolutions();
     for (std::size_t number = 1; const std::size_t units : architecture.hidden) {
-        const std::string name = concat("dense ", number++);
+        const std::string name = fmt::format("dense {}", number++);
         addDense(name, units);
         add(name, Layers<T>::activation(m_shape, architecture.activation));
         addDropout(name);
@@ -30,8 +32,9 @@ template <class T> void Network<T>::add(const std::string& name, std::unique_ptr
     const bool hasFirstWeights = m_weightCount == 0 && !layer->weights.empty();
     for (const Weights<T>& weights : layer->weights) m_weightCount += elementCount(weights.shape);
     if (m_weightCount > mostWeights)
-        throw InputError(concat("With ", counted(m_inputs, "input"), " the network passes the limit of ",
-                                counted(mostWeights, "weight"), ". Give it smaller layers or fewer features."));
+        throw InputError(
+            fmt::format("With {} the network passes the limit of {}. Give it smaller layers or fewer features.",
+                        counted(m_inputs, "input"), counted(mostWeights, "weight")));
     layer->name = name;
     m_shape = layer->outputShape;
     m_layers.push_back(std::move(layer));
@@ -42,7 +45,7 @@ template <class T> void Network<T>::addConvolutions() {
     add("input", Layers<T>::reshape(m_architecture.image));
     std::string name;
     for (std::size_t number = 1; const std::size_t filters : m_architecture.filters) {
-        name = concat("convolution ", number++);
+        name = fmt::format("convolution {}", number++);
         add(name, Layers<T>::convolution(m_shape, filters, m_architecture.kernel));
         add(name, Layers<T>::activation(m_shape, m_architecture.activation));
         if (m_architecture.pooling != Pooling::None) add(name, Layers<T>::pooling(m_shape, m_architecture.pooling));
@@ -97,8 +100,8 @@ template <class T> void Network<T>::requireRoomFor(std::size_t rows) const {
     std::size_t count = m_inputs;
     for (const auto& layer : m_layers) count += elementCount(layer->outputShape);
     if (count > mostValuesPerBatch / rows)
-        throw InputError(concat("A batch of ", counted(rows, "row"), " passes the limit of ",
-                                counted(mostValuesPerBatch, "value"), ". Lower batch_size or the layers' sizes."));
+        throw InputError(fmt::format("A batch of {} passes the limit of {}. Lower batch_size or the layers' sizes.",
+                                     counted(rows, "row"), counted(mostValuesPerBatch, "value")));
 }
 
 template <class T> const Tensor<T>& Network<T>::forward(const Tensor<T>& inputs, bool training) {

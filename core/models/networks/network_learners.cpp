@@ -3,6 +3,8 @@
 #include "core/models/networks/fitting.h"
 #include "core/models/networks/network_model.h"
 
+#include <fmt/core.h>
+
 namespace core {
 namespace {
 
@@ -21,20 +23,20 @@ Strings checkCnn(const Dataset& data, const ModelSettings& settings) {
     const Table& table = *data.table;
     const Dims image = architectureFor(settings).image;
     if (image.empty())
-        throw InputError("The model cnn needs the size of the images (--image), such as the parameter image=8x8.");
+        throw InputError("The model cnn needs the size of the images (⟦image⟧), such as the parameter image=8x8.");
     if (table.sparse)
         throw InputError(table.location(), "the model cnn needs a column for each pixel, which libsvm data does not "
                                            "have. Give it a CSV file, or choose the model mlp.");
     for (const std::size_t feature : data.features)
         if (table.columns[feature].type == ColumnType::Text)
             throw InputError({table.location().file, 0, table.columns[feature].name},
-                             "it holds text, so it is no pixel. Leave it out (--ignore).");
+                             "it holds text, so it is no pixel. Leave it out (⟦ignore⟧).");
     if (elementCount(image) != data.features.size())
         throw InputError(table.location(),
-                         concat("an image of ", settings.parameters.at("image"), " has ",
-                                counted(elementCount(image), "value"), ", but the data has ",
-                                counted(data.features.size(), "feature"),
-                                ". Correct the size (--image), or leave out what is no pixel (--ignore)."));
+                         fmt::format("an image of {} has {}, but the data has {}. Correct the size (⟦image⟧), or leave "
+                                     "out what is no pixel (⟦ignore⟧).",
+                                     settings.parameters.at("image"), counted(elementCount(image), "value"),
+                                     counted(data.features.size(), "feature")));
     return {};
 }
 

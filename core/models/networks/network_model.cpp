@@ -22,9 +22,9 @@ std::unique_ptr<Handler<float>> makeHandler(bool debug, std::uint64_t seed) {
 
 Predictions NetworkModel::predict(const Table& table, IndexSpan rows) const try {
     const auto handler = makeHandler(m_debug);
-    const Inputs& inputs = *m_learnt.inputs;
-    Network<float> network(*handler, architectureOf(m_learnt.parameters), inputs.size(), outputCount(card()));
-    network.adopt(m_learnt.weights);
+    const Inputs& inputs = *m_state.inputs;
+    Network<float> network(*handler, architectureOf(m_state.parameters), inputs.size(), outputCount(card()));
+    network.adopt(m_state.weights);
     const Matrix features = inputs.read(table, rows);
 
     Predictions predictions{.width = card().width()};
@@ -41,7 +41,7 @@ Predictions NetworkModel::predict(const Table& table, IndexSpan rows) const try 
         const Tensor<float>& outputs = network.forward(uploaded, false);
         const bool classifies = hasClasses(card().kind);
         if (classifies) handler->softmaxM(outputs, resized(probabilities, outputs.shape()));
-        appendPredictions(predictions.values, classifies ? probabilities : outputs, card().kind, m_learnt.target);
+        appendPredictions(predictions.values, classifies ? probabilities : outputs, card().kind, m_state.target);
     }
     predictions.values.resize(rows.size() * predictions.width);
     return predictions;

@@ -13,7 +13,7 @@ struct Epoch {
 };
 
 /// All that a network has learnt.
-struct Learnt {
+struct NetworkState {
     Parameters parameters; ///< With the defaults filled in.
     std::shared_ptr<const Inputs> inputs;
     Scale target; ///< Of values and speeds.
@@ -24,20 +24,20 @@ struct Learnt {
 class NetworkModel final : public Model {
 public:
     /// With `debug`, prediction runs on the debug handler.
-    NetworkModel(ModelCard card, Learnt learnt, bool debug)
-        : Model(std::move(card)), m_learnt(std::move(learnt)), m_debug(debug) {}
+    NetworkModel(ModelCard card, NetworkState state, bool debug)
+        : Model(std::move(card)), m_state(std::move(state)), m_debug(debug) {}
 
     /// As Learner::load.
     [[nodiscard]] static SharedModel load(ModelCard card, const JsonValue& body);
 
-    [[nodiscard]] const Learnt& learnt() const { return m_learnt; }
+    [[nodiscard]] const NetworkState& state() const { return m_state; }
 
-    [[nodiscard]] Strings check(const Table& table) const override { return m_learnt.inputs->encoder().check(table); }
+    [[nodiscard]] Strings check(const Table& table) const override { return m_state.inputs->encoder().check(table); }
     [[nodiscard]] Predictions predict(const Table& table, IndexSpan rows) const override;
     [[nodiscard]] std::string serialise() const override;
 
 private:
-    Learnt m_learnt;
+    NetworkState m_state;
     bool m_debug;
 };
 

@@ -11,29 +11,29 @@ constexpr double epsilon = 1e-8;
 
 } // namespace
 
-Optimizer::Optimizer(Handler<float>& handler, Network<float>& network, const Regimen& regimen)
-    : m_handler(handler), m_regimen(regimen) {
+Optimizer::Optimizer(Handler<float>& handler, Network<float>& network, const OptimizerSettings& optimizerSettings)
+    : m_handler(handler), m_settings(optimizerSettings) {
     network.forEachWeights([&](Weights<float>& weights, const std::string& layer) {
         handler.whereabouts.layer = layer + " update";
-        const Dims adamShape = regimen.method == Method::Adam ? weights.shape : Dims{0};
+        const Dims adamShape = optimizerSettings.method == Method::Adam ? weights.shape : Dims{0};
         m_states.push_back({&weights, handler.whereabouts.layer, handler.zeros(weights.shape), handler.zeros(adamShape),
                             Handler<float>::allocate(adamShape)});
     });
 }
 
 void Optimizer::step(double progress) {
-    const double annealing = m_regimen.anneals ? (1 + std::cos(std::numbers::pi * progress)) / 2 : 1;
-    const double rate = m_regimen.learningRate * annealing;
-    m_gradientTerms = m_gradientTerms * m_regimen.momentum + 1;
+    const double annealing = m_settings.anneals ? (1 + std::cos(std::numbers::pi * progress)) / 2 : 1;
+    const double rate = m_settings.learningRate * annealing;
+    m_gradientTerms = m_gradientTerms * m_settings.momentum + 1;
     m_squareTerms = m_squareTerms * squareMomentum + 1;
     for (const State& state : m_states) {
         const Weights<float>& weights = *state.weights;
         m_handler.whereabouts.layer = state.layer;
-        if (m_regimen.weightDecay > 0 && weights.fanIn > 0)
-            m_handler.multSt(1 / (1 + rate * m_regimen.weightDecay), weights.values, weights.values);
-        m_handler.multSt(m_regimen.momentum, state.gradients, state.gradients);
+        if (m_settings.weightDecay > 0 && weights.fanIn > 0)
+            m_handler.multSt(1 / (1 + rate * m_settings.weightDecay), weights.values, weights.values);
+        m_handler.multSt(m_settings.momentum, state.gradients, state.gradients);
         m_handler.addTt(state.gradients, weights.gradient, state.gradients);
-        if (m_regimen.method == Method::Adam)
+        if (m_settings.method == Method::Adam)
             adam(state, rate);
         else
             m_handler.multAddSt(-rate, state.gradients, weights.values);

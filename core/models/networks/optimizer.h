@@ -7,7 +7,7 @@ namespace core::networks {
 /// Moves an initialised network's weights against their gradients. The handler and the network must outlive it.
 class Optimizer {
 public:
-    Optimizer(Handler<float>& handler, Network<float>& network, const Regimen& regimen);
+    Optimizer(Handler<float>& handler, Network<float>& network, const OptimizerSettings& optimizerSettings);
 
     /// `progress` is the share of all steps that came before this one.
     void step(double progress);
@@ -25,7 +25,7 @@ private:
     void adam(const State& state, double rate);
 
     Handler<float>& m_handler;
-    Regimen m_regimen;
+    OptimizerSettings m_settings;
     std::vector<State> m_states;
     /// The sums of the fading factors, which turn the two sums into means.
     double m_gradientTerms = 0;

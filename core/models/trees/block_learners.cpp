@@ -3,10 +3,12 @@
 #include "core/models/block_cost_model.h"
 #include "core/models/trees/tree_model.h"
 
+#include <fmt/core.h>
+
 namespace core {
 namespace {
 
-std::vector<ParameterRule> rules(Kind /*kind*/) {
+std::vector<ParameterRule> blockRules(Kind /*kind*/) {
     return treeRules();
 }
 
@@ -37,7 +39,7 @@ SharedModel fitPackSum(const Training& training) {
     for (const std::size_t sample : training.samples) largest = std::max(largest, training.data.rowsOf(sample).size());
     // Every row of a block takes the whole step, so the sum overshoots unless the rate is at most 1 / rows.
     const double rate = std::min(0.2, 1 / double(largest));
-    Recipe recipe{{{"base_score", "0"}, {"eta", concat(rate)}, {"min_child_weight", "0"}}};
+    Recipe recipe{{{"base_score", "0"}, {"eta", fmt::format("{}", rate)}, {"min_child_weight", "0"}}};
     recipe.step = [&](Trainer& trainer) { packSumStep(trainer, training, tree.targets); };
     ModelCard card = training.card();
     card.sumsBlocks = true;
@@ -60,7 +62,7 @@ extern const Learner cinnLearner{.name = "cinn",
                                  .description = "CINN's cost model: each row of a block is fitted to the block's label",
                                  .kinds = {Kind::Regression, Kind::Ranking},
                                  .defaultRounds = blockModelRounds,
-                                 .rules = rules,
+                                 .rules = blockRules,
                                  .fit = fitCinn,
                                  .check = checkTrees};
 
@@ -68,7 +70,7 @@ extern const Learner packSumLearner{.name = "pack-sum",
                                     .description = "Ansor's cost model: a block's score is the sum of its rows'",
                                     .kinds = {Kind::Regression, Kind::Ranking},
                                     .defaultRounds = 100,
-                                    .rules = rules,
+                                    .rules = blockRules,
                                     .fit = fitPackSum,
                                     .check = checkPackSum};
 

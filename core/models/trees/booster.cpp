@@ -6,6 +6,7 @@
 #include "core/models/model.h"
 #include "core/tensor/trace.h"
 
+#include <fmt/core.h>
 #include <xgboost/c_api.h>
 
 #include <cmath>
@@ -22,7 +23,7 @@ void check(int status) {
     std::string_view detail = XGBGetLastError(); // "[time] file:line: message\nStack trace: ..."
     detail = detail.substr(0, detail.find("\nStack trace"));
     if (detail.starts_with('[')) detail.remove_prefix(std::min(detail.size(), detail.find(": ") + 2));
-    throw RunError(concat("XGBoost failed: ", trimmed(detail)));
+    throw RunError(fmt::format("XGBoost failed: {}", trimmed(detail)));
 }
 
 /// XGBoost's configuration is per thread.
@@ -34,15 +35,16 @@ void configureThread() {
 /// NumPy's array interface, through which XGBoost reads memory in place.
 template <class T> std::string describeArray(const std::vector<T>& values, const std::string& shape = {}) {
     static constexpr T none{}; // XGBoost refuses a null pointer even for no values.
-    return concat(R"({"data": [)", reinterpret_cast<std::uintptr_t>(values.empty() ? &none : values.data()),
-                  R"(, true], "shape": [)", shape.empty() ? concat(values.size()) : shape, R"(], "typestr": "<)",
-                  std::is_integral_v<T> ? 'u' : 'f', sizeof(T), R"(", "version": 3})");
+    return fmt::format(R"({{"data": [{}, true], "shape": [{}], "typestr": "<{}{}", "version": 3}})",
+                       reinterpret_cast<std::uintptr_t>(values.empty() ? &none : values.data()),
+                       shape.empty() ? fmt::format("{}", values.size()) : shape, std::is_integral_v<T> ? 'u' : 'f',
+                       sizeof(T));
 }
 
 /// Calls XGBoost's function for a dense or a sparse matrix, which take the same arguments around those of the data.
 template <class Dense, class Sparse> int withArrays(const Matrix& matrix, const Dense& dense, const Sparse& sparse) {
     if (!matrix.isSparse())
-        return dense(describeArray(matrix.values, concat(matrix.rows, ", ", matrix.columns)).c_str());
+        return dense(describeArray(matrix.values, fmt::format("{}, {}", matrix.rows, matrix.columns)).c_str());
     return sparse(describeArray(matrix.rowStarts).c_str(), describeArray(matrix.indices).c_str(),
                   describeArray(matrix.values).c_str(), bst_ulong{matrix.columns});
 }
@@ -133,7 +135,7 @@ std::shared_ptr<void> binnedMatrix(const Matrix& matrix, const Targets& targets,
     Batches batches(matrix, targets, source);
     const auto reset = [](void* state) { static_cast<Batches*>(state)->rewind(); };
     const auto next = [](void* state) { return int(static_cast<Batches*>(state)->offerNext()); };
-    const std::string config = concat(matrixConfig, R"(, "max_bin": )", bins, '}');
+    const std::string config = fmt::format(R"({}, "max_bin": {}}})", matrixConfig, bins);
     DMatrixHandle handle = nullptr;
     check(
         XGQuantileDMatrixCreateFromCallback(&batches, batches.proxy(), nullptr, reset, next, config.c_str(), &handle));
@@ -142,7 +144,7 @@ std::shared_ptr<void> binnedMatrix(const Matrix& matrix, const Targets& targets,
 
 std::shared_ptr<void> plainMatrix(const Matrix& matrix, const Targets& targets) {
     DMatrixHandle handle = nullptr;
-    const std::string config = concat(matrixConfig, '}');
+    const std::string config = fmt::format("{}}}", matrixConfig);
     check(withArrays(
         matrix, [&](auto... data) { return XGDMatrixCreateFromDense(data..., config.c_str(), &handle); },
         [&](auto... data) { return XGDMatrixCreateFromCSR(data..., config.c_str(), &handle); }));
@@ -180,8 +182,9 @@ std::shared_ptr<Trace> traceTraining(const Matrix& matrix, const Targets& target
 }
 
 std::string predictConfig(bool rawMargins) {
-    return concat(R"({"type": )", rawMargins ? 1 : 0, R"(, "training": false, "iteration_begin": 0,)",
-                  R"( "iteration_end": 0, "strict_shape": true, "missing": NaN, "cache_id": 0})");
+    return fmt::format("{{\"type\": {}, \"training\": false, \"iteration_begin\": 0, \"iteration_end\": 0, "
+                       "\"strict_shape\": true, \"missing\": NaN, \"cache_id\": 0}}",
+                       rawMargins ? 1 : 0);
 }
 
 /// Takes the arguments in which XGBoost's predicting functions return their result.
@@ -205,7 +208,7 @@ std::string xgboostVersion() {
     int minor = 0;
     int patch = 0;
     XGBoostVersion(nullptr, &minor, &patch);
-    return concat(xgboostMajorVersion(), '.', minor, '.', patch);
+    return fmt::format("{}.{}.{}", xgboostMajorVersion(), minor, patch);
 }
 
 Booster::Booster(void* trainingMatrix) {
@@ -258,7 +261,7 @@ Booster Booster::firstRounds(std::size_t count) const {
 Predictions Booster::predict(const Matrix& matrix, bool rawMargins) const {
     configureThread();
     if (matrix.columns != width())
-        throw std::invalid_argument(concat("The model takes ", width(), " features, not ", matrix.columns, '.'));
+        throw std::invalid_argument(fmt::format("The model takes {} features, not {}.", width(), matrix.columns));
     Trace trace; // XGBoost would take an infinity here in silence.
     trace.begin(Stage::Matrix, "prediction_matrix");
     traceMatrix(trace, matrix);

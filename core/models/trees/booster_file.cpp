@@ -3,6 +3,7 @@
 #include "core/base/limits.h"
 #include "core/models/model_json.h"
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include <charconv>
@@ -25,7 +26,8 @@ std::int64_t countIn(const JsonValue& object, const char* key, std::int64_t lowe
     const std::string text = object.at(key).get<std::string>();
     std::int64_t count = -1;
     const bool whole = std::from_chars(text.data(), text.data() + text.size(), count).ptr == text.data() + text.size();
-    if (!whole || count < lowest || count > highest) throw std::invalid_argument(concat("its ", key, " is impossible"));
+    if (!whole || count < lowest || count > highest)
+        throw std::invalid_argument(fmt::format("its {} is impossible", key));
     return count;
 }
 
@@ -34,7 +36,7 @@ Integers integersIn(const JsonValue& object, const char* key, std::int64_t lowes
     require(object.at(key).is_array(), "a list of indices is no list");
     for (const JsonValue& value : object.at(key)) {
         if (!value.is_number_integer() || value.get<std::int64_t>() < lowest || value.get<std::int64_t>() > highest)
-            throw std::invalid_argument(concat("an index in its ", key, " is out of range"));
+            throw std::invalid_argument(fmt::format("an index in its {} is out of range", key));
         values.push_back(value.get<std::int64_t>());
     }
     return values;
@@ -160,7 +162,7 @@ void writeForXgboost(const JsonValue& value, std::string& text) {
         }
         text += value.is_array() ? ']' : '}';
     } else {
-        text += value.is_number_integer() ? concat(value.get<std::int64_t>()) : value.dump();
+        text += value.is_number_integer() ? fmt::format("{}", value.get<std::int64_t>()) : value.dump();
     }
 }
 
@@ -173,7 +175,8 @@ BoosterFile readBooster(std::string_view bytes) {
     require(version.size() == 3 && version[0] >= 1, "its version is impossible");
     // An older XGBoost would load it, lose the intercept and predict wrongly.
     if (version[0] > std::max(2, xgboostMajorVersion()) || (version[0] == 2 && xgboostMajorVersion() < 2))
-        throw std::invalid_argument(concat("XGBoost ", version[0], " saved it, and this build has ", xgboostVersion()));
+        throw std::invalid_argument(
+            fmt::format("XGBoost {} saved it, and this build has {}", version[0], xgboostVersion()));
 
     JsonValue& learner = model["learner"];
     const JsonValue& shape = learner.at("learner_model_param");

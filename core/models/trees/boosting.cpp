@@ -2,6 +2,8 @@
 
 #include "core/base/text.h"
 
+#include <fmt/core.h>
+
 #include <cmath>
 
 namespace core {
@@ -67,13 +69,13 @@ std::vector<ParameterRule> treeRules() {
 Parameters treeParameters(Parameters recipe, const Parameters& users, std::uint64_t seed) {
     const Parameters aliases{
         {"learning_rate", "eta"}, {"min_split_loss", "gamma"}, {"reg_lambda", "lambda"}, {"reg_alpha", "alpha"}};
-    recipe["seed"] = concat(seed % (std::uint64_t{1} << 31U));
+    recipe["seed"] = fmt::format("{}", seed % (std::uint64_t{1} << 31U));
     for (const ParameterRule& rule : treeRules()) {
         const std::string name(rule.name);
         if (!users.contains(name)) continue;
         const std::string canonical = textOr(aliases, name, name);
         if (canonical != name && users.contains(canonical))
-            throw InputError(concat(name, " and ", canonical, " are two names of one parameter. Give only one."));
+            throw InputError(fmt::format("{} and {} are two names of one parameter. Give only one.", name, canonical));
         const double number = numberOr(users, name, undefined);
         // XGBoost refuses "4.0" for a whole number, and anything that float32 cannot tell from 0.
         recipe[canonical] = rule.type == ParameterRule::Type::Whole  ? formatFixed(number, 0)

@@ -6,13 +6,13 @@
 namespace core {
 namespace {
 
-std::vector<ParameterRule> rules(Kind /*kind*/) {
+std::vector<ParameterRule> rankRules(Kind /*kind*/) {
     std::vector<ParameterRule> all = treeRules();
     all.push_back({"early_stopping_rounds", ParameterRule::Type::Whole, 1});
     return all;
 }
 
-template <RankRecipe Which> SharedModel fit(const Training& training) {
+template <RankRecipe Which> SharedModel fitRank(const Training& training) {
     const TreeData tree = TreeData::inGroups(training, allIndices(training.samples.size()));
     Recipe recipe = rankRecipe(Which, tree.targets, Which == RankRecipe::Akg ? training.settings.at : autotvmPlanSize);
     recipe.patience = static_cast<std::size_t>(
@@ -20,7 +20,7 @@ template <RankRecipe Which> SharedModel fit(const Training& training) {
     return fitTreeModel(training, tree, recipe, training.card());
 }
 
-Strings check(const Dataset& data, const ModelSettings& settings) {
+Strings checkRank(const Dataset& data, const ModelSettings& settings) {
     checkTrees(data, settings);
     return unusedWeights(data);
 }
@@ -31,16 +31,16 @@ extern const Learner akgLearner{.name = "akg",
                                 .description = "AKG's cost model: pairwise ranking, stopped on the training a-recall",
                                 .kinds = {Kind::Ranking},
                                 .defaultRounds = rankRoundLimit,
-                                .rules = rules,
-                                .fit = fit<RankRecipe::Akg>,
-                                .check = check};
+                                .rules = rankRules,
+                                .fit = fitRank<RankRecipe::Akg>,
+                                .check = checkRank};
 
 extern const Learner autotvmLearner{.name = "autotvm",
                                     .description = "AutoTVM's cost model: squared error at depth 3, on the plain knobs",
                                     .kinds = {Kind::Ranking},
                                     .defaultRounds = rankRoundLimit,
-                                    .rules = rules,
-                                    .fit = fit<RankRecipe::AutoTvm>,
-                                    .check = check};
+                                    .rules = rankRules,
+                                    .fit = fitRank<RankRecipe::AutoTvm>,
+                                    .check = checkRank};
 
 } // namespace core

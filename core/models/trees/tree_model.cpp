@@ -4,6 +4,7 @@
 #include "core/models/model_json.h"
 #include "core/models/trees/booster_file.h"
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 namespace core {
@@ -19,7 +20,7 @@ ModelCard cardOf(const BoosterFile& file) {
     if (file.outputs > 1) card.kind = Kind::Multiclass;
     if (hasClasses(card.kind))
         for (std::size_t index = 0; index < std::max<std::size_t>(2, file.outputs); ++index)
-            card.classes.push_back(concat(index));
+            card.classes.push_back(fmt::format("{}", index));
     // After early stopping, scikit-learn's wrapper predicts with the rounds up to the best.
     const double best = numberOr(file.attributes, "best_iteration", -1);
     if (file.attributes.contains("scikit_learn") && best >= 0 && best < double(card.roundsRun))
@@ -63,7 +64,7 @@ std::string TreeModel::serialise() const {
     std::string json = m_booster.toJson();
     constexpr std::string_view opening = R"("attributes":{)";
     const std::string attribute = JsonValue(wrapModel(card(), m_encoder->toJson())).dump();
-    return json.insert(json.find(opening) + opening.size(), concat('"', attributeName, "\":", attribute));
+    return json.insert(json.find(opening) + opening.size(), fmt::format(R"("{}":{})", attributeName, attribute));
 }
 
 TreeData TreeData::of(const Training& training, IndexSpan positions, bool mayDefer) {
@@ -131,7 +132,7 @@ Strings checkTrees(const Dataset& data, const ModelSettings& settings) {
         if (const Column& column = data.table->columns[feature]; column.type == ColumnType::Text)
             throw InputError(
                 data.table->location(column.name),
-                "tree_method=exact cannot split on categories. Use hist, or ignore the column (--ignore).");
+                "tree_method=exact cannot split on categories. Use hist, or ignore the column (⟦ignore⟧).");
     if (settings.parameters.contains("colsample_bynode"))
         throw InputError("tree_method=exact cannot sample columns by node. Use hist, or colsample_bylevel.");
     return {};

@@ -5,6 +5,8 @@
 #include "core/metrics/statistics.h"
 #include "core/models/trees/tree_model.h"
 
+#include <fmt/core.h>
+
 namespace core {
 namespace {
 
@@ -20,7 +22,7 @@ Strings objectivesFor(Kind kind) {
             "reg:logistic",     "reg:gamma",         "reg:tweedie",          "count:poisson"};
 }
 
-std::vector<ParameterRule> rules(Kind kind) {
+std::vector<ParameterRule> xgboostRules(Kind kind) {
     using enum ParameterRule::Type;
     std::vector<ParameterRule> all = treeRules();
     all.insert(all.end(), {{.name = "objective", .type = Word, .words = objectivesFor(kind)},
@@ -35,7 +37,7 @@ std::string objectiveOf(const Dataset& data, const ModelSettings& settings) {
     return textOr(settings.parameters, "objective", objectivesFor(data.kind).front());
 }
 
-Strings check(const Dataset& data, const ModelSettings& settings) {
+Strings checkXgboost(const Dataset& data, const ModelSettings& settings) {
     checkTrees(data, settings);
     if (settings.parameters.contains("validation_fraction") && !settings.parameters.contains("early_stopping_rounds"))
         throw InputError("validation_fraction serves only early stopping. Give early_stopping_rounds as well.");
@@ -51,7 +53,7 @@ Strings check(const Dataset& data, const ModelSettings& settings) {
         if (!allows(data.targets[sample]))
             throw InputError(
                 data.table->locate(data.firstRow(sample), data.targetName()),
-                concat(objective, " cannot fit the label ", data.targets[sample], ". Choose another objective."));
+                fmt::format("{} cannot fit the label {}. Choose another objective.", objective, data.targets[sample]));
     return {};
 }
 
@@ -74,13 +76,13 @@ std::pair<Indices, Indices> innerSplit(const Training& training) {
     return {fitted, gather(training.samples, judged)};
 }
 
-SharedModel fit(const Training& training) {
+SharedModel fitXgboost(const Training& training) {
     const Dataset& data = training.data;
     const Parameters& given = training.settings.parameters;
     const std::string objective = objectiveOf(data, training.settings);
     const bool pairwise = objective == "rank:pairwise";
     Recipe recipe{pairwise ? pairwiseObjective() : Parameters{{"objective", objective}}};
-    if (data.kind == Kind::Multiclass) recipe.parameters["num_class"] = concat(data.classes.size());
+    if (data.kind == Kind::Multiclass) recipe.parameters["num_class"] = fmt::format("{}", data.classes.size());
     for (const char* name : {"base_score", "scale_pos_weight"})
         if (given.contains(name)) recipe.parameters[name] = given.at(name);
 
@@ -108,8 +110,8 @@ extern const Learner xgboostLearner{.name = "xgboost",
                                     .description = "Boosted trees with XGBoost's defaults",
                                     .kinds = {Kind::Regression, Kind::Binary, Kind::Multiclass, Kind::Ranking},
                                     .defaultRounds = 100,
-                                    .rules = rules,
-                                    .fit = fit,
-                                    .check = check};
+                                    .rules = xgboostRules,
+                                    .fit = fitXgboost,
+                                    .check = checkXgboost};
 
 } // namespace core

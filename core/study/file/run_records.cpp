@@ -1,9 +1,10 @@
 #include "core/base/parallel.h"
 #include "core/models/model_file.h"
-#include "core/models/sealed_model.h"
+#include "core/models/unparsed_model.h"
 #include "core/study/file/records.h"
 #include "core/validation/serialise.h"
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 namespace core {
@@ -32,7 +33,7 @@ RecordId putOneRun(Store& store, const StudyRun& entry, RecordId version, std::o
     const Run& run = *entry.run;
     const RecordId id =
         store.insert("INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", version, counterpartOf, entry.name,
-                     entry.ink, entry.overlaid, spellJson(entry.varied), serialise(run.experiment),
+                     entry.colour, entry.overlaid, spellJson(entry.varied), serialise(run.experiment),
                      kindNames(run.data->kind), spellJson(toJson(run.data->roles)), spellJson(run.warnings));
     for (const auto& [metric, value] : run.scores) {
         const Interval interval = run.intervals.contains(metric) ? run.intervals.at(metric) : Interval{};
@@ -78,7 +79,7 @@ public:
         std::vector<FoldResult> folds = readFolds(id, plan);
         plan.splits = splitsOf(folds, plan);
         Strings warnings = JsonValue::parse(record.bytes(4));
-        if (m_models == FoldModels::Usable) unseal(folds, warnings);
+        if (m_models == FoldModels::Usable) parseModels(folds, warnings);
         std::vector<SharedFold> shared;
         shared.reserve(folds.size());
         for (FoldResult& fold : folds) shared.push_back(std::make_shared<const FoldResult>(std::move(fold)));
@@ -90,7 +91,7 @@ public:
 private:
     /// Nothing is inferred afresh, since a later release might infer otherwise.
     SharedDataset datasetOf(const Statement& record) {
-        SharedDataset& known = m_datasets[concat(record.bytes(0), record.bytes(1), record.bytes(2))];
+        SharedDataset& known = m_datasets[fmt::format("{}{}{}", record.bytes(0), record.bytes(1), record.bytes(2))];
         if (known) return known;
         requireSound(m_versions.contains(record.integer(0)), "a run's data is missing");
         const Roles roles = rolesFromJson(JsonValue::parse(record.bytes(2)));
@@ -116,14 +117,14 @@ private:
             fold.predictions.width = card.width();
             unpack(m_store.get(records.integer(5)), fold.curve.rounds, fold.curve.training, fold.curve.heldOut);
             if (std::string bytes = m_store.get(records.integer(6)); !bytes.empty())
-                fold.model = std::make_shared<SealedModel>(card, std::move(bytes));
+                fold.model = std::make_shared<UnparsedModel>(card, std::move(bytes));
             folds.push_back(std::move(fold));
         }
         return folds;
     }
 
     /// The checksums have passed, so a model that fails here is from a newer XGBoost or an unknown learner.
-    void unseal(std::vector<FoldResult>& folds, Strings& warnings) {
+    void parseModels(std::vector<FoldResult>& folds, Strings& warnings) {
         const std::string warning = "This build cannot use the run's saved models, as when a newer XGBoost made them. "
                                     "Its predictions and scores are whole.";
         std::erase(warnings, warning);
@@ -159,7 +160,7 @@ std::vector<StudyRun> getRuns(Store& store, const std::map<RecordId, SharedTable
         if (Statement other = store.query("SELECT id FROM runs WHERE counterpart_of = ?", records.integer(0));
             other.next())
             run.counterpart = std::make_shared<const Run>(reader.read(other.integer(0)));
-        runs.push_back({{std::make_shared<const Run>(std::move(run)), records.text(1), Ink(records.integer(2))},
+        runs.push_back({{std::make_shared<const Run>(std::move(run)), records.text(1), ColourIndex(records.integer(2))},
                         records.integer(3) != 0,
                         JsonValue::parse(records.bytes(4))});
     }

@@ -3,13 +3,15 @@
 #include "ui/pages/debug/stage_strip.h"
 #include "ui/pages/page.h"
 #include "ui/plots/plot_view.h"
-#include "ui/shell/scrolling_column.h"
-#include "ui/shell/widgets.h"
 #include "ui/tables/sheet_view.h"
+#include "ui/widgets/scrolling_column.h"
+#include "ui/widgets/widgets.h"
 
 #include <QComboBox>
 #include <QPushButton>
 #include <QTableView>
+
+#include <fmt/core.h>
 
 namespace ui {
 namespace {
@@ -169,10 +171,10 @@ private:
     [[nodiscard]] QString status(const std::string& passedRun) const {
         const std::string found = core::counted(m_report.findings->size(), "finding");
         if (m_report.fault && !m_report.findings->empty())
-            return qs(core::concat(core::infoOf(*m_report.fault).title, ", injected into a copy: ", found, '.'));
-        if (!m_report.findings->empty()) return qs(core::concat("The run stopped with ", found, '.'));
+            return qs(fmt::format("{}, injected into a copy: {}.", core::infoOf(*m_report.fault).title, found));
+        if (!m_report.findings->empty()) return qs(fmt::format("The run stopped with {}.", found));
         if (session().isRunning()) return "Running…";
-        if (!passedRun.empty()) return qs(core::concat("Run ", core::inQuotes(passedRun), " passed every check."));
+        if (!passedRun.empty()) return qs(fmt::format("Run {} passed every check.", core::inQuotes(passedRun)));
         return "Debug mode traces a NaN or a wrong shape to where it was born.";
     }
 

@@ -1,10 +1,12 @@
 #include "ui/pages/debug/finding_card.h"
 
-#include "core/study/diagnosis.h"
-#include "ui/shell/widgets.h"
-#include "ui/shell/window_terms.h"
+#include "core/report/diagnosis.h"
+#include "ui/widgets/messages.h"
+#include "ui/widgets/widgets.h"
 
 #include <QPushButton>
+
+#include <fmt/core.h>
 
 namespace ui {
 namespace {
@@ -66,7 +68,7 @@ void FindingCard::setFinding(const core::Finding& finding) {
     core::Location brief = m_location;
     brief.file = std::filesystem::path(brief.file).filename();
     m_message->setText(inWindowTerms(qs("✕ " + brief.describe(finding.message))));
-    m_details->setText(qs(core::concat("Stage: ", core::describeStage(finding), ". ", core::describeOrigin(finding))));
+    m_details->setText(qs(fmt::format("Stage: {}. {}", core::describeStage(finding), core::describeOrigin(finding))));
     m_jump->setVisible(m_location.line > 0);
     delete std::exchange(m_shapes, finding.shapes ? makeShapes(*finding.shapes) : nullptr);
     if (m_shapes) layout()->addWidget(m_shapes);

@@ -1,6 +1,6 @@
 #include "ui/pages/debug/stage_strip.h"
 
-#include "ui/shell/widgets.h"
+#include "ui/widgets/widgets.h"
 
 namespace ui {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/study/diagnosis.h"
+#include "core/report/diagnosis.h"
 
 #include <QWidget>
 

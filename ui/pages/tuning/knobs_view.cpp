@@ -1,9 +1,9 @@
-#include "core/study/figures/tuning.h"
+#include "core/report/figures/tuning.h"
 #include "ui/pages/tuning/parallel_view.h"
 #include "ui/pages/tuning/views.h"
 #include "ui/plots/plot_view.h"
-#include "ui/shell/form.h"
-#include "ui/shell/widgets.h"
+#include "ui/widgets/form.h"
+#include "ui/widgets/widgets.h"
 
 #include <QComboBox>
 

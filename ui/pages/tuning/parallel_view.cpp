@@ -1,10 +1,10 @@
 #include "ui/pages/tuning/parallel_view.h"
 
 #include "core/base/atomic_file.h"
-#include "ui/shell/file_dialogs.h"
+#include "ui/dialogs/file_dialogs.h"
 #include "ui/shell/saving.h"
-#include "ui/shell/theme.h"
-#include "ui/shell/widgets.h"
+#include "ui/widgets/theme.h"
+#include "ui/widgets/widgets.h"
 
 #include <QBuffer>
 #include <QMouseEvent>
@@ -180,7 +180,7 @@ void ParallelView::paintAxis(QPainter& painter, std::size_t axis) const {
     painter.setPen(theme().muted);
     painter.drawLine(foot, QPointF(foot.x(), plotArea().top()));
     if (const auto brush = m_brushes.find(axis); brush != m_brushes.end()) {
-        QColor colour = theme().ink(1);
+        QColor colour = theme().colour(1);
         painter.setPen(colour);
         colour.setAlphaF(0.35F);
         painter.setBrush(colour);

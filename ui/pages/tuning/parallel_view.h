@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/tuning/parallel_axes.h"
-#include "ui/shell/session.h"
+#include "ui/session/session.h"
 
 #include <QFrame>
 

@@ -1,8 +1,8 @@
-#include "core/study/figures/tuning.h"
+#include "core/report/figures/tuning.h"
 #include "ui/pages/tuning/views.h"
 #include "ui/plots/plot_view.h"
-#include "ui/shell/widgets.h"
 #include "ui/tables/sheet_view.h"
+#include "ui/widgets/widgets.h"
 
 #include <QPushButton>
 #include <QSpinBox>

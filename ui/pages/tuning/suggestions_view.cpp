@@ -1,9 +1,9 @@
-#include "core/study/figures/tuning.h"
+#include "core/report/figures/tuning.h"
 #include "core/tuning/suggest.h"
 #include "ui/pages/tuning/views.h"
 #include "ui/plots/plot_view.h"
-#include "ui/shell/widgets.h"
 #include "ui/tables/sheet_view.h"
+#include "ui/widgets/widgets.h"
 
 #include <QSpinBox>
 

@@ -1,9 +1,9 @@
 #include "core/io/related.h"
+#include "ui/dialogs/file_dialogs.h"
 #include "ui/pages/page.h"
 #include "ui/pages/tuning/views.h"
-#include "ui/shell/file_dialogs.h"
-#include "ui/shell/form.h"
-#include "ui/shell/widgets.h"
+#include "ui/widgets/form.h"
+#include "ui/widgets/widgets.h"
 
 #include <QComboBox>
 #include <QFileInfo>

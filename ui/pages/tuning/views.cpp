@@ -1,7 +1,7 @@
 #include "ui/pages/tuning/views.h"
 
-#include "ui/shell/widgets.h"
-#include "ui/shell/window_terms.h"
+#include "ui/widgets/messages.h"
+#include "ui/widgets/widgets.h"
 
 #include <QRegularExpression>
 #include <QSpinBox>

@@ -1,0 +1,185 @@
+#include "core/explain/row.h"
+
+#include "core/base/random.h"
+#include "core/explain/probe.h"
+#include "core/metrics/ranks.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace core {
+namespace {
+
+constexpr std::size_t mostExplainedFeatures = 300;
+constexpr std::size_t probedRows = 6000;
+constexpr std::size_t mostOrders = 200;
+constexpr std::size_t neighbourCount = 5;
+
+/// The row in one fold that held it out.
+struct Test {
+    const Dataset& data;
+    const FoldResult& fold;
+    std::size_t sample;
+    std::size_t row;
+
+    [[nodiscard]] std::size_t position() const {
+        return std::ranges::lower_bound(fold.samples, sample) - fold.samples.begin();
+    }
+    [[nodiscard]] bool sharesTask(std::size_t other) const {
+        return data.kind != Kind::Ranking || data.tasks.of[other] == data.tasks.of[sample];
+    }
+
+    /// The positions in the fold of the samples that it was ranked against, its own included.
+    [[nodiscard]] Indices rivals() const {
+        Indices positions = allIndices(fold.samples.size());
+        std::erase_if(positions, [&](std::size_t at) { return !sharesTask(fold.samples[at]); });
+        return positions;
+    }
+
+    /// The training samples of its task or, if the task was held out whole, all of them.
+    [[nodiscard]] Indices peers() const {
+        const Indices trained = complementOf(fold.samples, data.size());
+        Indices own;
+        std::ranges::copy_if(trained, std::back_inserter(own), [&](std::size_t other) { return sharesTask(other); });
+        return own.empty() ? trained : own;
+    }
+};
+
+std::string targetOf(const Dataset& data, std::size_t sample) {
+    const double target = data.targets[sample];
+    if (hasClasses(data.kind)) return data.classes[std::size_t(target)];
+    if (std::isnan(target)) return "failed";
+    const Task* task = data.table->taskOf(data.firstRow(sample));
+    if (task && task->inSeconds && data.roles.cost == data.table->impliedRoles.cost) return formatSeconds(target);
+    return target == std::trunc(target) ? formatNumber(target) : formatRounded(target, 4);
+}
+
+RowExplanation::Repeat repeatOf(const Test& test) {
+    const Predictions& predicted = test.fold.predictions;
+    const std::size_t at = test.position();
+    RowExplanation::Repeat repeat{test.fold.repeat, test.fold.fold, predicted.row(at).front()};
+    if (hasClasses(test.data.kind)) {
+        repeat.vote = test.data.classes[predicted.vote(at)];
+        repeat.value = predicted.probability(at, predicted.vote(at));
+    } else if (test.data.kind == Kind::Ranking) {
+        const Indices rivals = test.rivals();
+        repeat.value = percentiles(gather(predicted.values, rivals))[std::ranges::find(rivals, at) - rivals.begin()];
+    }
+    return repeat;
+}
+
+/// Walks from a training row to this one, a feature at a time, and credits each feature with the step that it made.
+void addContributions(RowExplanation& result, const Test& test, const Indices& peers,
+                      const std::vector<FeatureId>& features, const Control& control) {
+    const Dataset& data = test.data;
+    const Table& table = *data.table;
+    const std::size_t vote = hasClasses(data.kind) ? test.fold.predictions.vote(test.position()) : 0;
+    result.output = hasClasses(data.kind)        ? "probability of " + data.classes[vote]
+                    : data.kind == Kind::Ranking ? "score"
+                                                 : data.targetName();
+
+    const std::size_t steps = features.size() + 1;
+    const std::size_t height = data.rowsOf(test.sample).size();
+    const std::size_t orders = std::clamp<std::size_t>(probedRows / (steps * height), 2, mostOrders);
+    const std::size_t offset = std::ranges::find(data.rowsOf(test.sample), test.row) - data.rowsOf(test.sample).begin();
+    Probe probe(data, Indices(orders * steps, test.sample));
+    Random random(0, {test.row});
+    std::vector<Indices> walks(orders, allIndices(features.size()));
+    Indices asked;
+    for (Indices& walk : walks) {
+        random.shuffle(walk);
+        const std::size_t start = data.firstRow(peers[random.below(peers.size())]);
+        for (std::size_t step = 0; step < steps; ++step) {
+            const std::size_t row = asked.emplace_back(asked.size() * height + offset);
+            for (const std::size_t index : IndexSpan(walk).subspan(step))
+                probe.set(row, features[index], features[index].valueIn(table, start));
+        }
+    }
+    control.check();
+    const Predictions predicted = test.fold.model->predict(*probe.dataset().table, asked);
+    const auto outputAt = [&](std::size_t at) {
+        return (hasClasses(data.kind) ? predicted.probability(at, vote) : predicted.values[at]) / double(orders);
+    };
+
+    for (const FeatureId feature : features)
+        result.contributions.push_back({feature.nameIn(table), feature.textIn(table, test.row)});
+    for (std::size_t order = 0; order < orders; ++order) {
+        result.base += outputAt(order * steps);
+        for (std::size_t step = 1; step < steps; ++step)
+            result.contributions[walks[order][step - 1]].amount +=
+                outputAt(order * steps + step) - outputAt(order * steps + step - 1);
+    }
+    std::ranges::stable_sort(result.contributions, std::greater{},
+                             [](const auto& item) { return std::abs(item.amount); });
+}
+
+/// A different category, or a value against a missing one, counts as one standard deviation.
+void addNeighbours(RowExplanation& result, const Test& test, const Indices& peers,
+                   const std::vector<FeatureId>& features, const Control& control) {
+    const Dataset& data = test.data;
+    Numbers closeness(peers.size());
+    Numbers values(peers.size());
+    for (const FeatureId feature : features) {
+        control.check();
+        for (std::size_t at = 0; at < peers.size(); ++at)
+            values[at] = feature.valueIn(*data.table, data.firstRow(peers[at]));
+        const bool isText = !feature.isSparse && data.table->columns[feature.index].type == ColumnType::Text;
+        const double deviation = isText ? 0 : spread(values);
+        const double own = feature.valueIn(*data.table, test.row);
+        for (std::size_t at = 0; at < peers.size(); ++at) {
+            if (values[at] == own || (std::isnan(values[at]) && std::isnan(own))) continue;
+            const double gap = (values[at] - own) / deviation;
+            closeness[at] -= std::isfinite(gap) ? gap * gap : 1;
+        }
+    }
+    const Indices order = descendingOrder(closeness);
+    for (const std::size_t at : IndexSpan(order).first(std::min(order.size(), neighbourCount)))
+        result.neighbours.push_back({data.firstRow(peers[at]),
+                                     std::sqrt(std::abs(closeness[at]) / double(features.size())),
+                                     targetOf(data, peers[at])});
+}
+
+void addPick(RowExplanation& result, const Test& test) {
+    const Table& table = *test.data.table;
+    const std::size_t best =
+        std::ranges::max(test.rivals(), {}, [&](std::size_t at) { return test.fold.predictions.values[at]; });
+    result.pick = test.data.firstRow(test.fold.samples[best]);
+    for (const FeatureId knob : featuresAmong(test.data, Indices{test.row, *result.pick}, SIZE_MAX))
+        if (knob.textIn(table, test.row) != knob.textIn(table, *result.pick))
+            result.differences.push_back(
+                {knob.nameIn(table), knob.textIn(table, test.row), knob.textIn(table, *result.pick)});
+}
+
+} // namespace
+
+RowExplanation explainRow(const Run& run, std::size_t row, const Control& control) {
+    const Dataset& data = *run.data;
+    if (row >= data.table->rows())
+        throw InputError(data.table->location(),
+                         fmt::format("there is no row {}. Choose from 0 to {}.", row, data.table->rows() - 1));
+    RowExplanation result{row};
+    const std::size_t entry = std::ranges::find(data.rows, row) - data.rows.begin();
+    if (entry == data.rows.size()) return result;
+    const std::size_t sample = std::ranges::upper_bound(data.rowStarts, entry) - data.rowStarts.begin() - 1;
+    result.truth = targetOf(data, sample);
+
+    std::vector<Test> tests;
+    for (const SharedFold& fold : run.folds)
+        if (std::ranges::binary_search(fold->samples, sample))
+            result.repeats.push_back(repeatOf(tests.emplace_back(Test{data, *fold, sample, row})));
+    if (tests.empty()) return result;
+    const Test& first = tests.front();
+    if (data.isTrialLog()) addPick(result, first);
+    if (!first.fold.model) return result;
+
+    const Indices peers = first.peers();
+    Indices seen = data.rowsOf(Random(0).sample(peers, mostOrders));
+    seen.insert(seen.end(), mostOrders, row); // So that the row's own sparse features come first.
+    const std::vector<FeatureId> features = featuresAmong(data, seen, mostExplainedFeatures);
+    addContributions(result, first, peers, features, control);
+    addNeighbours(result, first, peers, features, control);
+    return result;
+}
+
+} // namespace core

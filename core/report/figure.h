@@ -1,0 +1,92 @@
+#pragma once
+
+#include "core/base/sheet.h"
+
+#include <memory>
+#include <optional>
+
+namespace core {
+
+/// Colours by meaning. 0 and up are the theme's series colours, which repeat after eight.
+using ColourIndex = int;
+inline constexpr ColourIndex referenceColour = -1; ///< Baselines and guides.
+inline constexpr ColourIndex alertColour = -2;     ///< Failures and errors.
+inline constexpr ColourIndex textColour = -3;      ///< The colour of text.
+
+struct Series {
+    enum class Style {
+        Line,
+        Dashed,
+        Dotted,
+        Steps, ///< Each value holds until the next.
+        Points,
+        Rings,
+        Crosses,
+        Bars,           ///< Up from 0, at whole x.
+        HorizontalBars, ///< Right from 0, at whole y.
+    };
+
+    std::string name; ///< Without one it stays out of the legend.
+    Style style = Style::Line;
+    union {
+        ColourIndex colour = 0;
+        ColourIndex ink; ///< Another name for `colour`, for programs written against 0.1.
+    };
+    Numbers x; ///< A point with an undefined coordinate is left out, and breaks a line.
+    Numbers y;
+    /// Empty, or per point: a band round a line, whiskers on points and bars.
+    Numbers low;
+    Numbers high;
+    Indices rows;       ///< Empty, or per point its row of the table, which puts it on the shared selection.
+    bool faint = false; ///< Drawn thin and pale, as a backdrop.
+
+    [[nodiscard]] bool isLine() const { return style <= Style::Steps; }
+    [[nodiscard]] bool isBars() const { return style >= Style::Bars; }
+};
+
+/// Cells at whole coordinates from (0, 0), coloured by value.
+struct Grid {
+    std::string title; ///< Of the values.
+    std::size_t columns = 0;
+    Numbers values;               ///< By rows. An undefined cell stays blank.
+    std::vector<Indices> members; ///< Empty, or per cell the rows of the table that a click selects.
+    Indices marked;               ///< Cells that get a cross.
+    bool printsValues = false;    ///< In the cells, where they fit, and in place of a colour bar.
+
+    [[nodiscard]] std::size_t rows() const { return columns == 0 ? 0 : values.size() / columns; }
+};
+
+struct Axis {
+    std::string title;
+    Strings labels; ///< If any, the names of positions 0, 1, ..., in place of numbers.
+    bool logarithmic = false;
+    bool reversed = false;
+    bool whole = false;     ///< Ticks only at whole numbers.
+    double low = undefined; ///< The ends at first sight; where undefined, the data's.
+    double high = undefined;
+};
+
+/// A plot as plain numbers. Workers make it; the window draws it, and saves it as an image or as CSV.
+struct Figure {
+    std::string name; ///< The stem of its files.
+    std::string title;
+    std::string caption; ///< How to read it or, if it is empty, why.
+    Axis x;
+    Axis y;
+    std::vector<Series> series; ///< Later ones are drawn on top.
+    std::optional<Grid> grid;
+
+    [[nodiscard]] bool isEmpty() const;
+};
+using SharedFigure = std::shared_ptr<const Figure>;
+
+/// The numbers behind a figure: one line per point and cell.
+[[nodiscard]] Sheet figureSheet(const SharedFigure& figure);
+
+/// A coordinate as its axis shows it: a label, or the number.
+[[nodiscard]] Cell coordinateOn(const Axis& axis, double position);
+
+/// first, first + 1, and so on.
+[[nodiscard]] Numbers countingFrom(double first, std::size_t count);
+
+} // namespace core

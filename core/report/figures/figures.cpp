@@ -1,0 +1,72 @@
+#include "core/report/figures/figures.h"
+
+#include "core/report/explanation_tables.h"
+
+namespace core {
+namespace {
+
+struct Entry {
+    Figure (*make)(const Scene&);
+    bool (*suits)(Kind);
+};
+
+bool always(Kind /*kind*/) {
+    return true;
+}
+
+bool isRanking(Kind kind) {
+    return kind == Kind::Ranking;
+}
+
+bool isRegression(Kind kind) {
+    return kind == Kind::Regression;
+}
+
+constexpr std::array entries{
+    Entry{recallFigure, isRanking},       Entry{topFigure, isRanking},
+    Entry{ranksFigure, isRanking},        Entry{picksFigure, isRanking},
+    Entry{foldsFigure, always},           Entry{agreementFigure, always},
+    Entry{learningFigure, always},        Entry{rowsFigure, always},
+    Entry{rocFigure, hasClasses},         Entry{precisionFigure, hasClasses},
+    Entry{calibrationFigure, hasClasses}, Entry{thresholdFigure, hasClasses},
+    Entry{residualsFigure, isRegression}, Entry{residualCountsFigure, isRegression},
+};
+
+} // namespace
+
+std::vector<NamedRun> Scene::layers() const {
+    std::vector<NamedRun> all = others;
+    all.push_back(current);
+    return all;
+}
+
+std::optional<std::size_t> Scene::taskIn(const Run& other) const {
+    if (!task) return std::nullopt;
+    const Strings& names = other.data->tasks.names;
+    return std::ranges::find(names, run().data->tasks.names.at(*task)) - names.begin();
+}
+
+Indices Scene::testedIn(const Run& other) const {
+    Indices positions = allIndices(other.tested.size());
+    if (const std::optional<std::size_t> own = taskIn(other))
+        std::erase_if(positions, [&](std::size_t at) { return other.data->tasks.of[other.tested[at]] != *own; });
+    return positions;
+}
+
+std::vector<SharedFigure> allFigures(const Scene& scene, const Control& control) {
+    std::vector<SharedFigure> figures;
+    const auto add = [&](Figure figure) {
+        control.check();
+        if (!figure.isEmpty()) figures.push_back(std::make_shared<const Figure>(std::move(figure)));
+    };
+    for (const Entry& entry : entries)
+        if (entry.suits(scene.run().data->kind)) add(entry.make(scene));
+    try {
+        add(importanceFigure(scene.run(), featureImportance(scene.run(), control), scene.current.colour));
+    } catch (const InputError&) {
+        return figures; // The run is from a study whose models this build cannot use, and has a warning that says so.
+    }
+    return figures;
+}
+
+} // namespace core

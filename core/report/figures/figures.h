@@ -1,0 +1,69 @@
+#pragma once
+
+#include "core/report/figure.h"
+#include "core/validation/run.h"
+
+/// The figures of runs. Each takes time in proportion to the rows, so the window makes them on a worker.
+namespace core {
+
+/// A run as the user knows it.
+struct NamedRun {
+    SharedRun run;
+    std::string name;
+    union {
+        ColourIndex colour = 0;
+        ColourIndex ink; ///< Another name for `colour`, for programs written against 0.1.
+    };
+};
+
+/// What to draw.
+struct Scene {
+    NamedRun current;
+    std::vector<NamedRun> others;    ///< Drawn beneath it. They are of its kind, on its table.
+    std::optional<std::size_t> task; ///< Of the current run's dataset; all if unset.
+    std::optional<Metric> metric;    ///< For the figures that show any one; else the run's headline.
+
+    std::size_t positive = SIZE_MAX; ///< The class that the threshold figures set against the rest.
+    double threshold = 0.5;
+
+    /// A scene of one run, named after its model.
+    [[nodiscard]] static Scene of(const SharedRun& run) { return {{run, run->modelName()}}; }
+
+    [[nodiscard]] const Run& run() const { return *current.run; }
+    /// `positive` or, if there is no such class, the last.
+    [[nodiscard]] std::size_t positiveClass() const { return std::min(positive, run().data->classes.size() - 1); }
+    /// In drawing order: the others, then the current one.
+    [[nodiscard]] std::vector<NamedRun> layers() const;
+    /// The chosen task's index in another run's dataset; past its tasks if it lacks that one.
+    [[nodiscard]] std::optional<std::size_t> taskIn(const Run& other) const;
+    /// The positions in `other.tested` that belong to the chosen task.
+    [[nodiscard]] Indices testedIn(const Run& other) const;
+};
+
+// Ranking.
+[[nodiscard]] Figure recallFigure(const Scene& scene);
+[[nodiscard]] Figure topFigure(const Scene& scene);
+[[nodiscard]] Figure ranksFigure(const Scene& scene);
+[[nodiscard]] Figure picksFigure(const Scene& scene);
+
+// Every kind.
+[[nodiscard]] Figure foldsFigure(const Scene& scene);
+/// The confusion matrix with classes; else predicted against true.
+[[nodiscard]] Figure agreementFigure(const Scene& scene);
+[[nodiscard]] Figure learningFigure(const Scene& scene);
+[[nodiscard]] Figure rowsFigure(const Scene& scene);
+
+// Classes.
+[[nodiscard]] Figure rocFigure(const Scene& scene);
+[[nodiscard]] Figure precisionFigure(const Scene& scene);
+[[nodiscard]] Figure calibrationFigure(const Scene& scene);
+[[nodiscard]] Figure thresholdFigure(const Scene& scene);
+
+// Regression.
+[[nodiscard]] Figure residualsFigure(const Scene& scene);
+[[nodiscard]] Figure residualCountsFigure(const Scene& scene);
+
+/// Every figure that applies to the scene and is not empty.
+[[nodiscard]] std::vector<SharedFigure> allFigures(const Scene& scene, const Control& control = {});
+
+} // namespace core

@@ -1,0 +1,164 @@
+#include "core/report/tables.h"
+
+#include "core/base/parallel.h"
+#include "core/base/sheet_columns.h"
+#include "core/explain/errors.h"
+#include "core/validation/verdict.h"
+
+#include <cmath>
+
+namespace core {
+namespace {
+
+using Line = std::vector<Cell>;
+
+/// Per row of the table, the value of its sample. `values` has one for each of `samples`.
+Numbers byRow(const Dataset& data, IndexSpan samples, NumberSpan values) {
+    Numbers cells(data.table->rows(), undefined);
+    for (std::size_t at = 0; at < samples.size(); ++at)
+        for (const std::size_t row : data.rowsOf(samples[at])) cells[row] = values[at];
+    return cells;
+}
+
+/// Class indices become the labels that the user wrote.
+SheetColumn labelColumn(const SharedDataset& data, std::string name, Numbers values) {
+    SheetColumn column = SheetColumn::of(std::move(name), std::move(values));
+    if (!hasClasses(data->kind)) return column;
+    return {column.name, [data, index = column.cell](std::size_t row) {
+                const double value = std::get<double>(index(row));
+                return std::isnan(value) ? std::string() : data->classes[std::size_t(value)];
+            }};
+}
+
+/// The columns that tell a row from the others: its id, block, task and cost, and its line in the file.
+void addContext(std::vector<SheetColumn>& columns, const Dataset& data) {
+    const SharedTable& table = data.table;
+    const auto copy = [&](const std::string& title, const std::string& name) {
+        if (name.empty()) return;
+        columns.push_back({title, [table, index = table->require(name)](std::size_t row) {
+                               return table->columns[index].text(row);
+                           }});
+    };
+    copy("id", data.roles.id);
+    copy("block", data.roles.block);
+    if (data.tasks.names.size() > 1) copy("task", data.roles.task);
+    if (data.isTrialLog())
+        columns.push_back(SheetColumn::of("cost", byRow(data, allIndices(data.size()), data.targets)));
+    columns.push_back({"line", [table](std::size_t row) { return double(table->lines[row]); }});
+}
+
+} // namespace
+
+Sheet rowsSheet(const SharedRun& run) {
+    const Dataset& data = *run->data;
+    const Aggregate& rows = run->rows;
+    std::vector<SheetColumn> columns{
+        {"row", [](std::size_t row) { return double(row); }},
+        labelColumn(run->data, "truth", byRow(data, allIndices(data.size()), truthOf(data))),
+        labelColumn(run->data, "prediction", byRow(data, run->tested, hasClasses(data.kind) ? rows.votes : rows.means)),
+        SheetColumn::of("spread", byRow(data, run->tested, rows.spreads))};
+    Numbers positions(run->tested.size());
+    std::iota(positions.begin(), positions.end(), 0.0);
+    const auto shared = std::make_shared<const Numbers>(byRow(data, run->tested, positions));
+    for (std::size_t index = 0; index < data.classes.size(); ++index)
+        columns.push_back({"p_" + data.classes[index], [run, shared, index](std::size_t row) {
+                               const double position = (*shared)[row];
+                               return std::isnan(position)
+                                          ? undefined
+                                          : run->rows.probabilities.probability(std::size_t(position), index);
+                           }});
+    columns.push_back(SheetColumn::of("error", byRow(data, run->tested, sampleErrors(*run))));
+    addContext(columns, data);
+    return sheetOfColumns(data.table->rows(), std::move(columns));
+}
+
+Sheet foldsSheet(const Run& run) {
+    Strings header{"repeat", "fold", "train_rows", "test_rows", "rounds"};
+    for (const auto& [metric, value] : run.scores) header.push_back(metricNames(metric));
+    std::vector<Line> lines;
+    for (std::size_t index = 0; index < run.folds.size(); ++index) {
+        const FoldResult& fold = *run.folds[index];
+        const auto tested = double(run.data->rowsOf(fold.samples).size());
+        Line line{double(fold.repeat), double(fold.fold),
+                  fold.model ? double(run.data->rows.size()) - tested : undefined, tested,
+                  fold.model ? double(fold.model->card().roundsKept) : undefined};
+        for (const auto& [metric, value] : run.scores) line.emplace_back(valueOf(run.foldScores[index], metric));
+        lines.push_back(std::move(line));
+    }
+    return Sheet::fromRows(header, std::move(lines));
+}
+
+Sheet tasksSheet(const Run& run) {
+    Strings header{"task", "trials", "failed", "skipped_folds", "tied_with_best"};
+    for (const auto& [metric, value] : run.scores)
+        for (const char* suffix : {"", "_low", "_high", "_random", "_ceiling"})
+            header.push_back(metricNames(metric) + suffix);
+    std::vector<Line> lines;
+    for (std::size_t index = 0; index < run.tasks.size(); ++index) {
+        const TaskResult& task = run.tasks[index];
+        Line line{run.data->tasks.names[index], double(task.samples), double(task.failed), double(task.skippedFolds),
+                  task.ceiling.empty() ? undefined : double(task.tiedWithBest.size())};
+        for (const auto& [metric, value] : run.scores) {
+            const Interval interval = task.intervals.contains(metric) ? task.intervals.at(metric) : Interval{};
+            line.insert(line.end(), {valueOf(task.scores, metric), interval.low, interval.high,
+                                     valueOf(task.baseline, metric), valueOf(task.ceiling, metric)});
+        }
+        lines.push_back(std::move(line));
+    }
+    return Sheet::fromRows(header, std::move(lines));
+}
+
+Sheet summarySheet(const Run& run) {
+    Strings header{"metric", run.describeSplit(), "95% interval"};
+    std::vector<const Scores*> others;
+    const auto compareWith = [&](const std::string& title, const Scores& scores) {
+        header.push_back(title);
+        others.push_back(&scores);
+    };
+    if (run.counterpart) compareWith(run.counterpart->describeSplit(), run.counterpart->scores);
+    compareWith(baselineName(run.data->kind), run.baseline);
+    if (!run.ceiling.empty()) compareWith("noise ceiling", run.ceiling);
+    std::vector<Line> lines;
+    for (const auto& [metric, value] : run.scores) {
+        Line line{titleOf(metric, run.experiment.model.at), formatScore(metric, value),
+                  formatInterval(metric, run.intervals)};
+        for (const Scores* scores : others) line.emplace_back(formatScore(metric, valueOf(*scores, metric)));
+        lines.push_back(std::move(line));
+    }
+    return Sheet::fromRows(header, std::move(lines));
+}
+
+Sheet taskSummarySheet(const Run& run) {
+    Strings header{"task", "trials", "failed"};
+    for (const auto& [metric, value] : run.scores) {
+        header.push_back(titleOf(metric, run.experiment.model.at));
+        if (metric <= Metric::Spearman) header.emplace_back("95% interval");
+        if (metric == Metric::ARecall) header.emplace_back("random");
+    }
+    std::vector<Line> lines;
+    for (std::size_t index = 0; index < run.tasks.size(); ++index) {
+        const TaskResult& task = run.tasks[index];
+        Line line{run.data->tasks.names[index], double(task.samples), double(task.failed)};
+        for (const auto& [metric, value] : run.scores) {
+            line.emplace_back(valueOf(task.scores, metric));
+            if (metric <= Metric::Spearman) line.emplace_back(formatInterval(metric, task.intervals));
+            if (metric == Metric::ARecall) line.emplace_back(valueOf(task.baseline, metric));
+        }
+        lines.push_back(std::move(line));
+    }
+    return Sheet::fromRows(header, std::move(lines));
+}
+
+Strings writeRunTables(const SharedRun& run, const std::filesystem::path& folder, const Control& control) {
+    Strings paths{folder / "rows.csv", folder / "predictions.csv", folder / "folds.csv"};
+    if (!run->tasks.empty()) paths.push_back(folder / "tasks.csv");
+    parallelFor(paths.size(), control, [&](std::size_t index, const Control& own) {
+        if (index == 1)
+            run->rows.save(folder);
+        else
+            writeCsv(paths[index], index == 0 ? rowsSheet(run) : index == 2 ? foldsSheet(*run) : tasksSheet(*run), own);
+    });
+    return paths;
+}
+
+} // namespace core

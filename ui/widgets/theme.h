@@ -1,0 +1,39 @@
+#pragma once
+
+#include <QColor>
+#include <QFont>
+
+namespace ui {
+
+/// The colours and sizes of everything that is drawn. Widgets hear of a change as a palette or font change.
+struct Theme {
+    bool dark = false;
+    double scale = 1; ///< Of type, lines and marks.
+    QColor window, card, border, text, muted, accent, tint, alert, alertTint;
+
+    /// The colour of a core::ColourIndex. Those of series can be told apart with every common colour blindness.
+    [[nodiscard]] QColor colour(int index) const;
+    /// For a heat map: from 0, which is near the card's colour, to 1.
+    [[nodiscard]] QColor heat(double share) const;
+    /// Of `pixels` times the scale.
+    [[nodiscard]] QFont font(double pixels, QFont::Weight weight = QFont::Normal) const;
+};
+
+[[nodiscard]] const Theme& theme();
+
+/// While one lives, theme() is the light one at its usual size, as suits a file. No widget is restyled.
+class PaperTheme {
+public:
+    PaperTheme();
+    PaperTheme(const PaperTheme&) = delete;
+    PaperTheme& operator=(const PaperTheme&) = delete;
+    ~PaperTheme();
+
+private:
+    Theme m_onScreen;
+};
+
+/// Restyles the application.
+void applyTheme(bool dark, double scale = 1);
+
+} // namespace ui
