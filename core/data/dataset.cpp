@@ -206,7 +206,8 @@ Roles resolveRoles(const Table& table, const Roles& given) {
                              fmt::format("it cannot be both the {} and the {}. Choose another column for one of them.",
                                          earlier->second, role.name));
     }
-    for (std::string& name : roles.ignore) name = table.columns[table.require(name)].name;
+    for (Strings* names : {&roles.ignore, &roles.keep})
+        for (std::string& name : *names) name = table.columns[table.require(name)].name;
 
     const Roles& implied = table.impliedRoles;
     if (roles.target.empty() && roles.cost.empty()) {
@@ -218,12 +219,17 @@ Roles resolveRoles(const Table& table, const Roles& given) {
     if (roles.task.empty() && std::ranges::count(roles.ignore, implied.task) == 0) roles.task = implied.task;
     if (roles.weight.empty() && !hasRole(roles, implied.weight)) roles.weight = implied.weight;
     for (const std::string& name : implied.ignore)
-        if (!hasRole(roles, name)) roles.ignore.push_back(name);
+        if (!hasRole(roles, name) && (table.log || std::ranges::count(roles.keep, name) == 0))
+            roles.ignore.push_back(name);
     if (roles.target.empty() && roles.cost.empty()) roles.target = defaultTarget(table, roles);
     return roles;
 }
 
 Dataset makeDataset(SharedTable table, const Roles& roles, bool nanLabelsAreFindings) {
+    return applyRoles(std::move(table), roles, nanLabelsAreFindings);
+}
+
+Dataset applyRoles(SharedTable table, const Roles& roles, bool nanLabelsAreFindings) {
     Dataset data{.table = std::move(table)};
     const Table& source = *data.table;
     if (source.rows() == 0) throw InputError(source.location(), "it has no rows of data. Choose another file.");

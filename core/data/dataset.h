@@ -51,9 +51,13 @@ using SharedDataset = std::shared_ptr<const Dataset>;
 [[nodiscard]] Roles resolveRoles(const Table& table, const Roles& given);
 
 /// Throws InputError where the roles cannot be applied, and FindingsError for labels that are no finite numbers.
-/// Features are not checked here, so that a table with a bad cell can still be looked at; see checks.h.
+/// Features that are sure to mislead a model join `roles.ignore`, with a warning; see suspect_features.h.
+/// Their cells are not checked here, so that a table with a bad cell can still be looked at; see checks.h.
 /// With `nanLabelsAreFindings`, a label written as NaN is a finding and not a missing label.
 [[nodiscard]] Dataset makeDataset(SharedTable table, const Roles& roles, bool nanLabelsAreFindings = false);
+/// As makeDataset, but no feature is left out on suspicion: for roles that were settled before, or features that no
+/// model will see.
+[[nodiscard]] Dataset applyRoles(SharedTable table, const Roles& roles, bool nanLabelsAreFindings = false);
 
 /// Partitions rows by their cell in a column, in order of first appearance. An empty cell is an InputError.
 [[nodiscard]] Partition partitionRows(const Table& table, const std::string& column, IndexSpan rows);

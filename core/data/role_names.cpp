@@ -18,6 +18,10 @@ std::string roleOf(const Roles& roles, const std::string& column) {
 }
 
 Roles withRole(Roles roles, const std::string& column, std::string_view role) {
+    // A column without a role that is asked to be a feature must have been left out on suspicion.
+    const bool overrules = role == "feature" && roleOf(roles, column) == "feature";
+    std::erase(roles.keep, column);
+    if (overrules) roles.keep.push_back(column);
     if (role == "target" || role == "cost") {
         roles.target.clear();
         roles.cost.clear();

@@ -29,6 +29,7 @@ struct Roles {
     std::optional<Kind> kind;                 ///< Inferred from the target if it is not given.
     Direction direction = Direction::Unknown; ///< Of a cost or a ranked target, where the file does not tell.
     std::string onlyTask;                     ///< A task's name, its index from 0, or "largest".
+    Strings keep; ///< Features even if they look like ids, counters or measurements, which are otherwise left out.
 
     bool operator==(const Roles&) const = default;
 };

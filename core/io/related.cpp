@@ -10,7 +10,8 @@ namespace {
 Roles rolesWithin(const Table& table, Roles roles) {
     for (const ColumnRole& role : columnRoles)
         if (!table.find(roles.*role.column)) (roles.*role.column).clear();
-    std::erase_if(roles.ignore, [&](const std::string& name) { return !table.find(name); });
+    for (Strings* names : {&roles.ignore, &roles.keep})
+        std::erase_if(*names, [&](const std::string& name) { return !table.find(name); });
     roles.onlyTask.clear();
     return roles;
 }

@@ -35,7 +35,8 @@ struct Experiment {
     bool asOriginal = false; ///< Report recall and the multiclass probability as AKG and SageMaker do.
     bool debug = false;
     bool learningCurves = false;
-    bool compareSplits = false; ///< Also run the split that shows how much shuffling flatters the model.
+    bool compareSplits = false;   ///< Also run the split that shows how much shuffling flatters the model.
+    std::optional<Metric> metric; ///< What the verdict goes by. If unset: accuracy, RMSE or Spearman.
 
     [[nodiscard]] bool judgesGiven() const { return !given.columns.empty(); }
     bool operator==(const Experiment&) const = default;

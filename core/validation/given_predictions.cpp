@@ -161,7 +161,7 @@ Plan planForGiven(const SharedTable& table, const Experiment& experiment) {
                          "choose ranking (⟦kind⟧).");
     if (given.areCosts) roles.kind = Kind::Ranking;
 
-    Dataset data = makeDataset(table, roles, experiment.debug);
+    Dataset data = applyRoles(table, roles, experiment.debug);
     requireScorable(data);
     append(plan.warnings, data.warnings);
     if (given.areCosts && !data.isTrialLog() && roles.direction == Direction::Unknown)

@@ -97,7 +97,7 @@ private:
         const Roles roles = rolesFromJson(JsonValue::parse(record.bytes(2)));
         Roles settled = roles;
         settled.kind = kindNames.parse(record.bytes(1));
-        Dataset data = makeDataset(m_versions.at(record.integer(0)), settled);
+        Dataset data = applyRoles(m_versions.at(record.integer(0)), settled);
         data.roles = roles;
         return known = std::make_shared<const Dataset>(std::move(data));
     }
