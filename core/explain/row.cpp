@@ -39,7 +39,7 @@ struct Test {
 
     /// The training samples of its task or, if the task was held out whole, all of them.
     [[nodiscard]] Indices peers() const {
-        const Indices trained = complementOf(fold.samples, data.size());
+        const Indices trained = fold.trained(data);
         Indices own;
         std::ranges::copy_if(trained, std::back_inserter(own), [&](std::size_t other) { return sharesTask(other); });
         return own.empty() ? trained : own;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/control.h"
+#include "core/data/folds.h"
 #include "core/models/model.h"
 #include "core/models/parameters.h"
 
@@ -9,7 +10,7 @@ namespace core {
 /// Which model to fit, and how.
 struct ModelSettings {
     std::string learner;               ///< Empty for the default that suits the data.
-    std::optional<std::size_t> rounds; ///< Boosting rounds or epochs; the learner's own number if unset.
+    std::optional<std::size_t> rounds; ///< Boosting rounds, trees or epochs; the learner's own number if unset.
     Parameters parameters;
     std::size_t at = 32; ///< The n of the top-n metrics, and AKG's plan size.
 
@@ -20,7 +21,7 @@ struct ModelSettings {
 struct Training {
     const Dataset& data;
     IndexSpan samples; ///< Ascending, and not empty.
-    /// They have passed the learner's checks, and `learner` and `rounds` are filled in.
+    /// They have passed the learner's checks, and `learner` is filled in, as is `rounds` if the learner has any.
     const ModelSettings& settings;
     std::uint64_t seed = 0;
     bool debug = false;
@@ -34,14 +35,28 @@ struct Training {
     [[nodiscard]] Numbers labels() const;
     /// A card with everything that the data and the settings tell.
     [[nodiscard]] ModelCard card() const;
+    /// Per sample, with a mean of 1, so that their scale does not matter. Empty if all weigh the same. Throws
+    /// InputError if all weigh 0.
+    [[nodiscard]] Numbers weights() const;
+    /// The given parameters, each under its main name, and the learner's defaults for the others.
+    [[nodiscard]] Parameters parameters() const;
+    /// Divides the samples into those to fit on and about `share` of them to stop early on. Throws InputError if there
+    /// are too few.
+    [[nodiscard]] Fold setAside(double share) const;
+    /// Where some of the samples are in `samples`.
+    [[nodiscard]] Indices positionsOf(IndexSpan some) const;
 };
+
+/// `validation_fraction`, the share for Training::setAside.
+[[nodiscard]] ParameterRule validationShareRule();
 
 /// One way to fit a model. Each is defined in its own file and listed in learners.cpp.
 struct Learner {
     std::string_view name;
     std::string_view description;
-    std::vector<Kind> kinds; ///< Those that it suits.
-    std::size_t defaultRounds;
+    std::vector<Kind> kinds;   ///< Those that it suits.
+    std::size_t defaultRounds; ///< 0 for a learner that has no rounds to set.
+    /// Its parameters, with their defaults.
     std::vector<ParameterRule> (*rules)(Kind kind);
     SharedModel (*fit)(const Training& training);
     /// Reads back the body that its model gave to wrapModel, and throws any std::exception if that is damaged.
@@ -49,9 +64,24 @@ struct Learner {
     SharedModel (*load)(ModelCard card, const JsonValue& body) = nullptr;
     /// Checks beyond the rules, if any: throws InputError, and returns the warnings.
     Strings (*check)(const Dataset& data, const ModelSettings& settings) = nullptr;
+    /// A generous estimate of the memory that one fit to all the data takes, which limits how many folds run at once.
+    std::size_t (*bytes)(const Dataset& data, const ModelSettings& settings) = nullptr;
+
+    [[nodiscard]] bool hasRounds() const { return defaultRounds > 0; }
 };
 
+/// The size of a dataset's features as a Matrix, for estimates of memory and work.
+struct EncodedSize {
+    std::size_t rows = 0;
+    std::size_t columns = 0;
+    std::size_t cells = 0;  ///< A sparse entry counts twice, for its index.
+    std::size_t inputs = 0; ///< The columns, if each common category had its own.
+};
+[[nodiscard]] EncodedSize encodedSizeOf(const Dataset& data);
+
 [[nodiscard]] std::span<const Learner* const> learners();
+/// Null for an unknown name, such as one in a study that a later release saved.
+[[nodiscard]] const Learner* findLearner(std::string_view name);
 /// Throws InputError for an unknown name.
 [[nodiscard]] const Learner& learnerNamed(std::string_view name);
 [[nodiscard]] const Learner& defaultLearner(const Dataset& data);

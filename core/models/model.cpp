@@ -8,6 +8,14 @@
 
 namespace core {
 
+Strings ModelCard::outputs() const {
+    if (!hasClasses(kind)) return {"prediction"};
+    Strings names;
+    for (std::size_t index = classes.size() - width(); index < classes.size(); ++index)
+        names.push_back("p_" + classes[index]);
+    return names;
+}
+
 Predictions reduceBlocks(const Predictions& perRow, IndexSpan sizes, bool sum) {
     Predictions perBlock{.width = perRow.width};
     std::size_t start = 0;

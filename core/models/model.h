@@ -21,6 +21,8 @@ struct ModelCard {
 
     /// How many numbers are predicted for a row.
     [[nodiscard]] std::size_t width() const { return kind == Kind::Multiclass ? classes.size() : 1; }
+    /// A name for each of those numbers, as predict's columns have it: "prediction", or "p_" and a class.
+    [[nodiscard]] Strings outputs() const;
 };
 
 /// A fitted model. It is immutable, and any thread may use it.

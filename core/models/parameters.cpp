@@ -50,14 +50,43 @@ Strings spellParameters(const Parameters& parameters) {
     return assignments;
 }
 
+const ParameterRule* findRule(std::span<const ParameterRule> rules, std::string_view name) {
+    for (const ParameterRule& rule : rules)
+        if (rule.name == name || std::ranges::count(rule.aliases, name) > 0) return &rule;
+    return nullptr;
+}
+
+Parameters canonicalParameters(const Parameters& given, std::span<const ParameterRule> rules) {
+    Parameters canonical;
+    for (const auto& [name, value] : given) {
+        const ParameterRule* rule = findRule(rules, name);
+        const std::string main = rule ? std::string(rule->name) : name;
+        if (main != name && (given.contains(main) || canonical.contains(main)))
+            throw InputError(fmt::format("{} and {} are two names of one parameter. Give only one.", name, main));
+        canonical[main] = value;
+    }
+    return canonical;
+}
+
+Parameters withDefaults(const Parameters& given, std::span<const ParameterRule> rules) {
+    Parameters all = canonicalParameters(given, rules);
+    for (const ParameterRule& rule : rules)
+        if (!rule.defaultValue.empty()) all.emplace(rule.name, rule.defaultValue);
+    return all;
+}
+
+std::vector<ParameterRule> replacingDefaults(std::vector<ParameterRule> rules, const Parameters& defaults) {
+    for (ParameterRule& rule : rules) rule.defaultValue = textOr(defaults, std::string(rule.name), rule.defaultValue);
+    return rules;
+}
+
 void checkParameters(const Parameters& given, const std::vector<ParameterRule>& rules, std::string_view learner) {
     const std::map<std::string_view, std::string_view> settings{
         {"n_estimators", "⟦rounds⟧"}, {"num_round", "⟦rounds⟧"}, {"num_boost_round", "⟦rounds⟧"},
         {"rounds", "⟦rounds⟧"},       {"epochs", "⟦rounds⟧"},    {"nthread", "⟦threads⟧"},
         {"n_jobs", "⟦threads⟧"},      {"random_state", "⟦seed⟧"}};
     for (const auto& [name, value] : given) {
-        const auto rule = std::ranges::find(rules, name, &ParameterRule::name);
-        if (rule != rules.end()) {
+        if (const ParameterRule* rule = findRule(rules, name)) {
             if (obeys(value, *rule)) continue;
             throw InputError(
                 fmt::format("The parameter {} cannot be {}. Give {}.", name, inQuotes(value), describe(*rule)));
@@ -66,10 +95,15 @@ void checkParameters(const Parameters& given, const std::vector<ParameterRule>& 
         if (settings.contains(name))
             throw InputError(fmt::format("{} That is a setting of its own ({}).", problem, settings.at(name)));
         Strings names;
-        for (const ParameterRule& known : rules) names.emplace_back(known.name);
+        Strings spellings;
+        for (const ParameterRule& known : rules) {
+            spellings.push_back(names.emplace_back(known.name));
+            append(spellings, known.aliases);
+        }
         throw InputError(
-            fmt::format("{}{} Its parameters are: {}.", problem, didYouMean(name, names), listed(names, 40)));
+            fmt::format("{}{} Its parameters are: {}.", problem, didYouMean(name, spellings), listed(names, 40)));
     }
+    (void)canonicalParameters(given, rules);
 }
 
 double numberOr(const Parameters& given, const std::string& name, double fallback) {

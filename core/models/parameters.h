@@ -18,7 +18,17 @@ using ParameterRule = Descriptor;
 /// The reverse.
 [[nodiscard]] Strings spellParameters(const Parameters& parameters);
 
-/// Throws InputError for a name that has no rule, or a value that breaks its rule.
+/// The rule that has this name or alias, or null.
+[[nodiscard]] const ParameterRule* findRule(std::span<const ParameterRule> rules, std::string_view name);
+/// The parameters with each alias replaced by the main name. Throws InputError if one is given under two names.
+[[nodiscard]] Parameters canonicalParameters(const Parameters& given, std::span<const ParameterRule> rules);
+/// The same, and the rules' defaults for those that are not given.
+[[nodiscard]] Parameters withDefaults(const Parameters& given, std::span<const ParameterRule> rules);
+/// The rules with other defaults for some. An empty one depends on the data.
+[[nodiscard]] std::vector<ParameterRule> replacingDefaults(std::vector<ParameterRule> rules,
+                                                           const Parameters& defaults);
+
+/// Throws InputError for a name that has no rule, a value that breaks its rule, or two names of one parameter.
 void checkParameters(const Parameters& given, const std::vector<ParameterRule>& rules, std::string_view learner);
 
 /// Of a parameter that has passed checkParameters.

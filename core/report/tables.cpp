@@ -80,8 +80,8 @@ Sheet foldsSheet(const Run& run) {
         const FoldResult& fold = *run.folds[index];
         const auto tested = double(run.data->rowsOf(fold.samples).size());
         Line line{double(fold.repeat), double(fold.fold),
-                  fold.model ? double(run.data->rows.size()) - tested : undefined, tested,
-                  fold.model ? double(fold.model->card().roundsKept) : undefined};
+                  fold.model ? double(run.data->rowsOf(fold.trained(*run.data)).size()) : undefined, tested,
+                  fold.model && fold.model->card().roundsKept > 0 ? double(fold.model->card().roundsKept) : undefined};
         for (const auto& [metric, value] : run.scores) line.emplace_back(valueOf(run.foldScores[index], metric));
         lines.push_back(std::move(line));
     }

@@ -25,7 +25,7 @@ Scores scoreValues(Kind kind, const Predictions& predicted, NumberSpan truth) {
 /// so all stand in.
 Predictions baselineFor(const Dataset& data, const FoldResult& fold) {
     const std::size_t width = fold.predictions.width;
-    const Indices trained = complementOf(fold.model ? fold.samples : IndexSpan{}, data.size());
+    const Indices trained = fold.model ? fold.trained(data) : allIndices(data.size());
     Numbers constant(width);
     for (const std::size_t sample : trained) {
         const double target = data.targets[sample];

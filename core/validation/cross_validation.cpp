@@ -53,7 +53,8 @@ std::string packFold(FoldResult fold) {
 }
 
 std::uint64_t settingsFingerprint(const Plan& plan) {
-    return Fingerprint()(serialise(plan.experiment), FOLDSIGHT_VERSION, xgboostVersion()).value();
+    constexpr std::size_t foldLayout = 2; // Of packFold.
+    return Fingerprint()(serialise(plan.experiment), FOLDSIGHT_VERSION, xgboostVersion(), foldLayout).value();
 }
 
 } // namespace
@@ -156,16 +157,9 @@ double CrossValidation::teamAccuracy(const Indices& received) const {
 }
 
 std::size_t foldBytes(const Plan& plan) {
-    const Dataset& data = *plan.data;
-    const std::optional<SparseBlock>& sparse = data.table->sparse;
-    const std::size_t rows = data.rows.size();
-    const std::size_t entries = !sparse ? 0 : sparse->absentIsZero ? rows * sparse->width : 2 * sparse->values.size();
-    const std::size_t cells = rows * data.features.size() + entries;
-    const std::size_t bins = std::min(cells, 256 * (data.features.size() + (sparse ? sparse->width : 0)));
-    // A cell is a float, its column and two bin numbers, or else two sorted copies. A row has its indices, and a
-    // gradient and a margin for each class. A bin has two sums in each node of a tree of depth 6.
-    const std::size_t perCell = textOr(plan.experiment.model.parameters, "tree_method", "hist") == "hist" ? 10 : 24;
-    return cells * perCell + rows * (96 + 24 * data.classes.size()) + bins * 16 * 64;
+    const Learner* learner = findLearner(plan.experiment.model.learner);
+    if (!learner || !learner->bytes) return 2 * sizeof(float) * encodedSizeOf(*plan.data).cells;
+    return learner->bytes(*plan.data, plan.experiment.model);
 }
 
 } // namespace core

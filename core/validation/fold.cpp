@@ -13,7 +13,7 @@ class CurveWatcher {
 public:
     CurveWatcher(const Training& training, const Indices& trained, FoldResult& result)
         : m_data(training.data),
-          m_lastRound(*training.settings.rounds),
+          m_lastRound(training.settings.rounds.value_or(0)),
           m_curve(result.curve),
           m_trained(Random(training.seed).sample(trained, curveSamples)),
           m_heldOut(Random(training.seed).sample(result.samples, curveSamples)) {}
@@ -38,7 +38,7 @@ private:
 void trainAndPredict(const Plan& plan, FoldResult& result, const Control& control) {
     const Dataset& data = *plan.data;
     const Experiment& experiment = plan.experiment;
-    const Indices trained = complementOf(result.samples, data.size());
+    const Indices trained = result.trained(data);
     Training training{data, trained, experiment.model, experiment.seed + result.repeat, experiment.debug, control};
     if (experiment.learningCurves) training.observe = CurveWatcher(training, trained, result);
     result.model = learnerNamed(experiment.model.learner).fit(training);
@@ -59,6 +59,7 @@ void trainAndPredict(const Plan& plan, FoldResult& result, const Control& contro
 SharedFold runFold(const Plan& plan, std::size_t index, const Control& control) {
     FoldResult result{index / plan.splits.folds, index % plan.splits.folds};
     result.samples = plan.splits.heldOut(result.repeat, result.fold);
+    if (!plan.splits.training.empty()) result.training = plan.splits.training[index];
     try {
         if (plan.given)
             result.predictions = *plan.given;

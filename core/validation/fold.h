@@ -15,10 +15,20 @@ struct LearningCurve {
 struct FoldResult {
     std::size_t repeat = 0;
     std::size_t fold = 0;
-    Indices samples;         ///< Held out, ascending. The model was fitted on all the others.
+    Indices samples;         ///< Held out, ascending.
     Predictions predictions; ///< One for each of them.
     LearningCurve curve;     ///< Empty unless the experiment asks for it.
     SharedModel model;       ///< Null for given predictions.
+    /// The samples that the model was fitted on, ascending. Unset if they are all but `samples`; trained() gives
+    /// either.
+    std::optional<Indices> training;
+
+    [[nodiscard]] Indices trained(const Dataset& data) const {
+        return training ? *training : complementOf(samples, data.size());
+    }
+    [[nodiscard]] std::size_t trainedCount(const Dataset& data) const {
+        return training ? training->size() : data.size() - samples.size();
+    }
 };
 using SharedFold = std::shared_ptr<const FoldResult>;
 

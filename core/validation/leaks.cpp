@@ -87,6 +87,14 @@ Strings duplicateLeaks(const Dataset& data, const Splits& splits) {
     const Indices ids = configurationIds(data);
     if (ids.back() + 1 == ids.size()) return {};
     const std::vector<std::uint32_t>& foldOf = splits.foldOf.front();
+    const auto crossesSplit = [&](IndexSpan copies) { // They are sorted by fold.
+        if (splits.training.empty()) return foldOf[copies.front()] != foldOf[copies.back()];
+        return std::ranges::any_of(copies, [&](std::size_t tested) {
+            return foldOf[tested] != Splits::neverTested && std::ranges::any_of(copies, [&](std::size_t other) {
+                       return std::ranges::binary_search(splits.training[foldOf[tested]], other);
+                   });
+        });
+    };
     Indices leaked;
     for (Indices& alike : positionsByKey(ids)) {
         std::ranges::sort(alike, {},
@@ -94,7 +102,7 @@ Strings duplicateLeaks(const Dataset& data, const Splits& splits) {
         for (auto first = alike.begin(); first != alike.end();) {
             const auto end = std::find_if(
                 first, alike.end(), [&](std::size_t sample) { return data.targets[sample] != data.targets[*first]; });
-            if (foldOf[*first] != foldOf[*(end - 1)]) append(leaked, data.rowsOf(IndexSpan(first, end)));
+            if (crossesSplit(IndexSpan(first, end))) append(leaked, data.rowsOf(IndexSpan(first, end)));
             first = end;
         }
     }

@@ -79,9 +79,13 @@ std::string Run::describeSplit() const {
 }
 
 double Run::testToTrain() const {
-    double heldOut = 0;
-    for (const SharedFold& fold : folds) heldOut += double(fold->samples.size()) / double(folds.size());
-    return heldOut / (double(data->size()) - heldOut);
+    std::size_t heldOut = 0;
+    std::size_t trained = 0;
+    for (const SharedFold& fold : folds) {
+        heldOut += fold->samples.size();
+        trained += fold->trainedCount(*data);
+    }
+    return double(heldOut) / double(trained);
 }
 
 double valueOf(const Scores& scores, Metric metric) {

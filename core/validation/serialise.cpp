@@ -68,14 +68,16 @@ Experiment parseExperiment(std::string_view text) {
 std::string serialise(const FoldResult& fold) {
     return pack(fold.repeat, fold.fold, fold.samples, fold.predictions.width, fold.predictions.values,
                 fold.curve.rounds, fold.curve.training, fold.curve.heldOut,
-                fold.model ? fold.model->serialise() : std::string());
+                fold.model ? fold.model->serialise() : std::string(), fold.training.value_or(Indices{}));
 }
 
 SharedFold parseFold(std::string_view bytes) {
     FoldResult fold;
     std::string model;
+    Indices training;
     unpack(bytes, fold.repeat, fold.fold, fold.samples, fold.predictions.width, fold.predictions.values,
-           fold.curve.rounds, fold.curve.training, fold.curve.heldOut, model);
+           fold.curve.rounds, fold.curve.training, fold.curve.heldOut, model, training);
+    if (!training.empty()) fold.training = std::move(training);
     if (!model.empty()) fold.model = parseModel(model, fmt::format("fold {}", fold.fold));
     return std::make_shared<const FoldResult>(std::move(fold));
 }

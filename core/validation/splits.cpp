@@ -1,8 +1,5 @@
 #include "core/validation/splits.h"
 
-#include "core/base/random.h"
-#include "core/data/speeds.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -10,162 +7,175 @@
 namespace core {
 namespace {
 
-using Assignment = std::vector<std::uint32_t>;
-/// Sets of samples that stay in one fold, in order of first occurrence.
-using Units = std::vector<Indices>;
-
 constexpr std::size_t mostRepeats = 1000;
 
-Indices configurationsOf(const Dataset& data) {
-    return data.isTrialLog() ? configurationIds(data) : allIndices(data.size());
-}
+/// Cuts some samples of a dataset into folds.
+class Splitter {
+public:
+    Splitter(const Dataset& data, IndexSpan samples, const Experiment& experiment, Strings& warnings)
+        : m_data(data),
+          m_samples(samples),
+          m_experiment(experiment),
+          m_warnings(warnings),
+          m_splits{experiment.split, experiment.folds} {}
 
-/// The groups, joined wherever identical configurations lie in two of them.
-Units groupUnits(const Dataset& data) {
-    Indices parent = allIndices(data.groups.names.size());
-    const auto rootOf = [&](std::size_t group) {
-        while (parent[group] != group) group = parent[group] = parent[parent[group]];
-        return group;
-    };
-    if (data.isTrialLog())
-        for (const Indices& same : positionsByKey(configurationIds(data)))
-            for (const std::size_t sample : same)
-                parent[rootOf(data.groups.of[sample])] = rootOf(data.groups.of[same[0]]);
-    Indices roots = data.groups.of;
-    for (std::size_t& group : roots) group = rootOf(group);
-    return positionsByKey(roots);
-}
-
-void requireEnough(const Dataset& data, std::size_t folds, std::size_t units, std::string_view noun) {
-    if (folds <= units) return;
-    throw InputError(data.table->location(),
-                     fmt::format("{} need at least as many {}s, and it has {}.{}", counted(folds, "fold"), noun, units,
-                                 units < 2 ? " Add more data." : fmt::format(" Choose at most {} (⟦folds⟧).", units)));
-}
-
-void checkClassSizes(const Dataset& data, std::size_t folds, Strings& warnings) {
-    Indices sizes(data.classes.size());
-    for (const double target : data.targets) ++sizes[static_cast<std::size_t>(target)];
-    if (const std::size_t largest = std::ranges::max(sizes); largest < folds)
-        throw InputError(data.table->location(data.targetName()),
-                         fmt::format("its largest class has {}, too few for {} folds. Choose fewer (⟦folds⟧), another "
-                                     "target (⟦target⟧) or regression (⟦kind⟧).",
-                                     counted(largest, "row"), folds));
-    Strings small;
-    for (std::size_t index = 0; index < sizes.size(); ++index)
-        if (sizes[index] > 1 && sizes[index] < folds) small.push_back(inQuotes(data.classes[index]));
-    if (!small.empty())
-        warnings.push_back(
-            fmt::format("Some folds test no row of {}, as there are fewer than {}.", listed(small), folds));
-}
-
-/// Deals the units out in turn, one class or task after another, so that any two folds differ by at most one of each.
-Assignment dealShuffled(const Dataset& data, const Indices& unitOf, std::size_t folds, Random random) {
-    Indices strata(std::ranges::max(unitOf) + 1);
-    for (std::size_t sample = 0; sample < data.size(); ++sample) {
-        if (hasClasses(data.kind)) strata[unitOf[sample]] = static_cast<std::size_t>(data.targets[sample]);
-        if (data.kind == Kind::Ranking) strata[unitOf[sample]] = data.tasks.of[sample];
+    Splits split() {
+        if (m_data.givenFolds.isSet()) {
+            takeFromColumn();
+        } else {
+            if (!m_splits.split) m_splits.split = suitableSplit();
+            if (m_splits.split == Split::Later)
+                holdOutLater();
+            else if (m_splits.split == Split::Shuffled)
+                shuffle();
+            else
+                balance();
+        }
+        if (m_data.groups.isSet()) warnOfCuts(unitsOf(m_data.groups), "group");
+        if (m_samples.size() < m_data.size()) listTraining();
+        return std::move(m_splits);
     }
-    Assignment foldOfUnit(strata.size());
-    std::size_t dealt = 0;
-    for (Indices& units : positionsByKey(strata)) {
-        random.shuffle(units);
-        for (const std::size_t unit : units) foldOfUnit[unit] = dealt++ % folds;
+
+private:
+    [[nodiscard]] Units unitsOf(const Partition& partition) const {
+        if (!partition.isSet()) return {};
+        Units units = positionsByKey(gather(partition.of, m_samples));
+        for (Indices& unit : units) unit = gather(m_samples, unit);
+        return units;
     }
-    return gather(foldOfUnit, unitOf);
-}
 
-/// Gives each unit, in random order, to the fold that is smallest so far.
-Assignment dealBalanced(const Dataset& data, const Units& units, std::size_t folds, Random random) {
-    Indices order = allIndices(units.size());
-    random.shuffle(order);
-    Assignment foldOf(data.size());
-    Indices sizes(folds);
-    for (const std::size_t unit : order) {
-        const auto smallest = std::ranges::min_element(sizes);
-        *smallest += units[unit].size();
-        for (const std::size_t sample : units[unit]) foldOf[sample] = smallest - sizes.begin();
+    /// Takes the samples that each fold tests.
+    void addRepeat(const std::vector<Indices>& tests) {
+        m_splits.folds = tests.size();
+        auto& foldOf = m_splits.foldOf.emplace_back(m_data.size(), Splits::neverTested);
+        for (std::size_t fold = 0; fold < tests.size(); ++fold)
+            for (const std::size_t sample : tests[fold]) foldOf[sample] = fold;
     }
-    return foldOf;
-}
 
-Assignment holdOutLater(const Dataset& data) {
-    const Units units = positionsByKey(configurationsOf(data));
-    Indices taskOfUnit;
-    taskOfUnit.reserve(units.size());
-    for (const Indices& unit : units) taskOfUnit.push_back(data.tasks.isSet() ? data.tasks.of[unit.front()] : 0);
-    Assignment foldOf(data.size(), Splits::neverTested);
-    for (const Indices& task : positionsByKey(taskOfUnit))
-        for (std::size_t at = task.size() * 7 / 10; at < task.size(); ++at)
-            for (const std::size_t sample : units[task[at]]) foldOf[sample] = 0;
-    if (std::ranges::count(foldOf, Splits::neverTested) == 0)
-        throw InputError(data.table->location(), "the later split leaves nothing to train on. Add more rows.");
-    return foldOf;
-}
+    void listTraining() {
+        for (const auto& foldOf : m_splits.foldOf)
+            for (std::size_t fold = 0; fold < m_splits.folds; ++fold)
+                std::ranges::copy_if(m_samples, std::back_inserter(m_splits.training.emplace_back()),
+                                     [&](std::size_t sample) { return foldOf[sample] != fold; });
+    }
 
-/// Folds are numbered in the sorted order of their names, numbers as numbers.
-Assignment takeFromColumn(const Dataset& data) {
-    const Strings& names = data.givenFolds.names;
-    if (names.size() < 2)
-        throw InputError(data.table->location(data.roles.foldColumn),
-                         "every row is in one fold. Give the column at least two different values.");
-    Indices order = allIndices(names.size());
-    std::ranges::sort(order, {}, [&](std::size_t index) {
-        const double number = parsePlainNumber(names[index]).value_or(infinity);
-        return std::pair(std::isnan(number) ? infinity : number, names[index]);
-    });
-    Assignment numberOf(names.size());
-    for (std::size_t fold = 0; fold < order.size(); ++fold) numberOf[order[fold]] = fold;
-    return gather(numberOf, data.givenFolds.of);
-}
+    Split suitableSplit() {
+        if (m_data.groups.isSet()) return Split::Grouped;
+        const Units tasks = unitsOf(m_data.tasks);
+        if (m_data.kind != Kind::Ranking || tasks.size() < 2) return Split::Shuffled;
+        const std::size_t largest = std::ranges::max(tasks, {}, &Indices::size).size();
+        if (largest < smallestScoredGroup || largest / m_splits.folds >= smallestScoredGroup) return Split::Shuffled;
+        m_warnings.emplace_back(
+            "The tasks are too small to cut into folds, so whole tasks are held out (⟦split by-task⟧).");
+        return Split::ByTask;
+    }
 
-Split suitableSplit(const Dataset& data, std::size_t folds, Strings& warnings) {
-    if (data.groups.isSet()) return Split::Grouped;
-    if (data.kind != Kind::Ranking || data.tasks.names.size() < 2) return Split::Shuffled;
-    const std::size_t largest = std::ranges::max(positionsByKey(data.tasks.of), {}, &Indices::size).size();
-    if (largest < smallestScoredGroup || largest / folds >= smallestScoredGroup) return Split::Shuffled;
-    warnings.emplace_back("The tasks are too small to cut into folds, so whole tasks are held out (⟦split by-task⟧).");
-    return Split::ByTask;
-}
+    /// Folds are numbered in the sorted order of their names, numbers as numbers.
+    void takeFromColumn() {
+        if (m_splits.split)
+            throw InputError("Choose a split (⟦split⟧) or a column of folds (⟦fold-column⟧), not both.");
+        Units tests = unitsOf(m_data.givenFolds);
+        if (tests.size() < 2)
+            throw InputError(m_data.table->location(m_data.roles.foldColumn),
+                             "every row is in one fold. Give the column at least two different values.");
+        std::ranges::sort(tests, {}, [&](const Indices& test) {
+            const std::string& name = m_data.givenFolds.names[m_data.givenFolds.of[test.front()]];
+            const double number = parsePlainNumber(name).value_or(infinity);
+            return std::pair(std::isnan(number) ? infinity : number, name);
+        });
+        for (std::size_t repeat = 0; repeat < m_experiment.repeats; ++repeat) addRepeat(tests);
+        if (m_experiment.repeats > 1)
+            m_warnings.emplace_back("Every repeat has the column's folds; only the model's seed differs.");
+        if (m_data.isTrialLog()) warnOfCuts(configurationUnits(m_data, m_samples), "repeated configuration");
+    }
 
-Units taskUnits(const Dataset& data, std::size_t& folds, Strings& warnings) {
-    const std::size_t tasks = data.tasks.names.size();
-    if (tasks < 2)
-        throw InputError(data.table->location(), "the by-task split needs at least two tasks. Name their column "
-                                                 "(⟦task-column⟧), add more logs, or choose another split (⟦split⟧).");
-    if (tasks < folds) warnings.push_back(fmt::format("There are only {} tasks, so there are {} folds.", tasks, tasks));
-    folds = std::min(folds, tasks);
-    return positionsByKey(data.tasks.of);
-}
+    void holdOutLater() {
+        const Units units = configurationUnits(m_data, m_samples);
+        Indices taskOfUnit;
+        for (const Indices& unit : units)
+            taskOfUnit.push_back(m_data.tasks.isSet() ? m_data.tasks.of[unit.front()] : 0);
+        Indices later;
+        for (const Indices& task : positionsByKey(taskOfUnit))
+            for (std::size_t at = task.size() * 7 / 10; at < task.size(); ++at) append(later, units[task[at]]);
+        if (later.size() == m_samples.size())
+            throw InputError(m_data.table->location(), "the later split leaves nothing to train on. Add more rows.");
+        addRepeat({later});
+        if (m_experiment.repeats > 1) m_warnings.emplace_back("The later split tests once, so there is one repeat.");
+    }
 
-void shuffleFolds(const Dataset& data, const Experiment& experiment, Splits& splits, Strings& warnings) {
-    const Indices unitOf = configurationsOf(data);
-    requireEnough(data, splits.folds, std::ranges::max(unitOf) + 1,
-                  data.isTrialLog()  ? "distinct configuration"
-                  : data.hasBlocks() ? "block"
-                                     : "row");
-    if (hasClasses(data.kind)) checkClassSizes(data, splits.folds, warnings);
-    for (std::size_t repeat = 0; repeat < experiment.repeats; ++repeat)
-        splits.foldOf.push_back(dealShuffled(data, unitOf, splits.folds, Random(experiment.seed, {repeat})));
-}
+    void shuffle() {
+        const Units units = configurationUnits(m_data, m_samples);
+        requireEnough(units, m_data.isTrialLog() ? "distinct configuration" : m_data.hasBlocks() ? "block" : "row");
+        if (hasClasses(m_data.kind)) checkClassSizes();
+        for (std::size_t repeat = 0; repeat < m_experiment.repeats; ++repeat)
+            addRepeat(dealStratified(m_data, units, m_splits.folds, Random(m_experiment.seed, {repeat})));
+    }
 
-void balanceFolds(const Dataset& data, const Experiment& experiment, Splits& splits, Strings& warnings) {
-    const bool grouped = splits.split == Split::Grouped;
-    if (grouped && !data.groups.isSet()) throw InputError("The grouped split needs a column of groups (⟦group⟧).");
-    const Units units = grouped ? groupUnits(data) : taskUnits(data, splits.folds, warnings);
-    requireEnough(data, splits.folds, units.size(), "group");
-    for (std::size_t repeat = 0; repeat < experiment.repeats; ++repeat)
-        splits.foldOf.push_back(dealBalanced(data, units, splits.folds, Random(experiment.seed, {repeat})));
-}
+    void balance() {
+        const bool grouped = m_splits.split == Split::Grouped;
+        if (grouped && !m_data.groups.isSet())
+            throw InputError("The grouped split needs a column of groups (⟦group⟧).");
+        const Units units = grouped ? groupUnits(m_data, m_samples) : taskUnits();
+        requireEnough(units, "group");
+        for (std::size_t repeat = 0; repeat < m_experiment.repeats; ++repeat)
+            addRepeat(dealBalanced(units, m_splits.folds, Random(m_experiment.seed, {repeat})));
+    }
 
-void warnOfCuts(const Indices& keys, const Assignment& foldOf, std::string_view noun, Strings& warnings) {
-    const std::size_t cut = std::ranges::count_if(positionsByKey(keys), [&](const Indices& samples) {
-        return std::ranges::any_of(samples, [&](std::size_t sample) { return foldOf[sample] != foldOf[samples[0]]; });
-    });
-    if (cut > 0)
-        warnings.push_back(
-            fmt::format("These folds put {} on both sides of a split, which flatters the model.", counted(cut, noun)));
-}
+    /// Also lowers the number of folds to that of the tasks.
+    Units taskUnits() {
+        Units tasks = unitsOf(m_data.tasks);
+        if (tasks.size() < 2)
+            throw InputError(m_data.table->location(),
+                             "the by-task split needs at least two tasks. Name their column (⟦task-column⟧), add more "
+                             "logs, or choose another split (⟦split⟧).");
+        if (tasks.size() < m_splits.folds)
+            m_warnings.push_back(fmt::format("There are only {0} tasks, so there are {0} folds.", tasks.size()));
+        m_splits.folds = std::min(m_splits.folds, tasks.size());
+        return tasks;
+    }
+
+    void requireEnough(const Units& units, std::string_view noun) const {
+        if (m_splits.folds <= units.size()) return;
+        const std::string remedy =
+            units.size() < 2 ? "Add more data." : fmt::format("Choose at most {} (⟦folds⟧).", units.size());
+        throw InputError(m_data.table->location(),
+                         fmt::format("{} need at least as many {}s, and it has {}. {}", counted(m_splits.folds, "fold"),
+                                     noun, units.size(), remedy));
+    }
+
+    void checkClassSizes() {
+        const std::size_t folds = m_splits.folds;
+        Indices sizes(m_data.classes.size());
+        for (const std::size_t sample : m_samples) ++sizes[static_cast<std::size_t>(m_data.targets[sample])];
+        if (const std::size_t largest = std::ranges::max(sizes); largest < folds)
+            throw InputError(m_data.table->location(m_data.targetName()),
+                             fmt::format("its largest class has {}, too few for {} folds. Choose fewer (⟦folds⟧), "
+                                         "another target (⟦target⟧) or regression (⟦kind⟧).",
+                                         counted(largest, "row"), folds));
+        Strings small;
+        for (std::size_t index = 0; index < sizes.size(); ++index)
+            if (sizes[index] > 1 && sizes[index] < folds) small.push_back(inQuotes(m_data.classes[index]));
+        if (!small.empty())
+            m_warnings.push_back(
+                fmt::format("Some folds test no row of {}, as there are fewer than {}.", listed(small), folds));
+    }
+
+    void warnOfCuts(const Units& units, std::string_view noun) {
+        const auto& foldOf = m_splits.foldOf.front();
+        const std::size_t cut = std::ranges::count_if(units, [&](const Indices& unit) {
+            return std::ranges::any_of(unit, [&](std::size_t sample) { return foldOf[sample] != foldOf[unit[0]]; });
+        });
+        if (cut > 0)
+            m_warnings.push_back(fmt::format("These folds put {} on both sides of a split, which flatters the model.",
+                                             counted(cut, noun)));
+    }
+
+    const Dataset& m_data;
+    IndexSpan m_samples;
+    const Experiment& m_experiment;
+    Strings& m_warnings;
+    Splits m_splits;
+};
 
 } // namespace
 
@@ -176,6 +186,12 @@ Indices Splits::heldOut(std::size_t repeat, std::size_t fold) const {
     return samples;
 }
 
+Fold Splits::foldAt(std::size_t repeat, std::size_t fold) const {
+    Indices test = heldOut(repeat, fold);
+    return {training.empty() ? complementOf(test, foldOf[repeat].size()) : training[repeat * folds + fold],
+            std::move(test)};
+}
+
 Indices complementOf(IndexSpan samples, std::size_t count) {
     Indices others;
     others.reserve(count - samples.size());
@@ -184,31 +200,14 @@ Indices complementOf(IndexSpan samples, std::size_t count) {
 }
 
 Splits makeSplits(const Dataset& data, const Experiment& experiment, Strings& warnings) {
+    return makeSplits(data, allIndices(data.size()), experiment, warnings);
+}
+
+Splits makeSplits(const Dataset& data, IndexSpan samples, const Experiment& experiment, Strings& warnings) {
     if (experiment.folds < 2) throw InputError("Cross-validation needs at least two folds (⟦folds⟧).");
     if (experiment.repeats < 1 || experiment.repeats > mostRepeats)
         throw InputError(fmt::format("Choose from 1 to {} (⟦repeats⟧).", counted(mostRepeats, "repeat")));
-
-    Splits splits{experiment.split, experiment.folds};
-    if (data.givenFolds.isSet()) {
-        if (splits.split) throw InputError("Choose a split (⟦split⟧) or a column of folds (⟦fold-column⟧), not both.");
-        splits.folds = data.givenFolds.names.size();
-        splits.foldOf.assign(experiment.repeats, takeFromColumn(data));
-        if (experiment.repeats > 1)
-            warnings.emplace_back("Every repeat has the column's folds; only the model's seed differs.");
-        if (data.isTrialLog()) warnOfCuts(configurationIds(data), splits.foldOf[0], "repeated configuration", warnings);
-    } else {
-        if (!splits.split) splits.split = suitableSplit(data, splits.folds, warnings);
-        if (splits.split == Split::Later) {
-            splits = {Split::Later, 1, {holdOutLater(data)}};
-            if (experiment.repeats > 1) warnings.emplace_back("The later split tests once, so there is one repeat.");
-        } else if (splits.split == Split::Shuffled) {
-            shuffleFolds(data, experiment, splits, warnings);
-        } else {
-            balanceFolds(data, experiment, splits, warnings);
-        }
-    }
-    warnOfCuts(data.groups.of, splits.foldOf[0], "group", warnings);
-    return splits;
+    return Splitter(data, samples, experiment, warnings).split();
 }
 
 } // namespace core

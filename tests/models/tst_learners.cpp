@@ -64,11 +64,13 @@ Case currentCase(std::size_t rounds = 6) {
     return caseFor(learnerNamed(learner.toStdString()), Kind(kind), rounds);
 }
 
-/// Whether the bytes were refused. What loads must predict, or refuse the table.
+/// Whether the bytes were refused. What loads must give every row its outputs, or refuse the table.
 bool isRefused(const std::string& bytes, const Table& table) {
     try {
         const SharedModel model = parseModel(bytes, "damaged.json");
-        return predictAll(*model, table).size() != table.rows() * model->card().width();
+        if (predictAll(*model, table).size() != table.rows() * model->card().outputs().size())
+            QTest::qFail("A damaged model loaded, and gave the wrong number of predictions.", __FILE__, __LINE__);
+        return false;
     } catch (const InputError&) {
         return true;
     }
@@ -189,6 +191,19 @@ private slots:
         std::stop_source source;
         QVERIFY_THROWS_EXCEPTION(Cancelled,
                                  (void)given.fit({source.get_token(), [&](double) { source.request_stop(); }}));
+    }
+
+    void defaultsAreThoseThatTheRulesGive_data() { addEveryLearner(); }
+    void defaultsAreThoseThatTheRulesGive() {
+        Case given = currentCase(2);
+        const Numbers expected = predictAll(*given.fit(), *given.data->table);
+        for (const ParameterRule& rule : learnerNamed(given.settings.learner).rules(given.data->kind)) {
+            QVERIFY2(!rule.help.empty(), std::string(rule.name).c_str());
+            if (!rule.defaultValue.empty() && rule.name != "validation_fraction")
+                given.settings.parameters[rule.aliases.empty() ? std::string(rule.name) : rule.aliases.back()] =
+                    rule.defaultValue;
+        }
+        QCOMPARE(predictAll(*given.fit(), *given.data->table), expected);
     }
 
     void oneSampleIsEnough_data() { addEveryLearner(); }

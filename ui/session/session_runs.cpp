@@ -125,8 +125,8 @@ void Session::showLessonOutcome(const core::LessonOutcome& outcome) {
 void Session::showRun(std::size_t index) {
     current().currentRun = index;
     core::Experiment experiment = source().runs.at(index).run->experiment;
-    if (experiment.model.rounds &&
-        experiment.model.rounds == core::learnerNamed(experiment.model.learner).defaultRounds)
+    if (const core::Learner* learner = core::findLearner(experiment.model.learner);
+        learner && experiment.model.rounds == learner->defaultRounds)
         experiment.model.rounds.reset(); // So that another model gets its own number.
     setExperiment(experiment);
     emit runsChanged();

@@ -149,9 +149,10 @@ private:
     void loadModel(const Source& source) {
         const core::Experiment& experiment = source.experiment;
         const core::Kind kind = source.dataset ? source.dataset->kind : core::Kind::Regression;
-        const core::Learner& own = !experiment.model.learner.empty() ? core::learnerNamed(experiment.model.learner)
-                                   : source.dataset                  ? core::defaultLearner(*source.dataset)
-                                                                     : core::learnerNamed("xgboost");
+        const core::Learner* named = core::findLearner(experiment.model.learner);
+        const core::Learner& own = named            ? *named
+                                   : source.dataset ? core::defaultLearner(*source.dataset)
+                                                    : core::learnerNamed("xgboost");
         QStringList names;
         core::Strings descriptions;
         for (const core::Learner* learner : core::learners()) {

@@ -14,7 +14,6 @@
 namespace core {
 namespace {
 
-constexpr double defaultKernelShare = 0.5;
 constexpr std::size_t mostKernelTrials = 1000;
 constexpr std::size_t fastestKernelTrials = 300;
 constexpr std::size_t fewestTrialsForOwnKernel = 100;
@@ -33,11 +32,12 @@ struct Trials {
         const Dataset& data = training.data;
         encoded = features.encode(*data.table, data.rowsOf(training.samples), training.control.quiet());
         const Numbers labels = training.labels();
+        const Numbers given = training.weights();
         for (std::size_t position = 0; position < labels.size(); ++position) {
             const std::size_t sample = training.samples[position];
             const std::size_t end = speeds.size() + data.rowsOf(sample).size();
             speeds.resize(end, labels[position]);
-            weights.resize(end, data.weights.empty() ? 1 : data.weights[sample]);
+            weights.resize(end, given.empty() ? 1 : given[position]);
             failed.resize(end, std::isnan(data.targets[sample]) ? 1 : 0);
         }
         for (std::size_t row = 0; row < failed.size(); ++row)
@@ -162,8 +162,7 @@ private:
 
 Booster fitSpeeds(const Training& training, const Trials& trials, const std::shared_ptr<const CostParts>& parts,
                   const Control& control) {
-    const Parameters parameters{{"max_depth", "8"}, {"eta", "0.06"}, {"subsample", "0.8"}, {"colsample_bynode", "0.5"}};
-    Recipe recipe{treeParameters(parameters, training.settings.parameters, training.seed), *training.settings.rounds};
+    Recipe recipe{treeParameters({}, training.parameters(), training.seed), *training.settings.rounds};
     recipe.debug = training.debug;
     RecentViews views(*parts, *training.data.table);
     if (training.observe)
@@ -180,7 +179,7 @@ SharedModel fit(const Training& training) {
     const Control& control = training.control;
     auto parts =
         std::make_shared<CostParts>(CostParts{CostFeatures::fit(training.data, training.samples, control.quiet())});
-    parts->kernelShare = numberOr(training.settings.parameters, "kernel_share", defaultKernelShare);
+    parts->kernelShare = numberOr(training.parameters(), "kernel_share", 0);
     const Trials trials(training, parts->features);
     if (training.debug)
         checkDerived(trials.encoded.matrix, parts->features.names(), *training.data.table,
@@ -192,10 +191,23 @@ SharedModel fit(const Training& training) {
 }
 
 std::vector<ParameterRule> rules(Kind /*kind*/) {
-    std::vector<ParameterRule> all = treeRules();
+    std::vector<ParameterRule> all =
+        treeRules({{"max_depth", "8"}, {"eta", "0.06"}, {"subsample", "0.8"}, {"colsample_bynode", "0.5"}});
     std::erase_if(all, [](const ParameterRule& rule) { return rule.name == "tree_method"; });
-    all.push_back({"kernel_share", ParameterRule::Type::Real, 0, 1});
+    all.push_back({"kernel_share",
+                   ParameterRule::Type::Real,
+                   0,
+                   1,
+                   {},
+                   "0.5",
+                   "The weight of the Gaussian process beside the trees; 0 fits none"});
     return all;
+}
+
+/// Derived features are several times the knobs, and a kernel holds a few square matrices.
+std::size_t costBytes(const Dataset& data, const ModelSettings& settings) {
+    const std::size_t trials = std::min(data.size(), mostKernelTrials);
+    return 4 * treeBytes(data, settings) + 4 * sizeof(double) * trials * trials;
 }
 
 } // namespace
@@ -207,6 +219,7 @@ extern const Learner costLearner{.name = "cost",
                                  .rules = rules,
                                  .fit = fit,
                                  .load = CostModel::load,
-                                 .check = checkTrees};
+                                 .check = checkTrees,
+                                 .bytes = costBytes};
 
 } // namespace core

@@ -48,41 +48,38 @@ Indices imageOf(const Parameters& parameters) {
 
 std::vector<ParameterRule> mlpRules(Kind /*kind*/) {
     using enum ParameterRule::Type;
-    return {{"layers", Text},
-            {.name = "activation", .type = Word, .words = activationNames.all()},
-            {"dropout", Real, 0, 0.95},
-            {.name = "optimizer", .type = Word, .words = methodNames.all()},
-            {"learning_rate", Real, 1e-12},
-            {.name = "schedule", .type = Word, .words = {"cosine", "constant"}},
-            {"momentum", Real, 0, 0.999},
-            {"weight_decay"},
-            {"batch_size", Whole, 1},
-            {.name = "scaling", .type = Word, .words = {"standard", "log"}},
-            {.name = "fault", .type = Word, .words = faultNames.all()}};
+    // clang-format off
+    return {
+        {"layers", Text, 0, 0, {}, "128,64", "The sizes of the hidden dense layers, or none"},
+        {"activation", Word, 0, 0, activationNames.all(), "relu", "What follows each hidden layer"},
+        {"dropout", Real, 0, 0.95, {}, "0.1", "The share of the units that are left out in training"},
+        {"optimizer", Word, 0, 0, methodNames.all(), "adam", "How the weights follow their gradients"},
+        {"learning_rate", Real, 1e-12, infinity, {}, "", "The size of a step: 0.003 with adam, and 0.01 with sgd"},
+        {"schedule", Word, 0, 0, {"cosine", "constant"}, "cosine", "Whether the rate falls to 0 along half a cosine"},
+        {"momentum", Real, 0, 0.999, {}, "0.9", "How much of the earlier gradients each step keeps"},
+        {"weight_decay", Real, 0, infinity, {}, "0.01", "How fast the weights shrink towards 0"},
+        {"batch_size", Whole, 1, infinity, {}, "32", "The rows of each step"},
+        {"scaling", Word, 0, 0, {"standard", "log"}, "", "log first takes each feature's logarithm, as is usual on trial logs"},
+        {"fault", Word, 0, 0, faultNames.all(), "none", "A deliberate mistake, for debug mode to find"},
+    };
+    // clang-format on
 }
 
 std::vector<ParameterRule> cnnRules(Kind kind) {
     using enum ParameterRule::Type;
-    std::vector<ParameterRule> rules = mlpRules(kind);
-    rules.insert(rules.begin(), {{"image", Text},
-                                 {"filters", Text},
-                                 {"kernel", Whole, 1, 15},
-                                 {.name = "pooling", .type = Word, .words = poolingNames.all()}});
+    std::vector<ParameterRule> rules{
+        {"image", Text, 0, 0, {}, "", "The images' height and width, such as 8x8, or channels too, such as 32x32x3"},
+        {"filters", Text, 0, 0, {}, "16,32", "The number of filters in each convolution"},
+        {"kernel", Whole, 1, 15, {}, "3", "A filter's height and width"},
+        {"pooling", Word, 0, 0, poolingNames.all(), "max", "How 2 × 2 values become one after each convolution"}};
+    append(rules, replacingDefaults(mlpRules(kind), {{"layers", "64"}}));
     return rules;
 }
 
-Parameters withDefaults(Parameters given, std::string_view learner) {
-    if (learner == "cnn") given.insert({{"filters", "16,32"}, {"kernel", "3"}, {"pooling", "max"}, {"layers", "64"}});
-    given.insert({{"layers", "128,64"},
-                  {"activation", "relu"},
-                  {"dropout", "0.1"},
-                  {"optimizer", "adam"},
-                  {"schedule", "cosine"},
-                  {"momentum", "0.9"},
-                  {"weight_decay", "0.01"},
-                  {"batch_size", "32"}});
-    given.emplace("learning_rate", given.at("optimizer") == "sgd" ? "0.01" : "0.003");
-    return given;
+Parameters networkParameters(const Parameters& given, std::string_view learner) {
+    Parameters all = withDefaults(given, (learner == "cnn" ? cnnRules : mlpRules)(Kind::Regression));
+    all.emplace("learning_rate", all.at("optimizer") == "sgd" ? "0.01" : "0.003");
+    return all;
 }
 
 Architecture architectureOf(const Parameters& parameters) {

@@ -43,10 +43,11 @@ struct OptimizerSettings {
 [[nodiscard]] std::vector<ParameterRule> mlpRules(Kind kind);
 [[nodiscard]] std::vector<ParameterRule> cnnRules(Kind kind);
 
-/// The given parameters, and the learner's defaults for the others.
-[[nodiscard]] Parameters withDefaults(Parameters given, std::string_view learner);
+/// The given parameters, and the defaults of mlp or cnn for the others.
+[[nodiscard]] Parameters networkParameters(const Parameters& given, std::string_view learner);
 
-/// These take what withDefaults gives, once it has passed the rules. They throw InputError for a bad list of sizes.
+/// These take what networkParameters gives, once it has passed the rules. They throw InputError for a bad list of
+/// sizes.
 [[nodiscard]] Architecture architectureOf(const Parameters& parameters);
 [[nodiscard]] OptimizerSettings optimizerSettingsOf(const Parameters& parameters);
 

@@ -6,8 +6,9 @@
 #include "core/models/networks/network_model.h"
 #include "core/models/networks/optimizer.h"
 
-#ifdef __SSE__
 #include <fmt/core.h>
+
+#ifdef __SSE__
 #include <xmmintrin.h>
 #endif
 
@@ -62,7 +63,7 @@ Examples examplesOf(const Training& training) {
 }
 
 NetworkState untrained(const Training& training, const Examples& examples) {
-    Parameters parameters = withDefaults(training.settings.parameters, training.settings.learner);
+    Parameters parameters = networkParameters(training.settings.parameters, training.settings.learner);
     // Knobs are mostly sizes, whose ratios matter more than their differences.
     parameters.emplace("scaling", training.data.isTrialLog() ? "log" : "standard");
     auto inputs = std::make_shared<const Inputs>(training.data, examples.rows, parameters.at("scaling") == "log",

@@ -43,16 +43,6 @@ Indices commonest(const Indices& counts) {
 
 } // namespace
 
-void ScaleFitter::add(double value) {
-    const double step = value - m_mean;
-    m_mean += step / double(++m_count);
-    m_squares += step * (value - m_mean);
-}
-
-Scale ScaleFitter::scale() const {
-    return {m_mean, m_count == 0 ? 0 : std::sqrt(m_squares / double(m_count))};
-}
-
 inline double Inputs::Input::of(float feature) const {
     if (std::isnan(feature)) return 0;
     if (type == Type::Value) return std::clamp(scale.standardise(feature), -farthest, farthest);

@@ -1,32 +1,10 @@
 #pragma once
 
 #include "core/models/encoder.h"
+#include "core/models/scale.h"
 #include "core/tensor/tensor.h"
 
 namespace core::networks {
-
-/// A mean and a standard deviation.
-struct Scale {
-    double centre = 0;
-    double spread = 0;
-
-    /// With no spread, everything is 0.
-    [[nodiscard]] double standardise(double value) const { return spread > 0 ? (value - centre) / spread : 0; }
-    [[nodiscard]] double restore(double standard) const { return centre + spread * standard; }
-};
-
-/// Takes values one at a time. Equal values give a spread of exactly 0.
-class ScaleFitter {
-public:
-    void add(double value);
-    [[nodiscard]] std::size_t count() const { return m_count; }
-    [[nodiscard]] Scale scale() const;
-
-private:
-    std::size_t m_count = 0;
-    double m_mean = 0;
-    double m_squares = 0;
-};
 
 /// Turns rows of a table into a network's inputs. A feature that varies gives its standardised value, with the mean
 /// for a missing one; one that is sometimes missing, whether it is present; and a category, whether it is the row's.

@@ -5,13 +5,15 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 namespace core {
 namespace {
 
 using namespace networks;
 
 Architecture architectureFor(const ModelSettings& settings) {
-    return architectureOf(withDefaults(settings.parameters, settings.learner));
+    return architectureOf(networkParameters(settings.parameters, settings.learner));
 }
 
 Strings checkMlp(const Dataset& /*data*/, const ModelSettings& settings) {
@@ -40,6 +42,17 @@ Strings checkCnn(const Dataset& data, const ModelSettings& settings) {
     return {};
 }
 
+/// The features twice, and five floats for each weight.
+std::size_t networkBytes(const Dataset& data, const ModelSettings& settings) {
+    const EncodedSize size = encodedSizeOf(data);
+    const Architecture architecture = architectureFor(settings);
+    std::size_t weights = 0;
+    std::size_t inputs = 2 * size.inputs * (architecture.filters.empty() ? 1 : architecture.filters.back());
+    for (const std::size_t units : architecture.hidden) weights += std::exchange(inputs, units) * units;
+    weights += inputs * (1 + data.classes.size());
+    return sizeof(float) * (2 * size.cells + 5 * weights) + 64 * size.rows;
+}
+
 } // namespace
 
 extern const Learner mlpLearner{.name = "mlp",
@@ -49,7 +62,8 @@ extern const Learner mlpLearner{.name = "mlp",
                                 .rules = mlpRules,
                                 .fit = fitNetwork,
                                 .load = NetworkModel::load,
-                                .check = checkMlp};
+                                .check = checkMlp,
+                                .bytes = networkBytes};
 
 extern const Learner cnnLearner{.name = "cnn",
                                 .description = "A convolutional network, for rows that are images",
@@ -58,6 +72,7 @@ extern const Learner cnnLearner{.name = "cnn",
                                 .rules = cnnRules,
                                 .fit = fitNetwork,
                                 .load = NetworkModel::load,
-                                .check = checkCnn};
+                                .check = checkCnn,
+                                .bytes = networkBytes};
 
 } // namespace core

@@ -38,49 +38,50 @@ Boosted boost(const Matrix& matrix, const Targets& targets, const Recipe& recipe
     return {trainer.booster().firstRounds(recipe.judge ? stopping.bestRound() + 1 : done), done, stopping.scores()};
 }
 
-std::vector<ParameterRule> treeRules() {
+std::vector<ParameterRule> treeRules(const Parameters& defaults) {
     using enum ParameterRule::Type;
     constexpr double aboveZero = 1e-6;
-    return {{"max_depth", Whole, 1, 100},
-            {"eta"},
-            {"learning_rate"},
-            {"gamma"},
-            {"min_split_loss"},
-            {"min_child_weight"},
-            {"max_delta_step"},
-            {"subsample", Real, aboveZero, 1},
-            {"colsample_bytree", Real, aboveZero, 1},
-            {"colsample_bylevel", Real, aboveZero, 1},
-            {"colsample_bynode", Real, aboveZero, 1},
-            {"lambda"},
-            {"reg_lambda"},
-            {"alpha"},
-            {"reg_alpha"},
-            {"max_leaves", Whole},
-            {"max_bin", Whole, 2, 65536},
-            {"num_parallel_tree", Whole, 1, 10000},
-            {"max_cat_to_onehot", Whole, 1},
-            {"max_cat_threshold", Whole, 1},
-            {"seed", Whole},
-            {.name = "grow_policy", .type = Word, .words = {"depthwise", "lossguide"}},
-            {.name = "tree_method", .type = Word, .words = {"hist", "approx", "exact"}}};
+    // clang-format off
+    return replacingDefaults({
+        {"max_depth", Whole, 1, 100, {}, "6", "The most splits from a tree's root to a leaf"},
+        {"eta", Real, 0, infinity, {}, "0.3", "The learning rate: how much of each new tree is added", {"learning_rate"}},
+        {"gamma", Real, 0, infinity, {}, "0", "The least gain for which a leaf is split", {"min_split_loss"}},
+        {"min_child_weight", Real, 0, infinity, {}, "1", "The least sum of Hessians in a leaf; for values, its least rows"},
+        {"max_delta_step", Real, 0, infinity, {}, "", "The largest step that a leaf may take; 0 for no limit"},
+        {"subsample", Real, aboveZero, 1, {}, "1", "The share of the rows that each tree sees"},
+        {"colsample_bytree", Real, aboveZero, 1, {}, "1", "The share of the features that each tree sees"},
+        {"colsample_bylevel", Real, aboveZero, 1, {}, "1", "The share of a tree's features that each level sees"},
+        {"colsample_bynode", Real, aboveZero, 1, {}, "1", "The share of a level's features that each split sees"},
+        {"lambda", Real, 0, infinity, {}, "1", "The L2 penalty on the leaves' values", {"reg_lambda"}},
+        {"alpha", Real, 0, infinity, {}, "0", "The L1 penalty on the leaves' values", {"reg_alpha"}},
+        {"max_leaves", Whole, 0, infinity, {}, "0", "The most leaves in a tree; 0 for no limit"},
+        {"max_bin", Whole, 2, 65536, {}, "256", "The most bins into which a feature's values are sorted"},
+        {"num_parallel_tree", Whole, 1, 10000, {}, "1", "The trees that are grown in each round"},
+        {"max_cat_to_onehot", Whole, 1, infinity, {}, "4", "With fewer categories than this, a split takes off just one"},
+        {"max_cat_threshold", Whole, 1, infinity, {}, "64", "The most categories that a split may take off"},
+        {"seed", Whole, 0, infinity, {}, "", "A seed for the trees alone, in place of the run's"},
+        {"grow_policy", Word, 0, 0, {"depthwise", "lossguide"}, "depthwise", "Split level by level, or the best leaf first"},
+        {"tree_method", Word, 0, 0, {"hist", "approx", "exact"}, "hist", "How the candidates for a split are found"},
+    }, defaults);
+    // clang-format on
+}
+
+ParameterRule patienceRule(std::string defaultValue, std::string help) {
+    return {"early_stopping_rounds", ParameterRule::Type::Whole, 1, infinity, {}, std::move(defaultValue),
+            std::move(help)};
 }
 
 Parameters treeParameters(Parameters recipe, const Parameters& users, std::uint64_t seed) {
-    const Parameters aliases{
-        {"learning_rate", "eta"}, {"min_split_loss", "gamma"}, {"reg_lambda", "lambda"}, {"reg_alpha", "alpha"}};
     recipe["seed"] = fmt::format("{}", seed % (std::uint64_t{1} << 31U));
-    for (const ParameterRule& rule : treeRules()) {
-        const std::string name(rule.name);
-        if (!users.contains(name)) continue;
-        const std::string canonical = textOr(aliases, name, name);
-        if (canonical != name && users.contains(canonical))
-            throw InputError(fmt::format("{} and {} are two names of one parameter. Give only one.", name, canonical));
-        const double number = numberOr(users, name, undefined);
+    const std::vector<ParameterRule> rules = treeRules();
+    for (const auto& [name, value] : canonicalParameters(users, rules)) {
+        const ParameterRule* rule = findRule(rules, name);
+        if (!rule) continue;
+        const double number = parsePlainNumber(value).value_or(undefined);
         // XGBoost refuses "4.0" for a whole number, and anything that float32 cannot tell from 0.
-        recipe[canonical] = rule.type == ParameterRule::Type::Whole  ? formatFixed(number, 0)
-                            : rule.type == ParameterRule::Type::Real ? formatNumber(number < 1e-30 ? 0 : number)
-                                                                     : users.at(name);
+        recipe[name] = rule->type == ParameterRule::Type::Whole  ? formatFixed(number, 0)
+                       : rule->type == ParameterRule::Type::Real ? formatNumber(number < 1e-30 ? 0 : number)
+                                                                 : value;
     }
     return recipe;
 }

@@ -35,8 +35,8 @@ struct Recipe {
     std::size_t patience = 20;
     /// If set, is called after each round. The score is the judge's.
     std::function<void(std::size_t roundsDone, const Booster&, double score)> afterRound;
-    bool debug = false;  ///< As in Trainer.
-    RowSource rowSource; ///< As in Trainer.
+    bool debug = false;  ///< Whether to check all that goes into XGBoost, and each round's margins.
+    RowSource rowSource; ///< If set, it encodes the rows batch by batch, and the matrix gives only their shape.
 };
 
 struct Boosted {
@@ -48,9 +48,11 @@ struct Boosted {
 /// Checks for a stop after every round.
 [[nodiscard]] Boosted boost(const Matrix& matrix, const Targets& targets, const Recipe& recipe, const Control& control);
 
-/// The parameters of XGBoost's trees that users may set, with XGBoost's and scikit-learn's names.
-[[nodiscard]] std::vector<ParameterRule> treeRules();
-/// `recipe` with those of the user's parameters that are XGBoost's laid over it, each under one name, and the seed.
+/// The parameters of XGBoost's trees that users may set, with XGBoost's defaults except for those in `defaults`.
+[[nodiscard]] std::vector<ParameterRule> treeRules(const Parameters& defaults = {});
+/// `early_stopping_rounds`, for a learner that stops on what `help` says.
+[[nodiscard]] ParameterRule patienceRule(std::string defaultValue, std::string help);
+/// `recipe` with those of `users` that treeRules has laid over it, spelt as XGBoost needs them, and the seed.
 [[nodiscard]] Parameters treeParameters(Parameters recipe, const Parameters& users, std::uint64_t seed);
 /// `rank:pairwise` as XGBoost 1.x has it, in any version.
 [[nodiscard]] Parameters pairwiseObjective();

@@ -3,6 +3,7 @@
 #include "core/base/random.h"
 #include "core/models/model_json.h"
 #include "core/models/trees/booster_file.h"
+#include "core/models/trees/label_scale.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -42,28 +43,33 @@ SharedModel TreeModel::read(std::string_view bytes) {
     BoosterFile file = readBooster(bytes);
     ModelCard card = cardOf(file);
     if (card.roundsKept < card.roundsRun) file.booster = file.booster.firstRounds(card.roundsKept);
+    Scale target = unitScale;
     if (file.attributes.contains(attributeName)) {
         const JsonValue ours = parseModelJson(file.attributes[attributeName]);
         card = unwrapCard(ours);
         file.encoder = Encoder::fromJson(ours.at("body"));
+        target = readInLabelUnit(file.booster, ours.at("body"));
     }
     if (file.encoder.width() != file.booster.width() || card.width() != file.outputs ||
         (card.kind == Kind::Binary && file.objective != "binary:logistic"))
         throw std::invalid_argument("its columns or classes do not match its trees");
-    return std::make_shared<TreeModel>(card, std::make_shared<Encoder>(std::move(file.encoder)), file.booster);
+    return std::make_shared<TreeModel>(card, std::make_shared<Encoder>(std::move(file.encoder)), file.booster, target);
 }
 
 Predictions TreeModel::predict(const Table& table, IndexSpan rows) const {
     Predictions predictions = m_booster.predict(m_encoder->encode(table, rows));
     predictions.width = card().width();
+    if (m_target != unitScale)
+        for (double& value : predictions.values) value = m_target.restore(value);
     return predictions;
 }
 
 std::string TreeModel::serialise() const {
+    JsonValue body = m_encoder->toJson();
+    std::string json = writeInLabelUnit(m_booster, m_target, body);
     // XGBoost's own writer garbles some escapes, so the attribute goes in afterwards.
-    std::string json = m_booster.toJson();
     constexpr std::string_view opening = R"("attributes":{)";
-    const std::string attribute = JsonValue(wrapModel(card(), m_encoder->toJson())).dump();
+    const std::string attribute = JsonValue(wrapModel(card(), body)).dump();
     return json.insert(json.find(opening) + opening.size(), fmt::format(R"("{}":{})", attributeName, attribute));
 }
 
@@ -81,11 +87,12 @@ TreeData TreeData::of(const Training& training, IndexSpan positions, bool mayDef
         tree.matrix = tree.encoder->encode(*data.table, rows);
     }
     const Numbers labels = training.labels();
+    const Numbers weights = training.weights();
     for (const std::size_t position : positions) {
         const std::size_t sample = training.samples[position];
         const std::size_t end = tree.targets.labels.size() + data.rowsOf(sample).size();
         tree.targets.labels.resize(end, labels[position]);
-        if (!data.weights.empty()) tree.targets.weights.resize(end, data.weights[sample]);
+        if (!weights.empty()) tree.targets.weights.resize(end, weights[position]);
     }
     return tree;
 }
@@ -110,30 +117,45 @@ TreeData TreeData::inGroups(const Training& training, IndexSpan positions) {
     return tree;
 }
 
+void TreeData::standardise(const Scale& scale) {
+    target = scale;
+    for (double& label : targets.labels) label = scale.standardise(label);
+}
+
 SharedModel fitTreeModel(const Training& training, const TreeData& data, Recipe recipe, ModelCard card) {
     recipe.rounds = *training.settings.rounds;
     recipe.debug = training.debug;
     recipe.rowSource = data.rowSource;
-    recipe.parameters = treeParameters(std::move(recipe.parameters), training.settings.parameters, training.seed);
+    recipe.parameters = treeParameters(std::move(recipe.parameters), training.parameters(), training.seed);
+    standardiseParameters(recipe.parameters, data.target);
     if (training.observe)
         recipe.afterRound = [&](std::size_t done, const Booster& booster, double /*score*/) {
-            training.observe(done, TreeModel(card, data.encoder, booster));
+            training.observe(done, TreeModel(card, data.encoder, booster, data.target));
         };
     Boosted boosted = boost(data.matrix, data.targets, recipe, training.control);
     card.roundsKept = boosted.booster.rounds();
     card.roundsRun = boosted.roundsRun;
     card.roundScores = std::move(boosted.scores);
-    return std::make_shared<TreeModel>(std::move(card), data.encoder, boosted.booster);
+    return std::make_shared<TreeModel>(std::move(card), data.encoder, boosted.booster, data.target);
+}
+
+std::size_t treeBytes(const Dataset& data, const ModelSettings& settings) {
+    const EncodedSize size = encodedSizeOf(data);
+    const std::size_t bins = std::min(size.cells, 256 * size.columns);
+    // A cell is a float, its column and two bin numbers, or else two sorted copies. A row has its indices, and a
+    // gradient and a margin for each class. A bin has two sums in each node of a tree of depth 6.
+    const std::size_t perCell = textOr(settings.parameters, "tree_method", "hist") == "hist" ? 10 : 24;
+    return size.cells * perCell + size.rows * (96 + 24 * data.classes.size()) + bins * 16 * 64;
 }
 
 Strings checkTrees(const Dataset& data, const ModelSettings& settings) {
-    if (textOr(treeParameters({}, settings.parameters, 0), "tree_method", "") != "exact") return {};
+    if (textOr(settings.parameters, "tree_method", "") != "exact") return {};
     for (const std::size_t feature : data.features)
         if (const Column& column = data.table->columns[feature]; column.type == ColumnType::Text)
             throw InputError(
                 data.table->location(column.name),
                 "tree_method=exact cannot split on categories. Use hist, or ignore the column (⟦ignore⟧).");
-    if (settings.parameters.contains("colsample_bynode"))
+    if (numberOr(settings.parameters, "colsample_bynode", 1) != 1)
         throw InputError("tree_method=exact cannot sample columns by node. Use hist, or colsample_bylevel.");
     return {};
 }

@@ -1,8 +1,8 @@
 // XGBoost with its own defaults, for every kind.
 
-#include "core/base/random.h"
-#include "core/data/speeds.h"
+#include "core/data/folds.h"
 #include "core/metrics/statistics.h"
+#include "core/models/trees/label_scale.h"
 #include "core/models/trees/tree_model.h"
 
 #include <fmt/core.h>
@@ -25,11 +25,16 @@ Strings objectivesFor(Kind kind) {
 std::vector<ParameterRule> xgboostRules(Kind kind) {
     using enum ParameterRule::Type;
     std::vector<ParameterRule> all = treeRules();
-    all.insert(all.end(), {{.name = "objective", .type = Word, .words = objectivesFor(kind)},
-                           {"early_stopping_rounds", Whole, 1},
-                           {"validation_fraction", Real, 0.01, 0.9}});
-    if (kind == Kind::Binary) all.insert(all.end(), {{"scale_pos_weight"}, {"base_score", Real, 1e-6, 1 - 1e-6}});
-    if (!hasClasses(kind)) all.push_back({"base_score", Real, -infinity});
+    const Strings objectives = objectivesFor(kind);
+    all.push_back({"objective", Word, 0, 0, objectives, objectives.front(), "The loss that the trees lower"});
+    all.push_back(patienceRule("", "Stop after so many rounds without a gain on rows that are set aside"));
+    all.push_back(validationShareRule());
+    const std::string start = "The prediction that the trees start from";
+    if (kind == Kind::Binary) {
+        all.push_back({"scale_pos_weight", Real, 0, infinity, {}, "1", "The weight of the second class"});
+        all.push_back({"base_score", Real, 1e-6, 1 - 1e-6, {}, "", start});
+    }
+    if (!hasClasses(kind)) all.push_back({"base_score", Real, -infinity, infinity, {}, "", start});
     return all;
 }
 
@@ -57,29 +62,36 @@ Strings checkXgboost(const Dataset& data, const ModelSettings& settings) {
     return {};
 }
 
-/// Positions among the training samples to fit on, and the samples to judge on. Groups and identical trials are not
-/// cut.
-std::pair<Indices, Indices> innerSplit(const Training& training) {
-    const Dataset& data = training.data;
-    Indices keys = data.groups.isSet() ? data.groups.of
-                   : data.isTrialLog() ? configurationIds(data)
-                                       : allIndices(data.size());
-    std::vector<Indices> units = positionsByKey(gather(keys, training.samples));
-    if (units.size() < 2) throw InputError("Early stopping needs at least two training rows or groups. Turn it off.");
-    Random(training.seed, {1}).shuffle(units);
-    const double share = numberOr(training.settings.parameters, "validation_fraction", 0.2);
-    const std::size_t judging = std::max<std::size_t>(1, static_cast<std::size_t>(share * double(units.size())));
-    Indices fitted;
-    Indices judged;
-    for (std::size_t unit = 0; unit < units.size(); ++unit) append(unit < judging ? judged : fitted, units[unit]);
-    std::ranges::sort(fitted);
-    return {fitted, gather(training.samples, judged)};
+/// XGBoost's penalties are in the unit of the weights. So that results equal Python's, it gets weights of an ordinary
+/// size as they were given, and only others with their mean made 1.
+void restoreOrdinaryWeights(const Training& training, IndexSpan samples, Numbers& weights) {
+    if (weights.empty()) return;
+    const double average = mean(gather(training.data.weights, training.samples));
+    if (average < 0.25 || average > 10) return;
+    weights.clear();
+    for (const std::size_t sample : samples)
+        weights.insert(weights.end(), training.data.rowsOf(sample).size(), training.data.weights[sample]);
+}
+
+/// Makes up for labels that are not of an ordinary size, in the way that the objective allows.
+void evenOutLabels(TreeData& tree, const Parameters& given) {
+    const Scale scale = labelScaleFor(tree.targets);
+    if (scale == unitScale) return;
+    const std::string& objective = given.at("objective");
+    if (objective == "reg:squarederror" || objective == "reg:absoluteerror" || objective == "reg:pseudohubererror") {
+        tree.standardise({numberOr(given, "base_score", scale.centre), scale.spread});
+    } else if (objective == "count:poisson" || objective == "reg:tweedie") {
+        // These fit the logarithm, and their gradients grow with the labels, or with their square root.
+        const double unit = objective == "count:poisson" ? scale.centre : std::sqrt(scale.centre);
+        tree.targets.weights.resize(tree.targets.labels.size(), 1);
+        for (double& weight : tree.targets.weights) weight /= unit;
+    }
 }
 
 SharedModel fitXgboost(const Training& training) {
     const Dataset& data = training.data;
-    const Parameters& given = training.settings.parameters;
-    const std::string objective = objectiveOf(data, training.settings);
+    const Parameters given = training.parameters();
+    const std::string& objective = given.at("objective");
     const bool pairwise = objective == "rank:pairwise";
     Recipe recipe{pairwise ? pairwiseObjective() : Parameters{{"objective", objective}}};
     if (data.kind == Kind::Multiclass) recipe.parameters["num_class"] = fmt::format("{}", data.classes.size());
@@ -87,17 +99,20 @@ SharedModel fitXgboost(const Training& training) {
         if (given.contains(name)) recipe.parameters[name] = given.at(name);
 
     const bool stopsEarly = given.contains("early_stopping_rounds");
-    const auto split = stopsEarly ? innerSplit(training) : std::pair(allIndices(training.samples.size()), Indices{});
-    const TreeData tree =
-        pairwise ? TreeData::inGroups(training, split.first) : TreeData::of(training, split.first, true);
+    const Fold split = stopsEarly ? training.setAside(numberOr(given, "validation_fraction", 0))
+                                  : Fold{.training = Indices(training.samples.begin(), training.samples.end())};
+    const Indices positions = training.positionsOf(split.training);
+    TreeData tree = pairwise ? TreeData::inGroups(training, positions) : TreeData::of(training, positions, true);
+    restoreOrdinaryWeights(training, split.training, tree.targets.weights);
+    evenOutLabels(tree, given);
     // With one class only, the intercept that XGBoost estimates is one that it then refuses.
     if (objective.ends_with(":logistic") && allEqual(tree.targets.labels))
         recipe.parameters.emplace("base_score", "0.5");
     if (stopsEarly) {
         recipe.patience = static_cast<std::size_t>(numberOr(given, "early_stopping_rounds", 0));
         recipe.judge = [&](const Trainer& trainer) {
-            const TreeModel model(training.card(), tree.encoder, trainer.booster());
-            const double score = monitoredScore(model, data, split.second);
+            const TreeModel model(training.card(), tree.encoder, trainer.booster(), tree.target);
+            const double score = monitoredScore(model, data, split.test);
             return infoOf(monitoredMetric(data.kind)).lowerIsBetter ? -score : score;
         };
     }
@@ -112,6 +127,7 @@ extern const Learner xgboostLearner{.name = "xgboost",
                                     .defaultRounds = 100,
                                     .rules = xgboostRules,
                                     .fit = fitXgboost,
-                                    .check = checkXgboost};
+                                    .check = checkXgboost,
+                                    .bytes = treeBytes};
 
 } // namespace core
