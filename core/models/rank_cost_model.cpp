@@ -54,19 +54,19 @@ RankCostModel::Report RankCostModel::fit(IndexSpan indices, NumberSpan labels, s
     for (double& label : targets.labels) label /= largest;
     const std::size_t failed = std::ranges::count_if(targets.labels, [](double label) { return label <= 1e-6; });
 
-    const auto log = [&](const auto&... parts) {
-        if (m_options.log) m_options.log(fmt::format("{}", parts...));
+    const auto log = [&](const std::string& line) {
+        if (m_options.log) m_options.log(line);
     };
     Recipe recipe = rankRecipe(m_options.recipe, targets, planSize);
     recipe.parameters = treeParameters(recipe.parameters, {}, m_options.seed);
     recipe.afterRound = [&](std::size_t done, const Booster& /*booster*/, double recall) {
         if ((done - 1) % roundsPerLogLine == 0)
-            log("round ", done - 1, ": a-recall@", planSize, ' ', formatRounded(recall));
+            log(fmt::format("round {}: a-recall@{} {}", done - 1, planSize, formatRounded(recall)));
     };
     const Boosted boosted = boost(featuresOf(gather(indices, order)), targets, recipe, control);
     m_booster = boosted.booster;
-    log("kept ", m_booster->rounds(), " of ", boosted.roundsRun, " rounds on ", counted(order.size(), "trial"), ", ",
-        failed, " failed");
+    log(fmt::format("kept {} of {} rounds on {}, {} failed", m_booster->rounds(), boosted.roundsRun,
+                    counted(order.size(), "trial"), failed));
     if (!m_options.roundLog.empty()) writeRoundLog(m_options.roundLog, boosted.scores);
     return {boosted.roundsRun, m_booster->rounds(), failed, boosted.scores};
 }
