@@ -48,6 +48,9 @@ public:
         m_request.size.check();
         if (m_request.needsPainter() && !context.services.paint)
             throw core::InputError("This program draws no plots. Choose csv or models (--format).");
+        core::Strings extensions;
+        for (const core::ExportFormat format : m_request.formats) extensions.push_back(core::exportFormatNames(format));
+        core::requireWritableFolder(m_folder, extensions);
         const bool onlyModels = m_request.formats == std::set{core::ExportFormat::Models};
         core::Study study = core::loadStudy(m_path, onlyModels ? core::FoldModels::Unparsed : core::FoldModels::Usable,
                                             context.control.part(0, 0.2));

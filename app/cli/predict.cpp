@@ -21,6 +21,7 @@ public:
         const core::SharedModel model = core::loadModel(m_model);
         m_input.protectFrom(m_path);
         InputOptions{.files = {m_model}}.protectFrom(m_path);
+        core::requireWritable({m_path});
         const core::SharedTable table = m_input.read(context.control.part(0, 0.4));
         const auto [sheet, warnings] =
             core::predictTable(*model, table, m_input.roles, context.control.part(0.4, 0.8), context.debug);

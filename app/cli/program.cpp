@@ -112,9 +112,13 @@ int refuseWindow(const core::Strings& words) {
 }
 
 int run(const core::Strings& words, const Services& services, const std::vector<CommandEntry>& commands) {
+    Json interrupted = failure(Interrupted, "Interrupted.").report.json;
+    interrupted["warnings"] = Json::array();
+    // It outlives the printing, which may wait on a pipe too.
+    const Interruption interruption(std::chrono::milliseconds(500),
+                                    std::ranges::count(words, "--json") > 0 ? interrupted.dump(2) + '\n' : "");
     Ending ending;
     {
-        const Interruption interruption;
         ProgressBar bar;
         const auto progress = [&](double fraction) { bar.show(fraction); };
         ending = attempt(words, services, commands, {interruption.token(), progress, core::availableThreads()});

@@ -65,6 +65,7 @@ public:
         if (!m_strategies.empty()) m_settings.strategies = parseStrategies(m_strategies);
         m_settings.seed = context.seed;
         m_files.protectFrom(m_path);
+        if (context.services.team->leads()) core::requireWritable({m_path});
         const tuning::Trials log = m_files.readLog(context);
         const std::optional<tuning::Replay> shared =
             tuning::replayInTeam(*context.services.team, log, m_files.readPriors(context), m_settings, context.control);

@@ -88,10 +88,12 @@ void RunOutput::check(const InputOptions& input, const Context& context) {
         if (!context.services.paint) throw core::InputError("This program draws no plots. Leave out --plots.");
     }
     if (folder.empty()) return;
-    for (const char* name : core::runTableNames) input.protectFrom(std::filesystem::path(folder) / name);
-    core::requireReplaceable(std::filesystem::path(folder) / core::studyFileName);
-    if (std::filesystem::exists(folder) && !std::filesystem::is_directory(folder))
-        throw core::RunError(folder + " is a file, not a folder. Choose another place (--out).");
+    core::requireWritableFolder(folder, {plotFormat});
+    std::vector outputs{std::filesystem::path(folder) / core::studyFileName};
+    core::requireReplaceable(outputs.front());
+    for (const char* name : core::runTableNames)
+        input.protectFrom(outputs.emplace_back(std::filesystem::path(folder) / name));
+    core::requireWritable(outputs);
 }
 
 void RunOutput::write(const core::SharedRun& run, Report& report, const Context& context) const {

@@ -64,6 +64,7 @@ public:
     Report run(const Context& context) override {
         m_files.protectFrom(m_path);
         if (!m_candidates.empty()) InputOptions{.files = {m_candidates}}.protectFrom(m_path);
+        core::requireWritable({m_path});
         readLog(context);
         readCandidates(context);
         m_request.priors = m_files.readPriors(context);

@@ -30,7 +30,10 @@ public:
         for (const std::string& text : m_variations) variations.push_back(core::parseVariation(text));
         m_output.check(m_options.input, context);
         if (!m_output.folder.empty())
-            for (const char* name : {"sweep.csv", "differences.csv"}) m_options.input.protectFrom(pathOf(name));
+            for (const char* name : {"sweep.csv", "differences.csv"}) {
+                m_options.input.protectFrom(pathOf(name));
+                core::requireWritable({pathOf(name)});
+            }
 
         core::Study study{m_options.input.read(control.part(0, 0.05)), {m_options.input.reading}};
         core::runSweep(study.table, m_options.experiment(context), variations, control.part(0.05, 0.95),

@@ -1,9 +1,11 @@
 #include "app/cli/terminal.h"
 
 #include "app/cli/program.h"
+#include "core/base/atomic_file.h"
 #include "core/base/spelling.h"
 
 #include <fmt/core.h>
+#include <poll.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -17,7 +19,24 @@ sigset_t stopSignals() {
     sigemptyset(&set);
     sigaddset(&set, SIGINT);
     sigaddset(&set, SIGTERM);
+    // Under nohup it is ignored, and must stay so.
+    if (struct sigaction hangUp{}; sigaction(SIGHUP, nullptr, &hangUp) == 0 && hangUp.sa_handler != SIG_IGN)
+        sigaddset(&set, SIGHUP);
     return set;
+}
+
+/// Bypasses the streams, which another thread may be stuck in, and gives up if the reader has stalled.
+void printUnlessStalled(int descriptor, std::string_view text) {
+    if (pollfd output{descriptor, POLLOUT, 0}; poll(&output, 1, 0) == 1 && output.revents == POLLOUT)
+        std::ignore = write(descriptor, text.data(), text.size());
+}
+
+[[noreturn]] void exitInterrupted(std::string_view lastOutput) {
+    core::removeTemporaryFiles();
+    if (isatty(STDERR_FILENO) != 0) printUnlessStalled(STDERR_FILENO, "\r\033[K"); // Wipes the progress bar.
+    printUnlessStalled(STDERR_FILENO, "foldsight: Interrupted.\n");
+    printUnlessStalled(STDOUT_FILENO, lastOutput);
+    std::_Exit(Interrupted);
 }
 
 /// In code points.
@@ -48,14 +67,18 @@ void ProgressBar::show(double fraction) {
               << std::flush;
 }
 
-Interruption::Interruption() {
+Interruption::Interruption(std::chrono::milliseconds grace, std::string lastOutput) {
     // A signal handler may not touch a stop source, so a thread waits for the signals while all others block them.
     const sigset_t set = stopSignals();
     pthread_sigmask(SIG_BLOCK, &set, nullptr);
-    m_listener = std::jthread([this, set](const std::stop_token& finished) {
-        for (int signal = 0; sigwait(&set, &signal) == 0 && !finished.stop_requested();)
-            if (!m_stop.request_stop()) std::_Exit(Interrupted);
-    });
+    const timespec patience{grace.count() / 1000, grace.count() % 1000 * 1'000'000};
+    m_listener =
+        std::jthread([this, set, patience, lastOutput = std::move(lastOutput)](const std::stop_token& finished) {
+            if (int signal = 0; sigwait(&set, &signal) != 0 || finished.stop_requested()) return;
+            m_stop.request_stop();
+            sigtimedwait(&set, nullptr, &patience);
+            if (!finished.stop_requested()) exitInterrupted(lastOutput);
+        });
 }
 
 Interruption::~Interruption() {

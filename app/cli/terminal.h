@@ -25,10 +25,11 @@ private:
     Clock::time_point m_last = m_start;
 };
 
-/// While it lives, Ctrl-C and SIGTERM request a stop. A second one ends the process at once.
+/// While it lives, Ctrl-C, SIGTERM and a hang-up request a stop. Work that waits, as on a pipe, cannot heed that. So
+/// after `grace`, or at a second signal, the process removes its drafts, prints `lastOutput` and exits.
 class Interruption {
 public:
-    Interruption();
+    explicit Interruption(std::chrono::milliseconds grace = std::chrono::seconds(10), std::string lastOutput = {});
     ~Interruption();
     [[nodiscard]] std::stop_token token() const { return m_stop.get_token(); }
 

@@ -22,6 +22,7 @@ public:
     Report run(const Context& context) override {
         m_options.input.protectFrom(m_path);
         m_options.input.protectFrom(m_roundLog);
+        core::requireWritable({m_path, m_roundLog});
         const core::SharedTable table = m_options.input.read(context.control.part(0, 0.1));
         auto [model, rows, warnings] =
             core::trainFinalModel(table, m_options.experiment(context), context.control.part(0.1, 1));

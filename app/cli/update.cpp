@@ -1,9 +1,11 @@
 #include "app/cli/run_report.h"
 #include "app/cli/study_report.h"
+#include "app/cli/terminal.h"
 #include "core/study/study_file.h"
-#include "core/validation/cross_validation.h"
 
 #include <fmt/core.h>
+
+#include <iostream>
 
 namespace cli {
 namespace {
@@ -18,42 +20,35 @@ public:
     }
 
     Report run(const Context& context) override {
-        const core::Control& control = context.control;
-        core::Study study = core::loadStudy(m_path, core::FoldModels::Unparsed, control.part(0, 0.05));
-        const std::vector<core::StudyRun> earlier = study.runs;
+        Report report;
+        core::modifyStudy(
+            m_path,
+            [&](core::Study& study, const core::Control& control) { report = update(study, context.debug, control); },
+            context.control,
+            [&] { std::cerr << printable(fmt::format("foldsight: Waiting for another update of {}.\n", m_path)); });
+        return report;
+    }
+
+private:
+    Report update(core::Study& study, bool debug, const core::Control& control) const {
+        const std::size_t earlierRuns = study.runs.size();
         const core::SharedTable before = study.table;
         const core::ReadOptions& reading =
             m_input.reading == core::ReadOptions{} ? study.provenance.reading : m_input.reading;
-        const core::Strings warnings = core::addData(study, m_input.files, reading, control.part(0.05, 0.1));
-        retrain(study, before, context.debug, control.part(0.1, 0.95));
-        core::saveStudy(study, m_path, control.part(0.95, 1));
+        const core::Strings warnings = core::addData(study, m_input.files, reading, control.part(0, 0.05));
+        core::retrain(study, m_all ? before : nullptr, debug, control.part(0.05, 1));
 
         Report report = reportRun(*study.runs.back().run);
         core::append(report.warnings, warnings);
         const std::size_t added = study.table->rows() - before->rows();
         report.json["rows"] = study.table->rows();
         report.json["rows_added"] = added;
-        for (const core::StudyRun& entry : std::span(study.runs).subspan(earlier.size()))
+        for (const core::StudyRun& entry : std::span(study.runs).subspan(earlierRuns))
             report.json["runs"].push_back(describeRun(entry));
         report.text += fmt::format("\nAdded {} and {} to {}, which now has {}.\n", core::counted(added, "row"),
-                                   core::counted(study.runs.size() - earlier.size(), "run"), m_path,
+                                   core::counted(study.runs.size() - earlierRuns, "run"), m_path,
                                    core::counted(study.table->rows(), "row"));
         return report;
-    }
-
-private:
-    void retrain(core::Study& study, const core::SharedTable& before, bool debug, const core::Control& control) const {
-        std::vector<std::pair<core::Experiment, core::Strings>> work;
-        for (const core::StudyRun& entry : study.runs)
-            if (m_all && entry.run->data->table == before) work.emplace_back(entry.run->experiment, entry.varied);
-        if (work.empty()) work.emplace_back(study.experiment, core::Strings{});
-        const double share = 1 / double(work.size());
-        double done = 0;
-        for (auto& [experiment, varied] : work) {
-            experiment.debug |= debug;
-            study.add(core::runExperiment(study.table, experiment, control.part(done, done + share)), varied);
-            done += share;
-        }
     }
 
     std::string m_path;

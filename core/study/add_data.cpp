@@ -2,6 +2,7 @@
 #include "core/io/formats.h"
 #include "core/io/read_roles.h"
 #include "core/study/study.h"
+#include "core/validation/cross_validation.h"
 
 #include <fmt/core.h>
 
@@ -98,6 +99,20 @@ Strings addData(Study& study, const Strings& paths, const ReadOptions& reading, 
     if (!study.provenance.firstFiles) study.provenance.firstFiles = study.table->sources.size();
     study.table = std::move(table);
     return warnings;
+}
+
+void retrain(Study& study, const SharedTable& repeated, bool debug, const Control& control) {
+    std::vector<std::pair<Experiment, Strings>> work;
+    for (const StudyRun& entry : study.runs)
+        if (entry.run->data->table == repeated) work.emplace_back(entry.run->experiment, entry.varied);
+    if (work.empty()) work.emplace_back(study.experiment, Strings{});
+    const double share = 1 / double(work.size());
+    double done = 0;
+    for (auto& [experiment, varied] : work) {
+        experiment.debug |= debug;
+        study.add(runExperiment(study.table, experiment, control.part(done, done + share)), varied);
+        done += share;
+    }
 }
 
 } // namespace core

@@ -16,6 +16,15 @@ ColourIndex Study::nextColour() const {
 
 void Study::add(const SharedRun& run, const Strings& varied) {
     runs.push_back(nameRun(run, nextColour(), varied));
+    chosenRun.reset();
+}
+
+std::optional<std::size_t> Study::runToShow() const {
+    if (runs.empty()) return std::nullopt;
+    if (chosenRun && *chosenRun < runs.size()) return chosenRun;
+    for (std::size_t index = runs.size(); index-- > 0;)
+        if (runs[index].run->experiment == experiment) return index;
+    return runs.size() - 1;
 }
 
 StudyRun nameRun(const SharedRun& run, ColourIndex colour, const Strings& varied) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/read_options.h"
+#include "core/io/related.h"
 #include "core/report/figures/figures.h"
 
 namespace core {
@@ -18,18 +18,29 @@ struct Provenance {
     std::optional<std::size_t> firstFiles;
 };
 
+/// What has been chosen for tuning a log, beside the log itself.
+struct TuningChoices {
+    std::string task;                    ///< Without one, the largest.
+    std::vector<RelatedFile> candidates; ///< One at most.
+    std::vector<RelatedFile> priors;
+};
+
 /// Data with its settings and its runs. Copies share the data and the runs.
 struct Study {
     SharedTable table; ///< The newest version of the data. A run holds the version that it was made on.
     Provenance provenance;
     Experiment experiment; ///< What is run next.
     std::vector<StudyRun> runs;
+    std::optional<std::size_t> chosenRun; ///< The position of the run that was in view when the window saved it.
+    TuningChoices tuning;
 
     [[nodiscard]] static Study of(const SharedRun& run, const ReadOptions& reading);
 
     /// The colour of the next run, which is also its number less one. No run has had it, unless the last was removed.
     [[nodiscard]] ColourIndex nextColour() const;
     void add(const SharedRun& run, const Strings& varied = {});
+    /// The chosen run, or else the last with the study's settings, or else the last. Nothing if there is none.
+    [[nodiscard]] std::optional<std::size_t> runToShow() const;
 };
 
 /// Names it by its number, which is one more than `colour`, and by what sets it apart: "2 xgboost eta=0.1".
@@ -42,5 +53,9 @@ struct Study {
 /// Gives the study a new version of its data, with the files' rows after its own. A log's trials join the task that
 /// has their task's name, sizes and knobs. Returns the warnings. Throws InputError, and then changes nothing.
 Strings addData(Study& study, const Strings& paths, const ReadOptions& reading, const Control& control = {});
+
+/// Runs on the study's data every run that was made on `repeated`, an earlier version of it. If that is null or had
+/// no runs, runs the study's experiment. Adds the runs. Throws as runExperiment does.
+void retrain(Study& study, const SharedTable& repeated, bool debug, const Control& control = {});
 
 } // namespace core

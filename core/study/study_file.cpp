@@ -1,6 +1,5 @@
 #include "core/study/study_file.h"
 
-#include "core/base/atomic_file.h"
 #include "core/study/file/records.h"
 #include "core/validation/serialise.h"
 
@@ -12,11 +11,12 @@ namespace core {
 namespace {
 
 constexpr std::uint32_t applicationId = 0x466F6C64; // "Fold"
-constexpr std::uint32_t formatVersion = 1;
+constexpr std::uint32_t formatVersion = 2;
 
 constexpr const char* schema = R"(
 CREATE TABLE study (version INTEGER, reading TEXT, first_files INTEGER, settings TEXT, written_by TEXT,
-                    checksum INTEGER);
+                    checksum INTEGER, chosen_run INTEGER, tuned_task TEXT);
+CREATE TABLE related (purpose TEXT, version INTEGER, roles TEXT, warnings TEXT);
 CREATE TABLE versions (id INTEGER PRIMARY KEY, rows INTEGER, description TEXT);
 CREATE TABLE columns (version INTEGER, position INTEGER, name TEXT, type TEXT, cells INTEGER, texts INTEGER,
                       PRIMARY KEY (version, position)) WITHOUT ROWID;
@@ -89,32 +89,35 @@ void write(Store& store, const Study& study) {
     std::map<const Table*, RecordId> versions;
     for (const Table* table : versionsOf(study)) versions[table] = putTable(store, *table);
     for (const StudyRun& entry : study.runs) putRun(store, entry, versions.at(entry.run->data->table.get()));
-    store.insert("INSERT INTO study VALUES (?, ?, ?, ?, ?, NULL)", versions.at(study.table.get()),
+    store.insert("INSERT INTO study VALUES (?, ?, ?, ?, ?, NULL, ?, ?)", versions.at(study.table.get()),
                  serialise(study.provenance.reading), study.provenance.firstFiles, serialise(study.experiment),
-                 std::string_view("Foldsight " FOLDSIGHT_VERSION));
-    store.insert("UPDATE study SET checksum = ?", store.checksumOfRecords());
+                 std::string_view("Foldsight " FOLDSIGHT_VERSION), study.chosenRun, study.tuning.task);
+    putRelated(store, study.tuning);
+    store.insert("UPDATE study SET checksum = ?", store.checksumOfRecords(formatVersion));
     store.execute("COMMIT");
 }
 
 Study read(Store& store, FoldModels models) {
+    const std::int64_t format = store.row("PRAGMA user_version").integer(0);
     const Statement record = store.row("SELECT version, reading, first_files, settings, checksum FROM study");
-    requireSound(record.integer(4) == store.checksumOfRecords(), "its records fail their checksum");
+    requireSound(record.integer(4) == store.checksumOfRecords(format), "its records fail their checksum");
     std::map<RecordId, SharedTable> versions;
     for (Statement ids = store.query("SELECT id FROM versions"); ids.next();)
         versions[ids.integer(0)] = getTable(store, ids.integer(0));
     requireSound(versions.contains(record.integer(0)), "its data is missing");
-    return {versions.at(record.integer(0)),
-            {parseReadOptions(record.bytes(1)),
-             record.isNull(2) ? std::nullopt : std::optional<std::size_t>(record.integer(2))},
-            parseExperiment(record.bytes(3)),
-            getRuns(store, versions, models)};
+    Study study{versions.at(record.integer(0)),
+                Provenance{parseReadOptions(record.bytes(1)),
+                           record.isNull(2) ? std::nullopt : std::optional<std::size_t>(record.integer(2))},
+                parseExperiment(record.bytes(3)), getRuns(store, versions, models)};
+    if (format < 2) return study;
+    const Statement choices = store.row("SELECT chosen_run, tuned_task FROM study");
+    if (!choices.isNull(0)) study.chosenRun = choices.integer(0);
+    study.tuning.task = choices.text(1);
+    getRelated(store, versions, study.tuning);
+    return study;
 }
 
-} // namespace
-
-void saveStudy(const Study& study, const std::filesystem::path& path, const Control& control) {
-    requireReplaceable(path);
-    AtomicFile file(path);
+void writeDraft(const AtomicFile& file, const Study& study, const std::filesystem::path& path, const Control& control) {
     try {
         Store store(file.draftPath(), Database::Access::Write, control, bytesOf(study));
         write(store, study);
@@ -124,7 +127,42 @@ void saveStudy(const Study& study, const std::filesystem::path& path, const Cont
                         path.string(), error.what()));
     }
     control.check();
+}
+
+/// The lock keeps other writers from coming between the check and the commit.
+FileStamp commitDraft(AtomicFile& file, const FileLock& /*held*/, const std::filesystem::path& path,
+                      const std::optional<FileStamp>& expected) {
+    if (const FileStamp found = FileStamp::of(path); expected && found != *expected && found != FileStamp{})
+        throw StudyChangedError(
+            fmt::format("{} has been changed from elsewhere meanwhile, so it is not replaced.", path.string()));
     file.commit();
+    // If the old file was switched to WAL mode, SQLite would apply its log to the new one.
+    std::error_code absent;
+    for (const char* suffix : {"-wal", "-shm"}) std::filesystem::remove(file.targetPath().string() + suffix, absent);
+    return FileStamp::of(path);
+}
+
+} // namespace
+
+FileStamp saveStudy(const Study& study, const std::filesystem::path& path, const Control& control,
+                    const std::optional<FileStamp>& expected) {
+    requireReplaceable(path);
+    AtomicFile file(path);
+    writeDraft(file, study, path, control);
+    return commitDraft(file, FileLock(path, control), path, expected);
+}
+
+void modifyStudy(const std::filesystem::path& path, const std::function<void(Study&, const Control&)>& change,
+                 const Control& control, const std::function<void()>& onWait) {
+    requireStudy(path);
+    requireWritable({path});
+    const FileLock lock(path, control, onWait);
+    const FileStamp loaded = FileStamp::of(path); // For writers that take no lock.
+    Study study = loadStudy(path, FoldModels::Unparsed, control.part(0, 0.05));
+    change(study, control.part(0.05, 0.95));
+    AtomicFile file(path);
+    writeDraft(file, study, path, control.part(0.95, 1));
+    commitDraft(file, lock, path, loaded);
 }
 
 Study loadStudy(const std::filesystem::path& path, FoldModels models, const Control& control) {

@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <future>
 
 using namespace core;
 using namespace test;
@@ -301,8 +302,8 @@ private slots:
         const Study study = studyOf(tableOf(numbersCsv(30, 1)));
         saveStudy(study, scratch.path("a"));
         const std::string sound = readFile(scratch.path("a"));
-        QCOMPARE(sound.substr(60, 12), std::string("\0\0\0\1\0\0\0\0Fold", 12));
-        const std::string newer = std::string(sound).replace(63, 1, "\2");
+        QCOMPARE(sound.substr(60, 12), std::string("\0\0\0\2\0\0\0\0Fold", 12));
+        const std::string newer = std::string(sound).replace(63, 1, "\3");
         for (const auto& [bytes, message] : std::vector<std::pair<std::string, std::string>>{
                  {"", "no Foldsight study"},
                  {"a,b\n1,2\n", "no Foldsight study"},
@@ -311,7 +312,7 @@ private slots:
                  {sound.substr(0, sound.size() / 2), "is damaged"},
                  {replaced(sound, "1 xgboost", "1 xgboast"), "fail their checksum"},
                  {replaced(sound, "base_score", "base_scare"), "a chunk fails its checksum"},
-                 {newer, "a newer Foldsight saved this study (format 2"}}) {
+                 {newer, "a newer Foldsight saved this study (format 3"}}) {
             const std::string path = scratch.write("a", bytes);
             VERIFY_CONTAINS(errorOf([&] { return loadStudy(path); }), message);
             QVERIFY(readFile(path) == bytes);
@@ -343,6 +344,69 @@ private slots:
             }
         }
         QVERIFY(refused > 200);
+    }
+
+    void keepsTheChosenRunThePriorsAndTheCandidates() {
+        Study study = studyOf(tableOf(autotvmTrials(0, 30)));
+        study.add(runExperiment(study.table, quickExperiment(2)));
+        QVERIFY(reopened(study).runToShow() == 0U); // It has the study's settings.
+        study.chosenRun = 1;
+        study.tuning.task = "dense";
+        study.tuning.candidates.push_back({tableOf("tile,unroll\n1,2\n"), {}, {"few"}});
+        for (const std::size_t trials : {5, 9})
+            study.tuning.priors.push_back({tableOf(autotvmTrials(0, trials)), {.cost = "time"}});
+        const Study back = reopened(study);
+        QVERIFY(bytesOf(back) == bytesOf(study));
+        QVERIFY(back.runToShow() == 1U);
+        QCOMPARE(back.tuning.task, "dense");
+        QCOMPARE(back.tuning.candidates.at(0).warnings, Strings{"few"});
+        QVERIFY(bytesOf(*back.tuning.candidates.at(0).table) == bytesOf(*study.tuning.candidates[0].table));
+        QCOMPARE(back.tuning.priors.size(), 2U);
+        QVERIFY(bytesOf(*back.tuning.priors[1].table) == bytesOf(*study.tuning.priors[1].table));
+        QCOMPARE(back.tuning.priors[1].roles.cost, "time");
+    }
+
+    void ofSeveralSavesOverOneVersionExactlyOneLands() {
+        const Scratch scratch;
+        const std::string path = scratch.path("a.foldsight");
+        FileStamp read = saveStudy({tableOf(numbersCsv(1, 1))}, path);
+        for (int round = 0; round < 3; ++round) {
+            std::vector<std::future<std::string>> saves;
+            for (std::size_t rows = 2; rows < 6; ++rows)
+                saves.push_back(std::async(std::launch::async, [&, table = tableOf(numbersCsv(rows, 1))] {
+                    return errorOf<StudyChangedError>([&] { return saveStudy({table}, path, {}, read); });
+                }));
+            Strings errors;
+            for (auto& save : saves) errors.push_back(save.get());
+            QCOMPARE(std::ranges::count(errors, ""), 1);
+            QCOMPARE(loadStudy(path).table->rows(), 2U + (std::ranges::find(errors, "") - errors.begin()));
+            read = FileStamp::of(path);
+        }
+        QCOMPARE(filesIn(scratch.path()), 1U);
+    }
+
+    void aModificationNoticesAWriterThatTakesNoLock() {
+        const Scratch scratch;
+        const std::string path = scratch.path("a.foldsight");
+        saveStudy({tableOf(numbersCsv(3, 1))}, path);
+        saveStudy({tableOf(numbersCsv(7, 1))}, scratch.path("b"));
+        const auto moveOver = [&](Study&, const Control&) { fs::rename(scratch.path("b"), path); };
+        VERIFY_CONTAINS(errorOf<StudyChangedError>([&] { modifyStudy(path, moveOver); }), "changed from elsewhere");
+        QCOMPARE(loadStudy(path).table->rows(), 7U);
+    }
+
+    void opensAStudyInWalModeUnderAnyName() {
+        const Scratch scratch;
+        const Study study = studyOf(tableOf(numbersCsv(30, 1)));
+        const std::string name = "50%41 é?mode=rw#.foldsight";
+        saveStudy(study, scratch.path(name));
+        // These two bytes of the header are what PRAGMA journal_mode = WAL sets.
+        const std::string path = scratch.write(name, readFile(scratch.path(name)).replace(18, 2, "\2\2"));
+        QVERIFY(bytesOf(loadStudy(path)) == bytesOf(study));
+        QCOMPARE(filesIn(scratch.path()), 1U);
+        (void)scratch.write(name + "-wal", "of the old file");
+        saveStudy(study, path);
+        QCOMPARE(filesIn(scratch.path()), 1U);
     }
 
     /// These files are never made again: every release must open them, and find what the first one did.

@@ -1,5 +1,6 @@
 #include "core/study/file/database.h"
 
+#include <fmt/core.h>
 #include <sqlite3.h>
 
 namespace core {
@@ -14,6 +15,15 @@ void check(sqlite3* database, int status) {
 
 void check(sqlite3_stmt* statement, int status) {
     check(sqlite3_db_handle(statement), status);
+}
+
+/// A file that is read is declared immutable, since a save replaces it and never changes it in place. SQLite then opens
+/// one in WAL mode too, and makes no files beside it.
+std::string uriOf(const std::filesystem::path& path, Database::Access access) {
+    std::string uri = "file://";
+    for (const char byte : std::filesystem::absolute(path).string())
+        uri += byte == '%' || byte == '?' || byte == '#' ? fmt::format("%{:X}", int(byte)) : std::string(1, byte);
+    return access == Database::Access::Read ? uri + "?immutable=1" : uri;
 }
 
 } // namespace
@@ -67,11 +77,9 @@ void Statement::bind(int index, Bytes blob) {
 
 Database::Database(const std::filesystem::path& path, Access access) : m_handle(nullptr, sqlite3_close) {
     sqlite3* handle = nullptr;
-    // No other program changes the file in place, so it needs no locks, which some network file systems lack. A
-    // relative name could be taken for a URI.
-    const int status =
-        sqlite3_open_v2(std::filesystem::absolute(path).c_str(), &handle,
-                        access == Access::Read ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE, "unix-none");
+    const int mode = access == Access::Read ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
+    // "unix-none" takes no locks. A draft has one writer, and some network file systems lack them.
+    const int status = sqlite3_open_v2(uriOf(path, access).c_str(), &handle, mode | SQLITE_OPEN_URI, "unix-none");
     m_handle.reset(handle);
     check(handle, status);
     // A file from elsewhere must not bring along SQL to run.

@@ -10,6 +10,10 @@ namespace core {
 [[nodiscard]] RecordId putTable(Store& store, const Table& table);
 [[nodiscard]] SharedTable getTable(Store& store, RecordId version);
 
+/// The candidates and the priors, each with its table.
+void putRelated(Store& store, const TuningChoices& tuning);
+void getRelated(Store& store, const std::map<RecordId, SharedTable>& versions, TuningChoices& tuning);
+
 /// With its counterpart.
 void putRun(Store& store, const StudyRun& run, RecordId version);
 /// In the order in which they were put.

@@ -74,11 +74,18 @@ void Store::advance(std::size_t bytes) {
     m_control.report(double(m_movedBytes) / double(std::max(m_movedBytes, m_expectedBytes)));
 }
 
-std::int64_t Store::checksumOfRecords() {
+std::int64_t Store::checksumOfRecords(std::int64_t format) {
+    std::vector queries{"SELECT version, reading, first_files, settings FROM study",
+                        "SELECT * FROM versions",
+                        "SELECT * FROM columns",
+                        "SELECT * FROM arrays",
+                        "SELECT * FROM runs",
+                        "SELECT * FROM folds",
+                        "SELECT * FROM blobs"};
+    if (format >= 2)
+        queries.insert(queries.end(), {"SELECT chosen_run, tuned_task FROM study", "SELECT * FROM related"});
     std::uint32_t checksum = 0;
-    for (const char* sql : {"SELECT version, reading, first_files, settings FROM study", "SELECT * FROM versions",
-                            "SELECT * FROM columns", "SELECT * FROM arrays", "SELECT * FROM runs",
-                            "SELECT * FROM folds", "SELECT * FROM blobs"})
+    for (const char* sql : queries)
         for (Statement records = query(sql); records.next();)
             for (int column = 0; column < records.columns(); ++column)
                 checksum = checksumOf("\n", checksumOf(records.bytes(column), checksum));

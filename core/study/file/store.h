@@ -36,7 +36,7 @@ public:
     [[nodiscard]] std::string get(RecordId blob);
 
     /// Of all that loadStudy reads but the chunks' bytes. SQLite itself would not notice a changed value.
-    [[nodiscard]] std::int64_t checksumOfRecords();
+    [[nodiscard]] std::int64_t checksumOfRecords(std::int64_t format);
 
     /// For the steps that move no chunk.
     [[nodiscard]] Control control() const { return m_control.quiet(); }
