@@ -51,6 +51,37 @@ Findings sparseFindings(const Table& table, IndexSpan rows) {
     return findings;
 }
 
+/// Whole numbers that nobody called classes, and that are spread as counts are: some are rare, or many are uneven.
+bool mayBeCounts(const Dataset& data, const Indices& classSizes) {
+    const Table& table = *data.table;
+    if (data.kind != Kind::Multiclass || data.roles.kind || classSizes.size() < 4) return false;
+    if (table.columns[table.require(data.targetName())].type != ColumnType::Number) return false;
+    const auto [rarest, commonest] = std::ranges::minmax(classSizes);
+    return rarest < 5 || (classSizes.size() > 10 && commonest > 3 * rarest);
+}
+
+Strings classWarnings(const Dataset& data) {
+    Indices sizes(data.classes.size());
+    for (const double target : data.targets) ++sizes[static_cast<std::size_t>(target)];
+    Strings warnings;
+    if (mayBeCounts(data, sizes))
+        warnings.push_back(
+            data.table->location(data.targetName())
+                .describe(fmt::format("its {} whole numbers were taken for classes, and the rarest has {}. "
+                                      "If they are counts or amounts, choose ⟦kind regression⟧.",
+                                      sizes.size(), counted(std::ranges::min(sizes), "row"))));
+    Strings lone;
+    for (std::size_t index = 0; index < sizes.size(); ++index)
+        if (sizes[index] == 1) lone.push_back(inQuotes(data.classes[index]));
+    if (lone.size() == 1)
+        warnings.push_back(
+            fmt::format("The class {} has a single row, so no model that is tested on it has seen it.", lone.front()));
+    if (lone.size() > 1)
+        warnings.push_back(fmt::format(
+            "The classes {} have a single row each, so no model that is tested on one has seen it.", listed(lone)));
+    return warnings;
+}
+
 } // namespace
 
 Findings featureFindings(const Table& table, IndexSpan columns, IndexSpan rows) {
@@ -90,17 +121,7 @@ Strings requireTrainable(const Dataset& data) {
         throw FindingsError(std::move(findings));
     if (!data.weights.empty() && std::ranges::max(data.weights) == 0)
         throw InputError(table.location(data.roles.weight), "every weight is 0. Choose another column (⟦weight⟧).");
-
-    Strings warnings;
-    Indices counts(data.classes.size());
-    if (hasClasses(data.kind))
-        for (const double target : data.targets) ++counts[static_cast<std::size_t>(target)];
-    for (std::size_t index = 0; index < counts.size(); ++index)
-        if (counts[index] == 1)
-            warnings.push_back(
-                fmt::format("The class {} has a single row, so no model that is tested on it has seen it.",
-                            inQuotes(data.classes[index])));
-    return warnings;
+    return hasClasses(data.kind) ? classWarnings(data) : Strings{};
 }
 
 } // namespace core

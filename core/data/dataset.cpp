@@ -2,6 +2,7 @@
 
 #include "core/base/limits.h"
 #include "core/data/checks.h"
+#include "core/data/suspect_features.h"
 
 #include <fmt/core.h>
 
@@ -226,7 +227,9 @@ Roles resolveRoles(const Table& table, const Roles& given) {
 }
 
 Dataset makeDataset(SharedTable table, const Roles& roles, bool nanLabelsAreFindings) {
-    return applyRoles(std::move(table), roles, nanLabelsAreFindings);
+    Dataset data = applyRoles(std::move(table), roles, nanLabelsAreFindings);
+    leaveOutSuspects(data);
+    return data;
 }
 
 Dataset applyRoles(SharedTable table, const Roles& roles, bool nanLabelsAreFindings) {

@@ -79,12 +79,13 @@ double spearman(NumberSpan scores, NumberSpan labels) {
         xx += (x[item] - centre) * (x[item] - centre);
         yy += (y[item] - centre) * (y[item] - centre);
     }
-    return xx > 0 && yy > 0 ? xy / std::sqrt(xx * yy) : undefined;
+    if (yy == 0) return undefined;
+    return xx > 0 ? xy / std::sqrt(xx * yy) : 0;
 }
 
 double PairCounts::kendall() const {
-    const double pairs = std::sqrt(unequalLabels * unequalScores);
-    return pairs > 0 ? (concordant - discordant) / pairs : undefined;
+    if (unequalLabels == 0) return undefined;
+    return unequalScores > 0 ? (concordant - discordant) / std::sqrt(unequalLabels * unequalScores) : 0;
 }
 
 double PairCounts::accuracy() const {

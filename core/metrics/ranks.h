@@ -14,7 +14,7 @@ namespace core {
 /// 1 for the highest and 0 for the lowest, by average rank; 0.5 for a lone item.
 [[nodiscard]] Numbers percentiles(NumberSpan values);
 
-/// Undefined if all labels, or all scores, are equal.
+/// Undefined if all labels are equal. Otherwise 0 if all scores are, since they then rank no better than chance.
 [[nodiscard]] double spearman(NumberSpan scores, NumberSpan labels);
 
 struct PairCounts {
@@ -23,7 +23,7 @@ struct PairCounts {
     double unequalLabels = 0;
     double unequalScores = 0;
 
-    /// Tau-b. Undefined if all labels, or all scores, are equal.
+    /// Tau-b. Undefined if all labels are equal, and otherwise 0 if all scores are.
     [[nodiscard]] double kendall() const;
     /// Of the pairs with unequal labels, the share ordered rightly; equal scores count half.
     [[nodiscard]] double accuracy() const;

@@ -23,12 +23,20 @@ enum class Metric {
     Top1Slowdown,
     Top5Slowdown,
     PeakScore,
+    BalancedAccuracy,
+    AveragePrecision,
+    Brier,
+    Mape,
 };
 
-inline constexpr Names<Metric, 14> metricNames{"metric",
+inline constexpr Names<Metric, 18> metricNames{"metric",
                                                {"accuracy", "auc", "log_loss", "f1_macro", "rmse", "mae", "r2",
                                                 "a_recall", "spearman", "kendall", "pairwise_accuracy", "top1_slowdown",
-                                                "top5_slowdown", "peak_score"}};
+                                                "top5_slowdown", "peak_score", "balanced_accuracy", "average_precision",
+                                                "brier", "mape"}};
+
+/// How a score is shown to people.
+enum class ScoreFormat { Decimals, Percentage, InTargetUnit };
 
 struct MetricInfo {
     std::string_view title; ///< One that ends in "@" is followed by the n of the top-n metrics.
@@ -36,17 +44,23 @@ struct MetricInfo {
     double lowest;
     double highest;
     std::string_view meaning;
+    ScoreFormat format = ScoreFormat::Decimals;
+    std::string_view inSentence; ///< The title within a sentence, where that differs.
 };
 
 [[nodiscard]] const MetricInfo& infoOf(Metric metric);
 /// Such as "a-recall@32".
 [[nodiscard]] std::string titleOf(Metric metric, std::size_t at);
+/// The same within a sentence: "log loss", but "RMSE".
+[[nodiscard]] std::string phraseOf(Metric metric, std::size_t at);
 
 /// A metric that has no value on the given rows is undefined, never 0.
 using Scores = std::map<Metric, double>;
 
+/// MAPE is undefined if a true value is 0.
 [[nodiscard]] Scores regressionScores(NumberSpan predicted, NumberSpan truth);
-/// `truth` holds class indices. With several classes, AUC is the mean of each class against the rest.
+/// `truth` holds class indices. With several classes, AUC and average precision are the means of each class against the
+/// rest, and the Brier score sums over the classes. With two, all three are those of class 1.
 [[nodiscard]] Scores classificationScores(const Predictions& predicted, NumberSpan truth);
 /// For the items of one task. Slowdowns and the peak score need labels that are `ratios` of speed.
 [[nodiscard]] Scores rankingScores(NumberSpan scores, NumberSpan speeds, std::size_t at, RecallRule rule, bool ratios);

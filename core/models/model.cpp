@@ -1,8 +1,7 @@
 #include "core/models/model.h"
 
-#include "core/data/speeds.h"
-#include "core/metrics/ranks.h"
 #include "core/metrics/statistics.h"
+#include "core/models/kinds.h"
 
 #include <cmath>
 
@@ -39,19 +38,21 @@ Predictions predictSamples(const Model& model, const Dataset& data, IndexSpan sa
 }
 
 Metric monitoredMetric(Kind kind) {
-    return hasClasses(kind) ? Metric::LogLoss : kind == Kind::Regression ? Metric::Rmse : Metric::Spearman;
+    return kindInfo(kind).monitored;
 }
 
 double monitoredScore(const Model& model, const Dataset& data, IndexSpan samples) {
     const Predictions predicted = predictSamples(model, data, samples);
     if (!std::ranges::all_of(predicted.values, [](double value) { return std::isfinite(value); })) return undefined;
-    if (hasClasses(data.kind)) return logLoss(predicted, gather(data.targets, samples));
-    if (data.kind == Kind::Regression) return rmse(predicted.values, gather(data.targets, samples));
-    const Numbers speeds = speedsWithinTasks(data, samples);
-    Numbers correlations;
-    for (const Indices& task : data.positionsByTask(samples))
-        correlations.push_back(spearman(gather(predicted.values, task), gather(speeds, task)));
-    return mean(correlations);
+    const auto monitor = kindInfo(data.kind).monitor;
+    if (data.kind != Kind::Ranking) return monitor(predicted, gather(data.targets, samples), {});
+    Numbers perTask;
+    for (const Indices& positions : data.positionsByTask(samples)) {
+        const Indices own = gather(samples, positions);
+        perTask.push_back(monitor({gather(predicted.values, positions)}, gather(data.targets, own),
+                                  {data.directions[data.tasks.of[own.front()]]}));
+    }
+    return mean(perTask);
 }
 
 void requireFinite(const Predictions& predictions) {

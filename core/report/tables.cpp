@@ -129,10 +129,11 @@ Sheet summarySheet(const Run& run) {
 }
 
 Sheet taskSummarySheet(const Run& run) {
+    const auto hasInterval = [&](Metric metric) { return metric == Metric::ARecall || metric == run.headline(); };
     Strings header{"task", "trials", "failed"};
     for (const auto& [metric, value] : run.scores) {
         header.push_back(titleOf(metric, run.experiment.model.at));
-        if (metric <= Metric::Spearman) header.emplace_back("95% interval");
+        if (hasInterval(metric)) header.emplace_back("95% interval");
         if (metric == Metric::ARecall) header.emplace_back("random");
     }
     std::vector<Line> lines;
@@ -141,7 +142,7 @@ Sheet taskSummarySheet(const Run& run) {
         Line line{run.data->tasks.names[index], double(task.samples), double(task.failed)};
         for (const auto& [metric, value] : run.scores) {
             line.emplace_back(valueOf(task.scores, metric));
-            if (metric <= Metric::Spearman) line.emplace_back(formatInterval(metric, task.intervals));
+            if (hasInterval(metric)) line.emplace_back(formatInterval(metric, task.intervals));
             if (metric == Metric::ARecall) line.emplace_back(valueOf(task.baseline, metric));
         }
         lines.push_back(std::move(line));

@@ -1,8 +1,8 @@
 #include "core/search/comparison.h"
 
-#include "core/base/parallel.h"
-#include "core/validation/assessment.h"
-#include "core/validation/ranked_groups.h"
+#include "core/validation/bootstrap.h"
+
+#include <cmath>
 
 namespace core {
 namespace {
@@ -18,56 +18,15 @@ std::string obstacleTo(const Run& first, const Run& second, Metric metric) {
     return {};
 }
 
-/// Scores resamples of a run's only fold. Equal generators draw the same rows in every run that has this fold.
-class Resampler {
-public:
-    Resampler(const Run& run, Metric metric) : m_run(run), m_fold(*run.folds.front()), m_metric(metric) {
-        if (run.data->kind == Kind::Ranking) m_groups = rankedGroups(*run.data, m_fold);
-        std::erase_if(m_groups, [](const RankedGroup& group) { return !group.scorable; });
-    }
-
-    [[nodiscard]] double score(Random random) const {
-        return m_run.data->kind == Kind::Ranking ? scoreRanks(random) : scoreValues(random);
-    }
-
-private:
-    double scoreValues(Random& random) const {
-        const Indices drawn = resample(m_fold.samples.size(), random);
-        const Numbers truth = gather(m_run.data->targets, gather(m_fold.samples, drawn));
-        Predictions predicted{.width = m_fold.predictions.width};
-        for (const std::size_t row : drawn) append(predicted.values, m_fold.predictions.row(row));
-        return valueOf(hasClasses(m_run.data->kind) ? classificationScores(predicted, truth)
-                                                    : regressionScores(predicted.values, truth),
-                       m_metric);
-    }
-
-    double scoreRanks(Random& random) const {
-        Numbers perTask;
-        for (const RankedGroup& group : m_groups) {
-            const Indices drawn = resample(group.samples.size(), random);
-            const Speeds speeds = relativeSpeeds(gather(m_run.data->targets, gather(group.samples, drawn)),
-                                                 m_run.data->directions[group.task]);
-            perTask.push_back(valueOf(rankingScores(gather(group.scores, drawn), speeds.values,
-                                                    m_run.experiment.model.at, m_run.recallRule(), speeds.areRatios),
-                                      m_metric));
-        }
-        return mean(perTask);
-    }
-
-    const Run& m_run;
-    const FoldResult& m_fold;
-    Metric m_metric;
-    std::vector<RankedGroup> m_groups;
-};
-
+/// For runs of one fold, which both resample alike.
 double marginOverResamples(const Run& first, const Run& second, Metric metric, const Control& control) {
-    const Resampler one(first, metric);
-    const Resampler other(second, metric);
-    Numbers differences(std::clamp<std::size_t>(2'000'000 / first.folds.front()->samples.size(), 20, 200));
-    parallelFor(differences.size(), control, [&](std::size_t index, const Control&) {
-        const Random random(0, {index});
-        differences[index] = other.score(random) - one.score(random);
-    });
+    const auto resampled = [&](const Run& run) {
+        const FoldResult& fold = *run.folds.front();
+        const std::size_t resamples = resampleCount(fold.samples.size(), 2'000'000);
+        return valuesOf(bootstrapScores(run, testSetsOf(*run.data, fold), resamples, 0, control.quiet()), metric);
+    };
+    Numbers differences = resampled(second);
+    std::ranges::transform(differences, resampled(first), differences.begin(), std::minus{});
     const auto count = double(definedValues(differences).size());
     return count < 2 ? undefined : studentCritical(count - 1) * spread(differences) * std::sqrt(count / (count - 1));
 }

@@ -11,9 +11,8 @@ namespace {
 
 using Outcome = Difference::Outcome;
 
-/// Whether formatScore gives the metric in per cent.
 bool isPercentage(Metric metric) {
-    return formatScore(metric, 0).ends_with('%');
+    return infoOf(metric).format == ScoreFormat::Percentage;
 }
 
 /// Small differences are the ones in question, so they keep more digits than a score does.
@@ -102,12 +101,7 @@ std::string Leaderboard::caveat() const {
 }
 
 Metric chooseMetric(const Run& run, std::optional<Metric> metric) {
-    if (!metric) return run.headline();
-    if (run.scores.contains(*metric)) return *metric;
-    Strings names;
-    for (const auto& [own, value] : run.scores) names.push_back(metricNames(own));
-    throw InputError(fmt::format("A {} run has no {}. Choose from (⟦metric⟧): {}.", kindNames(run.data->kind),
-                                 metricNames(*metric), listed(names)));
+    return resolveMetric(run.data->kind, metric.value_or(run.headline()));
 }
 
 std::size_t bestRun(const std::vector<StudyRun>& runs, Metric metric, const Run* like) {

@@ -17,10 +17,6 @@ template <class MarginOf> Intervals around(const Scores& centre, const MarginOf&
     return intervals;
 }
 
-Scores scoreValues(Kind kind, const Predictions& predicted, NumberSpan truth) {
-    return hasClasses(kind) ? classificationScores(predicted, truth) : regressionScores(predicted.values, truth);
-}
-
 /// For every held-out sample, the training samples' mean or class shares. Given predictions have no training samples,
 /// so all stand in.
 Predictions baselineFor(const Dataset& data, const FoldResult& fold) {
@@ -47,20 +43,6 @@ double pooledAccuracy(const Run& run, std::span<const Scores> perFold) {
     return accuracy.evaluate();
 }
 
-std::vector<Scores> resampleValues(const Run& run, const Control& control) {
-    const FoldResult& fold = *run.folds.front();
-    const Numbers truth = gather(run.data->targets, fold.samples);
-    std::vector<Scores> resamples(resampleCount(truth.size()));
-    parallelFor(resamples.size(), control.quiet(), [&](std::size_t index, const Control&) {
-        Random random(run.experiment.seed, {index});
-        const Indices drawn = resample(truth.size(), random);
-        Predictions predicted{.width = fold.predictions.width};
-        for (const std::size_t row : drawn) append(predicted.values, fold.predictions.row(row));
-        resamples[index] = scoreValues(run.data->kind, predicted, gather(truth, drawn));
-    });
-    return resamples;
-}
-
 } // namespace
 
 Intervals intervalsOverFolds(const Scores& centre, std::span<const Scores> folds, double testToTrain) {
@@ -75,14 +57,10 @@ Intervals intervalsOverResamples(const Scores& centre, std::span<const Scores> r
                   [&](Metric metric) { return studentCritical(infinity) * spread(valuesOf(resamples, metric)); });
 }
 
-std::size_t resampleCount(std::size_t rows) {
-    return rows < 2 || rows > 100'000 ? 0 : std::clamp<std::size_t>(200'000 / rows, 20, 200);
-}
-
-Indices resample(std::size_t count, Random& random) {
-    Indices drawn(count);
-    for (std::size_t& position : drawn) position = random.below(count);
-    return drawn;
+std::vector<Scores> resamplesOf(const Run& run, const TestSet& set, const Control& control) {
+    const std::size_t rows = run.tested.size();
+    if (rows < 2 || rows > 100'000) return {};
+    return bootstrapScores(run, {&set, 1}, resampleCount(rows, 200'000), run.experiment.seed, control.quiet());
 }
 
 void assessValues(Run& run, const Control& control) {
@@ -92,8 +70,8 @@ void assessValues(Run& run, const Control& control) {
     parallelFor(run.folds.size(), control.quiet(), [&](std::size_t index, const Control&) {
         const FoldResult& fold = *run.folds[index];
         const Numbers truth = gather(data.targets, fold.samples);
-        run.foldScores[index] = scoreValues(data.kind, fold.predictions, truth);
-        run.foldBaselines[index] = scoreValues(data.kind, baselineFor(data, fold), truth);
+        run.foldScores[index] = run.score(fold.predictions, truth);
+        run.foldBaselines[index] = run.score(baselineFor(data, fold), truth);
     });
     run.scores = meanScores(run.foldScores);
     run.baseline = meanScores(run.foldBaselines);
@@ -101,9 +79,15 @@ void assessValues(Run& run, const Control& control) {
         run.scores[Metric::Accuracy] = pooledAccuracy(run, run.foldScores);
         run.baseline[Metric::Accuracy] = pooledAccuracy(run, run.foldBaselines);
     }
+    // The folds without a true value of 0 are no fair sample of the rest.
+    if (run.scores.contains(Metric::Mape) &&
+        definedValues(valuesOf(run.foldScores, Metric::Mape)).size() < run.folds.size())
+        run.scores[Metric::Mape] = run.baseline[Metric::Mape] = undefined;
     if (!run.isComplete()) return;
-    run.intervals = run.folds.size() == 1 ? intervalsOverResamples(run.scores, resampleValues(run, control))
-                                          : intervalsOverFolds(run.scores, run.foldScores, run.testToTrain());
+    run.intervals = run.folds.size() == 1
+                        ? intervalsOverResamples(
+                              run.scores, resamplesOf(run, testSetsOf(data, *run.folds.front()).front(), control))
+                        : intervalsOverFolds(run.scores, run.foldScores, run.testToTrain());
 }
 
 } // namespace core

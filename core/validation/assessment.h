@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/base/random.h"
-#include "core/validation/run.h"
+#include "core/validation/bootstrap.h"
 
 /// The steps of reduceFolds that score a run's folds.
 namespace core {
@@ -14,10 +13,8 @@ void assessRanking(Run& run, const Control& control);
 [[nodiscard]] Intervals intervalsOverFolds(const Scores& centre, std::span<const Scores> folds, double testToTrain);
 /// Around `centre`, from how scores vary over resamples of the rows.
 [[nodiscard]] Intervals intervalsOverResamples(const Scores& centre, std::span<const Scores> resamples);
-/// How many resamples a single test of so many rows gets. None past 100,000 rows, where the interval is too narrow to
-/// be worth the wait.
-[[nodiscard]] std::size_t resampleCount(std::size_t rows);
-/// `count` positions below `count`, drawn with replacement.
-[[nodiscard]] Indices resample(std::size_t count, Random& random);
+/// Resamples of one of the run's test sets. None past 100,000 tested rows, where the interval is too narrow to be worth
+/// the wait.
+[[nodiscard]] std::vector<Scores> resamplesOf(const Run& run, const TestSet& set, const Control& control);
 
 } // namespace core

@@ -1,6 +1,7 @@
 #include "core/validation/given_predictions.h"
 
 #include "core/data/checks.h"
+#include "core/models/kinds.h"
 
 #include <fmt/core.h>
 
@@ -151,7 +152,8 @@ Plan planForGiven(const SharedTable& table, const Experiment& experiment) {
                              .given = {findColumns(*table, experiment.given.columns), experiment.given.areCosts},
                              .seed = experiment.seed,
                              .asOriginal = experiment.asOriginal,
-                             .debug = experiment.debug},
+                             .debug = experiment.debug,
+                             .metric = experiment.metric},
               .warnings = table->warnings};
     const GivenPredictions& given = plan.experiment.given;
     Roles roles = experiment.roles;
@@ -163,6 +165,7 @@ Plan planForGiven(const SharedTable& table, const Experiment& experiment) {
 
     Dataset data = applyRoles(table, roles, experiment.debug);
     requireScorable(data);
+    (void)resolveMetric(data.kind, experiment.metric);
     append(plan.warnings, data.warnings);
     if (given.areCosts && !data.isTrialLog() && roles.direction == Direction::Unknown)
         plan.warnings.push_back(

@@ -5,9 +5,6 @@
 /// Signs that held-out scores are too good to be true.
 namespace core {
 
-/// Warns of each feature that copies the target, and of each that only names its row.
-[[nodiscard]] Strings featureLeaks(const Dataset& data);
-
 /// Warns if held-out rows have a duplicate, in features and label, among the rows that their model is trained on.
 [[nodiscard]] Strings duplicateLeaks(const Dataset& data, const Splits& splits);
 

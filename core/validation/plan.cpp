@@ -1,6 +1,8 @@
 #include "core/validation/plan.h"
 
 #include "core/data/checks.h"
+#include "core/data/suspect_features.h"
+#include "core/models/kinds.h"
 #include "core/validation/given_predictions.h"
 #include "core/validation/leaks.h"
 
@@ -28,7 +30,7 @@ SharedDataset prepareTraining(const SharedTable& table, Experiment& experiment, 
     append(warnings, table->warnings);
     append(warnings, data->warnings);
     append(warnings, requireTrainable(*data));
-    append(warnings, featureLeaks(*data));
+    append(warnings, suspectWarnings(*data));
     experiment.model = resolveSettings(*data, experiment.model, warnings);
     return data;
 }
@@ -37,6 +39,7 @@ Plan makePlan(const SharedTable& table, const Experiment& experiment) {
     if (experiment.judgesGiven()) return planForGiven(table, experiment);
     Plan plan{.experiment = experiment};
     plan.data = prepareTraining(table, plan.experiment, plan.warnings);
+    (void)resolveMetric(plan.data->kind, experiment.metric);
     cutFolds(plan);
     append(plan.warnings, duplicateLeaks(*plan.data, plan.splits));
     return plan;

@@ -15,29 +15,10 @@ struct Graded : Assessment {
 };
 using Selection = std::vector<const Graded*>;
 
-Scores scoreOrder(const Run& run, NumberSpan scores, const Speeds& speeds) {
-    return rankingScores(scores, speeds.values, run.experiment.model.at, run.recallRule(), speeds.areRatios);
-}
-
 /// Equal scores count as the expectation over their orders, which is exactly what a random order gives.
 Scores scoreRandomOrder(const Run& run, const Speeds& speeds) {
-    Scores scores = rankingScores(Numbers(speeds.values.size()), speeds.values, run.experiment.model.at,
-                                  RecallRule::Exact, speeds.areRatios);
-    scores[Metric::Spearman] = scores[Metric::Kendall] = 0;
-    return scores;
-}
-
-std::vector<Scores> resampleGroup(const Run& run, const RankedGroup& group, const Control& control) {
-    const Numbers costs = gather(run.data->targets, group.samples);
-    Random random(run.experiment.seed, {group.task});
-    std::vector<Scores> resamples(resampleCount(run.tested.size()));
-    for (Scores& scores : resamples) {
-        control.check();
-        const Indices drawn = resample(costs.size(), random);
-        scores = scoreOrder(run, gather(group.scores, drawn),
-                            relativeSpeeds(gather(costs, drawn), run.data->directions[group.task]));
-    }
-    return resamples;
+    return rankingScores(Numbers(speeds.values.size()), speeds.values, run.experiment.model.at, RecallRule::Exact,
+                         speeds.areRatios);
 }
 
 template <class Item> std::vector<Scores> collect(const std::vector<const Item*>& items, Scores Assessment::* part) {
@@ -55,19 +36,21 @@ template <class Item> void average(Assessment& target, const std::vector<const I
 /// The scorable groups of all folds. The others are counted in their tasks.
 std::vector<Graded> gradeGroups(Run& run, const TimingNoise& noise, const Control& control) {
     std::vector<Graded> graded;
-    Indices timesScored(run.tasks.size());
     for (std::size_t fold = 0; fold < run.folds.size(); ++fold)
         for (RankedGroup& group : rankedGroups(*run.data, *run.folds[fold])) {
-            ++(group.scorable ? timesScored[group.task] : run.tasks[group.task].skippedFolds);
+            TaskResult& task = run.tasks[group.task];
+            ++(group.scorable ? task.scoredFolds : task.skippedFolds);
+            if (group.scorable && allEqual(group.scores)) ++task.constantFolds;
             if (group.scorable) graded.push_back({{}, fold, std::move(group)});
         }
     parallelFor(graded.size(), control.quiet(), [&](std::size_t index, const Control& own) {
         Graded& item = graded[index];
-        item.scores = scoreOrder(run, item.group.scores, item.group.speeds);
+        const TestSet set = testSetOf(*run.data, item.group);
+        item.scores = run.score(set.predicted, set.targets, set.task);
         item.baseline = scoreRandomOrder(run, item.group.speeds);
         if (!run.isComplete()) return;
         item.ceiling = noise.ceiling(item.group, run);
-        if (timesScored[item.group.task] == 1) item.resamples = resampleGroup(run, item.group, own);
+        if (run.tasks[item.group.task].scoredFolds == 1) item.resamples = resamplesOf(run, set, own);
     });
     return graded;
 }
@@ -94,15 +77,38 @@ std::vector<Scores> meanResamples(const std::vector<Graded>& graded) {
     return means;
 }
 
+void warnOfFailedTasks(Run& run) {
+    const Dataset& data = *run.data;
+    Strings names;
+    for (std::size_t index = 0; index < run.tasks.size(); ++index)
+        if (run.tasks[index].allFailed()) names.push_back(inQuotes(data.tasks.names[index]));
+    if (names.empty()) return;
+    run.warnings.push_back(
+        names.size() == run.tasks.size()
+            ? data.table->location(data.targetName())
+                  .describe("no trial has a cost. Find out why the trials fail, or choose another column (⟦cost⟧).")
+            : fmt::format(
+                  "Every trial of {} {} failed, so the scores leave {} out. Find out why they fail, and measure again.",
+                  names.size() == 1 ? "the task" : "the tasks", listed(names, 5), names.size() == 1 ? "it" : "them"));
+}
+
 void warnOfUnscored(Run& run, const std::vector<Graded>& graded) {
     std::size_t skipped = 0;
-    for (const TaskResult& task : run.tasks) skipped += task.skippedFolds;
-    if (skipped > 0)
+    std::size_t constant = 0;
+    for (const TaskResult& task : run.tasks) {
+        skipped += task.skippedFolds;
+        constant += task.constantFolds;
+    }
+    if (skipped > 0 && !std::ranges::all_of(run.tasks, &TaskResult::allFailed))
         run.warnings.push_back(fmt::format("Left out of the scores: {} of {} (a task's rows in one fold) that had {}, "
                                            "only failures or only equal values.",
                                            skipped, counted(skipped + graded.size(), "group"),
                                            run.tasks.size() > 1 ? fmt::format("fewer than {} rows", smallestScoredGroup)
                                                                 : "a single row"));
+    if (constant > 0 && constant < graded.size())
+        run.warnings.push_back(fmt::format("All rows got the same prediction in {} of {} (a task's rows in one fold), "
+                                           "which counts as a rank correlation of 0.",
+                                           constant, counted(graded.size(), "group")));
     const std::size_t missed = std::ranges::count_if(graded, [](const Graded& item) {
         return item.group.speeds.areRatios && std::isnan(item.scores.at(Metric::Top1Slowdown));
     });
@@ -142,11 +148,11 @@ void assessRanking(Run& run, const Control& control) {
                              : intervalsOverFolds(task.scores, collect(items, &Assessment::scores), run.testToTrain());
     }
     average(run, tasks);
-    for (auto metric = std::size_t(Metric::ARecall); metric < metricNames.words.size(); ++metric)
-        run.scores.try_emplace(Metric(metric), undefined);
+    for (const Metric metric : kindInfo(Kind::Ranking).metrics) run.scores.try_emplace(metric, undefined);
     if (!run.isComplete()) return;
     run.intervals = run.folds.size() == 1 ? intervalsOverResamples(run.scores, meanResamples(graded))
                                           : intervalsOverFolds(run.scores, run.foldScores, run.testToTrain());
+    warnOfFailedTasks(run);
     warnOfUnscored(run, graded);
 }
 

@@ -7,6 +7,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 namespace core {
 namespace {
 
@@ -63,7 +65,18 @@ void recordRows(Run& run, const Splits& splits, const Control& control) {
 } // namespace
 
 Metric Run::headline() const {
-    return hasClasses(data->kind) ? Metric::Accuracy : data->kind == Kind::Regression ? Metric::Rmse : Metric::Spearman;
+    const KindInfo& kind = kindInfo(data->kind);
+    return experiment.metric && kind.has(*experiment.metric) ? *experiment.metric : kind.headline;
+}
+
+const Run& Run::inPractice() const {
+    const bool flatters = data->isTrialLog() && experiment.split == Split::Shuffled;
+    return flatters && counterpart && !std::isnan(valueOf(counterpart->scores, headline())) ? *counterpart : *this;
+}
+
+Scores Run::score(const Predictions& predicted, NumberSpan targets, std::optional<std::size_t> task) const {
+    const Direction direction = task ? data->directions[*task] : Direction::Unknown;
+    return kindInfo(data->kind).score(predicted, targets, {direction, experiment.model.at, recallRule()});
 }
 
 std::string Run::modelName() const {

@@ -3,6 +3,7 @@
 #include "core/metrics/picks.h"
 #include "core/metrics/scores.h"
 #include "core/metrics/statistics.h"
+#include "core/models/kinds.h"
 #include "core/validation/fold.h"
 #include "core/validation/recorder.h"
 
@@ -25,6 +26,10 @@ struct TaskResult : Assessment {
     std::size_t failed = 0;
     std::size_t skippedFolds = 0; ///< Those in which it was tested but could not be scored.
     Indices tiedWithBest;         ///< The other samples whose timings cannot be told from the best one's.
+    std::size_t scoredFolds = 0;
+    std::size_t constantFolds = 0; ///< The scored ones in which all its samples got the same prediction.
+
+    [[nodiscard]] bool allFailed() const { return failed == samples; }
 };
 
 struct Run;
@@ -50,8 +55,13 @@ struct Run : Assessment {
     [[nodiscard]] RecallRule recallRule() const {
         return experiment.asOriginal ? RecallRule::AsOriginal : RecallRule::Exact;
     }
-    /// The metric to judge it by first: accuracy, RMSE or Spearman.
+    /// The metric to judge it by first: the experiment's, or else its kind's.
     [[nodiscard]] Metric headline() const;
+    /// The run whose scores to expect in practice: for shuffled folds of a log, the counterpart if it has a score.
+    [[nodiscard]] const Run& inPractice() const;
+    /// By the experiment's rules. In ranking, the samples are all of `task`.
+    [[nodiscard]] Scores score(const Predictions& predicted, NumberSpan targets,
+                               std::optional<std::size_t> task = {}) const;
     /// The learner's name, or that of the column of given predictions.
     [[nodiscard]] std::string modelName() const;
     /// Such as "5 shuffled folds × 3 repeats".

@@ -24,16 +24,45 @@ Verdict::Standing standingOf(const Run& run) {
 
 std::string comparisonOf(const Run& run, Verdict::Standing standing) {
     const Metric metric = run.headline();
-    const std::string rival =
-        run.data->kind == Kind::Ranking ? "a random order" : "guessing the " + baselineName(run.data->kind);
-    const char* relation = standing == Verdict::Standing::Better    ? " beats "
-                           : standing == Verdict::Standing::Unclear ? " cannot be told from "
-                                                                    : " is no better than ";
-    return fmt::format("{}{}{}{}: {} {} against {}{}.", run.isComplete() ? "" : "So far, ", run.modelName(), relation,
-                       rival, metric == Metric::Accuracy ? "accuracy" : titleOf(metric, 0),
+    const char* relation = standing == Verdict::Standing::Better    ? "beats"
+                           : standing == Verdict::Standing::Unclear ? "cannot be told from"
+                                                                    : "is no better than";
+    return fmt::format("{}{} {} {}: {} {} against {}{}.", run.isComplete() ? "" : "So far, ", run.modelName(), relation,
+                       kindInfo(run.data->kind).guess, phraseOf(metric, run.experiment.model.at),
                        formatScore(metric, valueOf(run.scores, metric)),
                        formatScore(metric, valueOf(run.baseline, metric)),
                        run.experiment.judgesGiven() ? "" : ", on " + run.describeSplit());
+}
+
+/// Right votes can hide probabilities that are worse than none.
+std::string logLossCaveat(const Run& run) {
+    const double own = valueOf(run.scores, Metric::LogLoss);
+    const double baseline = valueOf(run.baseline, Metric::LogLoss);
+    if (run.headline() == Metric::LogLoss || !(own > baseline + 0.001)) return {};
+    const auto isCertain = [](double probability) { return probability == 0 || probability == 1; };
+    if (run.experiment.judgesGiven() && std::ranges::all_of(run.folds.front()->predictions.values, isCertain))
+        return {}; // Labels make no claim to be probabilities.
+    return fmt::format(" Its log loss is worse than the baseline's, {} against {}, so do not trust its probabilities.",
+                       formatScore(Metric::LogLoss, own), formatScore(Metric::LogLoss, baseline));
+}
+
+std::size_t sumOverTasks(const Run& run, std::size_t TaskResult::* count) {
+    std::size_t sum = 0;
+    for (const TaskResult& task : run.tasks) sum += task.*count;
+    return sum;
+}
+
+std::string whyNoScore(const Run& run) {
+    const Dataset& data = *run.data;
+    const Metric metric = run.headline();
+    if (run.tasks.empty() || sumOverTasks(run, &TaskResult::scoredFolds) > 0)
+        return fmt::format("There is no {}: {}. Choose another metric.", phraseOf(metric, run.experiment.model.at),
+                           metric == Metric::Mape ? "some true values are 0" : "it is undefined on the held-out rows");
+    if (sumOverTasks(run, &TaskResult::failed) == data.size())
+        return fmt::format("There is no score: all {} failed.", counted(data.size(), "trial"));
+    if (allEqual(data.targets))
+        return fmt::format("There is no score: {} is the same in every row.", inQuotes(data.targetName()));
+    return "There is no score: no task has enough held-out rows that differ. Add rows, or use fewer folds.";
 }
 
 std::string picksNote(const Run& run) {
@@ -49,8 +78,7 @@ std::string picksNote(const Run& run) {
 std::string gapMeaning(Split strict) {
     if (strict == Split::Later)
         return "Shuffling puts near neighbours of each held-out trial in training. A tuner has to rank trials that "
-               "come "
-               "after those it has seen, so the later figure is the one to expect.";
+               "come after those it has seen, so the later figure is the one to expect.";
     return fmt::format("Shuffling lets the model recognise each {}. On new ones, expect the {} figure.",
                        strict == Split::Grouped ? "group" : "task", splitNames(strict));
 }
@@ -66,8 +94,8 @@ std::string splitsNote(const Run& run) {
     if (std::isnan(easy + hard)) return {};
     const Interval interval = strict.intervals.contains(metric) ? strict.intervals.at(metric) : Interval{hard, hard};
     const bool flatters = lead(metric, easy, interval.low) > 0 && lead(metric, easy, interval.high) > 0;
-    return fmt::format("{} is {} on shuffled folds and {} on {}. {}", titleOf(metric, 0), formatScore(metric, easy),
-                       formatScore(metric, hard), strict.describeSplit(),
+    return fmt::format("{} is {} on shuffled folds and {} on {}. {}", titleOf(metric, run.experiment.model.at),
+                       formatScore(metric, easy), formatScore(metric, hard), strict.describeSplit(),
                        flatters ? gapMeaning(*strict.experiment.split)
                                 : "Shuffling does not measurably flatter the model here.");
 }
@@ -88,15 +116,15 @@ std::string noiseNote(const Run& run) {
 } // namespace
 
 std::string baselineName(Kind kind) {
-    return hasClasses(kind) ? "majority class" : kind == Kind::Regression ? "mean" : "random order";
+    return std::string(kindInfo(kind).baseline);
 }
 
 std::string formatScore(Metric metric, double value) {
     if (std::isnan(value)) return "undefined";
-    if (metric == Metric::Accuracy || metric == Metric::Top1Slowdown || metric == Metric::Top5Slowdown)
-        return formatFixed(100 * value, 1) + '%';
-    const bool hasUnit = metric == Metric::Rmse || metric == Metric::Mae;
-    return hasUnit || std::abs(value) >= 100 ? formatRounded(value, 4) : formatFixed(value, 3);
+    const ScoreFormat format = infoOf(metric).format;
+    if (format == ScoreFormat::Percentage) return formatFixed(100 * value, 1) + '%';
+    return format == ScoreFormat::InTargetUnit || std::abs(value) >= 100 ? formatRounded(value, 4)
+                                                                         : formatFixed(value, 3);
 }
 
 std::string formatInterval(Metric metric, const Intervals& intervals) {
@@ -106,13 +134,14 @@ std::string formatInterval(Metric metric, const Intervals& intervals) {
 }
 
 Verdict verdictOf(const Run& run) {
-    if (std::isnan(valueOf(run.scores, run.headline())))
-        return {.sentence = run.baseline.empty()
-                                ? "There is no score: no task has enough held-out rows that differ."
-                                : fmt::format("{} gives every row of a task the same score, so it ranks nothing.",
-                                              run.modelName())};
-    const Verdict::Standing standing = standingOf(run);
-    Verdict verdict{standing, comparisonOf(run, standing), {splitsNote(run), picksNote(run), noiseNote(run)}};
+    const Run& judged = run.inPractice();
+    if (std::isnan(valueOf(judged.scores, judged.headline()))) return {.sentence = whyNoScore(judged)};
+    const std::size_t constant = sumOverTasks(judged, &TaskResult::constantFolds);
+    Verdict verdict{standingOf(judged), {}, {splitsNote(run), picksNote(judged), noiseNote(judged)}};
+    verdict.sentence = constant > 0 && constant == sumOverTasks(judged, &TaskResult::scoredFolds)
+                           ? fmt::format("{} gives every row of a task the same score{}, so it ranks nothing.",
+                                         run.modelName(), run.counterpart ? " on " + judged.describeSplit() : "")
+                           : comparisonOf(judged, verdict.standing) + logLossCaveat(judged);
     std::erase(verdict.notes, "");
     return verdict;
 }

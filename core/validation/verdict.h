@@ -13,6 +13,7 @@ struct Verdict {
     Strings notes; ///< On the first picks, the other split and the noise, where they apply.
 };
 
+/// It goes by the headline metric of `run.inPractice()`.
 [[nodiscard]] Verdict verdictOf(const Run& run);
 
 /// "majority class", "mean" or "random order".

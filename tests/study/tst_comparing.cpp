@@ -88,7 +88,7 @@ private slots:
         other.model.at = 4;
         other.roles.ignore = {"unroll"};
         const SharedRun second = runExperiment(log, other);
-        VERIFY_CONTAINS(pairedDifference(*run, *second, Metric::ARecall).obstacle, "--at");
+        VERIFY_CONTAINS(wordAsOptions(pairedDifference(*run, *second, Metric::ARecall).obstacle), "--at");
         const SharedRun longer = runExperiment(tableOf(autotvmTrials(0, 66)), quickExperiment());
         VERIFY_CONTAINS(pairedDifference(*run, *longer, Metric::Spearman).obstacle, "different rows");
         other.roles.ignore.clear();
