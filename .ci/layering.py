@@ -20,7 +20,7 @@ MAY_INCLUDE = {
     "core/models": MODELS,
     "core/cluster/jobs": ["core"],
     "core/cluster": BASE,
-    "core/validation": VALIDATION,
+    "core/validation": [*VALIDATION, "core/io"],  # The table of settings has the reading options too.
     "core/explain": VALIDATION,
     "core/tuning": VALIDATION,
     "core/study": ["core"],

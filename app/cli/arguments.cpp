@@ -3,17 +3,13 @@
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
 
-#include <charconv>
-
 namespace cli {
 namespace {
 
-std::size_t parseCount(const std::string& name, const std::string& text) {
-    std::size_t count = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
-    if (error != std::errc{} || end != text.data() + text.size())
-        throw core::InputError(fmt::format("{} takes a whole number from 0 up, not {}.", name, core::inQuotes(text)));
-    return count;
+std::string placeholderOf(const core::Setting& setting) {
+    if (!setting.placeholder.empty()) return setting.placeholder;
+    if (!setting.words.empty()) return core::joined(setting.words, "|");
+    return setting.type == core::Setting::Type::Whole ? "N" : "VALUE";
 }
 
 void refuseUnknown(const CLI::App& command) {
@@ -60,12 +56,44 @@ void Arguments::texts(const std::string& name, const std::string& value, core::S
 
 void Arguments::count(const std::string& name, std::size_t& target, const std::string& help) {
     option(
-        name, "N", [name, &target](const std::string& text) { target = parseCount(name, text); },
+        name, "N", [name, &target](const std::string& text) { target = core::parseCount(name.substr(2), text); },
         fmt::format("{} (default: {})", help, target));
 }
 
 void Arguments::count(const std::string& name, std::optional<std::size_t>& target, const std::string& help) {
-    option(name, "N", [name, &target](const std::string& text) { target = parseCount(name, text); }, help);
+    option(
+        name, "N", [name, &target](const std::string& text) { target = core::parseCount(name.substr(2), text); }, help);
+}
+
+void Arguments::setting(const core::Setting& setting, const std::function<void(const std::string&)>& take) {
+    std::string names = fmt::format("--{}", setting.name);
+    for (const std::string& alias : setting.aliases) names += ",--" + alias;
+    const std::string help = setting.defaultValue.empty()
+                                 ? setting.help
+                                 : fmt::format("{} (default: {})", setting.help, setting.defaultValue);
+    if (setting.wordsAreFlags) {
+        const auto taken = std::make_shared<std::string>();
+        for (const std::string& word : setting.words)
+            flag(
+                "--" + word,
+                [=] {
+                    if (!taken->empty())
+                        throw core::InputError(fmt::format("Choose --{} or --{}, not both.", *taken, word));
+                    take(*taken = word);
+                },
+                fmt::format("{}: {}", setting.label, setting.captionOf(word)));
+    } else if (setting.type == core::Setting::Type::Flag) {
+        flag(names, [take] { take("true"); }, help);
+    } else if (setting.type == core::Setting::Type::List) {
+        m_command
+            .add_option_function<core::Strings>(
+                names, [take](const core::Strings& items) { std::ranges::for_each(items, take); }, help)
+            ->type_name(placeholderOf(setting))
+            ->group(m_section)
+            ->allow_extra_args(false);
+    } else {
+        option(names, placeholderOf(setting), take, help);
+    }
 }
 
 void Arguments::require(const std::string& name) {

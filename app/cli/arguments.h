@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/names.h"
+#include "core/validation/settings.h"
 
 #include <functional>
 
@@ -43,10 +43,24 @@ public:
             [&target, names](const std::string& word) { target = names.parse(word); }, help);
     }
 
+    /// The options of a section of core's settings. `target` is the part of core::Settings that holds them.
+    template <class Part> void settings(core::Section section, Part& target) {
+        for (const core::Setting& each : core::allSettings())
+            if (each.section == section)
+                setting(each, [&each, &target](const std::string& text) {
+                    core::Settings all;
+                    all.part<Part>() = target;
+                    each.set(all, text);
+                    target = all.part<Part>();
+                });
+    }
+
     /// Makes an option that was declared before a required one.
     void require(const std::string& name);
 
 private:
+    void setting(const core::Setting& setting, const std::function<void(const std::string&)>& take);
+
     CLI::App& m_command;
     std::string m_section = "Options";
 };

@@ -60,7 +60,8 @@ Report reportFindings(const core::Findings& findings) {
     Report report{.text = core::counted(findings.size(), "finding") + ":\n"};
     for (const core::Finding& finding : findings) {
         report.json["findings"].push_back(toJson(finding));
-        report.text += fmt::format("  [{}] {}\n", core::describeStage(finding), finding.describe());
+        report.text +=
+            fmt::format("  [{}] {}\n", core::describeStage(finding), core::wordAsOptions(finding.describe()));
         if (const core::Sheet operations = core::operationsSheet(finding, printedOperations); operations.rows > 1)
             report.text += "\nThe last operations:\n" + layOut(operations);
     }

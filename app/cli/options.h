@@ -20,7 +20,7 @@ struct InputOptions {
 
     /// `reading`, with what the roles imply for it.
     [[nodiscard]] core::ReadOptions readOptions() const;
-    /// An ignored name with commas in it becomes a list, unless the table has a column of that very name.
+    /// An ignored or kept name with commas in it becomes a list, unless the table has a column of that very name.
     [[nodiscard]] core::SharedTable read(const core::Control& control);
     /// Throws InputError if writing `path` would replace one of `files`.
     void protectFrom(const std::filesystem::path& path) const;
@@ -30,13 +30,12 @@ struct InputOptions {
 struct ExperimentOptions {
     InputOptions input;
     core::Experiment settings;
-    core::Strings parameters;
 
     void declareSplit(Arguments& arguments);
     void declareModel(Arguments& arguments);
     void declareScoring(Arguments& arguments);
 
-    /// With the roles, the parameters, the seed and debug mode filled in.
+    /// With the roles, the seed and debug mode filled in.
     [[nodiscard]] core::Experiment experiment(const Context& context) const;
 };
 

@@ -16,16 +16,14 @@ namespace {
 /// The options that every command takes.
 struct CommonOptions {
     bool json = false;
-    bool debug = false;
-    std::size_t seed = 0;
+    core::Experiment settings; ///< Its seed and debug mode.
     std::optional<std::size_t> threads;
 
     void declare(Arguments& arguments) {
         arguments.section("For every command");
         arguments.flag("--json", json, "Print one JSON object");
-        arguments.count("--seed", seed, "Starts every random choice");
+        arguments.settings(core::Section::Common, settings);
         arguments.count("--threads", threads, "How many to work on (default: one per core); no result depends on it");
-        arguments.flag("--debug", debug, "Check every stage for NaN and wrong shapes, and list what is found");
     }
 
     [[nodiscard]] int threadCount(int usual) const {
@@ -57,7 +55,7 @@ Ending execute(const core::Strings& words, const Services& services, const std::
         return {};
     }
     control.threads = common.threadCount(control.threads);
-    return {.report = commands[*chosen].command->run({common.seed, common.debug, control, services})};
+    return {.report = commands[*chosen].command->run({common.settings.seed, common.settings.debug, control, services})};
 }
 
 /// Call it while an exception is being handled.
@@ -83,7 +81,6 @@ Ending explainException(bool debug) {
 void print(Ending& ending) {
     Report& report = ending.report;
     for (std::string& warning : report.warnings) warning = core::wordAsOptions(warning);
-    report.text = core::wordAsOptions(report.text);
     for (const std::string& warning : report.warnings)
         std::cerr << "foldsight: warning: " << printable(warning) << '\n';
     if (!ending.error.empty()) std::cerr << "foldsight: " << printable(ending.error) << '\n';
@@ -139,7 +136,7 @@ Ending attempt(const core::Strings& words, const Services& services, const std::
     try {
         ending = execute(words, services, commands, control, common);
     } catch (...) {
-        ending = explainException(common.debug);
+        ending = explainException(common.settings.debug);
     }
     ending.asJson = common.json;
     return ending;

@@ -3,6 +3,7 @@
 #include "app/cli/terminal.h"
 #include "core/base/parallel.h"
 #include "core/report/tables.h"
+#include "core/settings/mentions.h"
 #include "core/study/study_file.h"
 #include "core/validation/verdict.h"
 
@@ -69,7 +70,7 @@ Report reportRun(const core::Run& run) {
     json["findings"] = Json::array();
 
     if (run.tasks.size() > 1) report.text += '\n' + layOut(core::taskSummarySheet(run));
-    for (const std::string& note : verdict.notes) report.text += fmt::format("\n{}\n", note);
+    for (const std::string& note : verdict.notes) report.text += fmt::format("\n{}\n", core::wordAsOptions(note));
     return report;
 }
 

@@ -8,13 +8,9 @@ namespace {
 class Score final : public Command {
 public:
     void declare(Arguments& arguments) override {
-        core::GivenPredictions& given = m_options.settings.given;
         arguments.positional("FILE", m_options.input.files, "A table with the truth and the predictions");
-        arguments.texts(
-            "--prediction", "COL", given.columns,
-            "Values, scores, labels or probabilities; for one column per class, repeat it or give their prefix");
+        arguments.settings(core::Section::Given, m_options.settings);
         arguments.require("--prediction");
-        arguments.flag("--prediction-is-cost", given.areCosts, "A lower prediction is better");
         m_output.declare(arguments);
         m_options.declareScoring(arguments);
         m_options.input.declare(arguments);

@@ -1,6 +1,7 @@
 #include "app/cli/study_report.h"
 
 #include "app/cli/terminal.h"
+#include "core/settings/mentions.h"
 
 #include <fmt/core.h>
 
@@ -19,9 +20,10 @@ Json describeRun(const core::StudyRun& entry) {
 
 Report reportComparison(const std::vector<core::StudyRun>& runs, const core::Leaderboard& board) {
     const std::string metric = core::metricNames(board.metric);
-    Report report{{{"metric", metric}, {"reference", board.reference.name}, {"verdict", board.verdict()}},
-                  fmt::format("{}\n\n{}\n{}\n", board.verdict(), layOut(core::leaderboardSheet(board), runs.size()),
-                              board.caveat())};
+    Report report{
+        {{"metric", metric}, {"reference", board.reference.name}, {"verdict", core::wordAsOptions(board.verdict())}},
+        fmt::format("{}\n\n{}\n{}\n", core::wordAsOptions(board.verdict()),
+                    layOut(core::leaderboardSheet(board), runs.size()), board.caveat())};
     for (const core::StudyRun& entry : runs) report.json["runs"].push_back(describeRun(entry));
     Json& differences = report.json["differences"] = Json::array();
     for (const core::Leaderboard::Rival& rival : board.rivals) {
@@ -36,7 +38,7 @@ Report reportComparison(const std::vector<core::StudyRun>& runs, const core::Lea
                                {"high", gap.interval.high},
                                {"by_fold", gap.byFold},
                                {"better", core::outcomeNames(gap.outcome)},
-                               {"verdict", board.verdictOn(rival)}});
+                               {"verdict", core::wordAsOptions(board.verdictOn(rival))}});
         if (!gap.obstacle.empty()) report.warnings.push_back(board.verdictOn(rival));
     }
     return report;

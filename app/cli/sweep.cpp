@@ -16,7 +16,6 @@ public:
         arguments.texts("--vary", "K=V1,V2,...", m_variations,
                         "A parameter, rounds or model, and its values; give it twice for a grid");
         arguments.require("--vary");
-        declareMetric(arguments, m_metric);
         m_output.declare(arguments, "Write sweep.csv, differences.csv and study.foldsight here");
         m_options.declareSplit(arguments);
         m_options.declareModel(arguments);
@@ -25,6 +24,7 @@ public:
 
     Report run(const Context& context) override {
         const core::Control& control = context.control;
+        m_metric = m_options.settings.metric;
         std::vector<core::Variation> variations;
         variations.reserve(m_variations.size());
         for (const std::string& text : m_variations) variations.push_back(core::parseVariation(text));

@@ -63,7 +63,9 @@ Lesson lessonOf(const JsonValue& json, const std::string& source) {
     require(!lesson.steps.empty(), "a lesson needs at least one step.");
     (void)readSetup(lesson.settings);
     for (const Lesson::Slider& slider : lesson.sliders)
-        for (const Lesson::Choice& choice : slider.choices) (void)readSetup(choice.settings);
+        for (const Lesson::Choice& choice : slider.choices)
+            require(readSetup(choice.settings).reading == ReadOptions{},
+                    fmt::format("the slider {} cannot change how the data is read.", inQuotes(slider.label)));
     return lesson;
 }
 

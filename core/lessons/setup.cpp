@@ -5,6 +5,7 @@
 #include "core/validation/run.h"
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include <cmath>
 
@@ -27,20 +28,11 @@ struct Value {
 
 using Setter = void (*)(LessonSetup&, const Value&);
 
+/// The settings that only lessons have.
 const std::map<std::string, Setter>& setters() {
     using Setup = LessonSetup&;
     using Given = const Value&;
     static const std::map<std::string, Setter> all{
-        {"model", [](Setup s, Given v) { s.experiment.model.learner = learnerNamed(v.text).name; }},
-        {"rounds", [](Setup s, Given v) { s.experiment.model.rounds = v.count(); }},
-        {"at", [](Setup s, Given v) { s.experiment.model.at = v.count(); }},
-        {"folds", [](Setup s, Given v) { s.experiment.folds = v.count(); }},
-        {"repeats", [](Setup s, Given v) { s.experiment.repeats = v.count(); }},
-        {"seed", [](Setup s, Given v) { s.experiment.seed = v.count(); }},
-        {"split", [](Setup s, Given v) { s.experiment.split = splitNames.parse(v.text); }},
-        {"kind", [](Setup s, Given v) { s.experiment.roles.kind = kindNames.parse(v.text); }},
-        {"compare-splits", [](Setup s, Given v) { s.experiment.compareSplits = v.flag(); }},
-        {"debug", [](Setup s, Given v) { s.experiment.debug = v.flag(); }},
         {"inject", [](Setup s, Given v) { s.fault = injectedFaultNames.parse(v.text); }},
         {"shuffle-labels", [](Setup s, Given v) { s.shufflesLabels = v.flag(); }},
         {"copy-target", [](Setup s, Given v) { s.targetCopyNoise = v.number(1000); }},
@@ -54,17 +46,28 @@ const std::map<std::string, Setter>& setters() {
     return all;
 }
 
+/// What the command line would be given for a lesson's value.
+Strings wordsFor(const Setting& setting, const Value& value) {
+    // "minimize": true, or "header": false.
+    if (value.name != setting.name)
+        return {value.flag() == (value.name == setting.words.front()) ? setting.words.front() : setting.words.back()};
+    if (setting.type == Setting::Type::Whole) return {std::to_string(value.count())};
+    if (setting.type != Setting::Type::List) return {value.text};
+    const JsonValue list = JsonValue::parse(value.text, nullptr, false);
+    return list.is_array() ? list.get<Strings>() : Strings{value.text};
+}
+
 void apply(LessonSetup& setup, const std::string& name, const std::string& text) {
     constexpr std::string_view parameter = "param.";
-    const auto role = std::ranges::find(columnRoles, "--" + name, &ColumnRole::flag);
     if (name.starts_with(parameter)) {
         setup.experiment.model.parameters[name.substr(parameter.size())] = text;
-    } else if (role != columnRoles.end()) {
-        setup.experiment.roles.*role->column = text;
+    } else if (const Setting* setting = findSetting(name)) {
+        for (const std::string& word : wordsFor(*setting, {name, text})) setting->set(setup, word);
     } else if (setters().contains(name)) {
         setters().at(name)(setup, {name, text});
     } else {
         Strings known;
+        for (const Setting& each : allSettings()) known.emplace_back(each.name);
         for (const auto& [word, setter] : setters()) known.push_back(word);
         throw InputError(
             fmt::format("there is no setting {}.{} See docs/lessons.md.", inQuotes(name), didYouMean(name, known)));
@@ -108,6 +111,7 @@ Numbers blurredRanking(const Dataset& data, const LessonSetup& setup, Random& ra
 
 LessonSetup readSetup(const LessonSettings& settings) {
     LessonSetup setup;
+    setup.experiment.learningCurves = true;
     for (const auto& [name, text] : settings) apply(setup, name, text);
     return setup;
 }

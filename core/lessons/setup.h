@@ -2,13 +2,12 @@
 
 #include "core/lessons/lesson.h"
 #include "core/validation/faults.h"
+#include "core/validation/settings.h"
 
 namespace core {
 
 /// A lesson's settings, understood.
-struct LessonSetup {
-    Experiment experiment{.learningCurves = true};
-
+struct LessonSetup : Settings {
     // Changes to a copy of the data.
     bool shufflesLabels = false;
     std::optional<double> targetCopyNoise; ///< Adds the target as a feature, with noise of so many standard deviations.

@@ -70,7 +70,7 @@ std::string describeOrigin(const Finding& finding) {
                            : " only received these values: they were made before it ran.");
 }
 
-Sheet findingsSheet(const std::shared_ptr<const Findings>& findings) {
+Sheet findingsSheet(const std::shared_ptr<const Findings>& findings, std::string (*word)(const std::string&)) {
     std::vector<SheetColumn> columns;
     // A column that no finding fills is left out.
     const auto add = [&](const char* name, Cell (*of)(const Finding&)) {
@@ -86,7 +86,8 @@ Sheet findingsSheet(const std::shared_ptr<const Findings>& findings) {
     add("fold", [](const Finding& finding) { return evidenceCell(finding.fold); });
     add("round", [](const Finding& finding) { return evidenceCell(finding.round); });
     add("layer", [](const Finding& finding) -> Cell { return finding.layer; });
-    add("message", [](const Finding& finding) -> Cell { return finding.message; });
+    columns.push_back(
+        {"message", [findings, word](std::size_t row) -> Cell { return word((*findings)[row].message); }});
     return sheetOfColumns(findings->size(), std::move(columns));
 }
 

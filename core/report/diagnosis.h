@@ -23,8 +23,9 @@ using StageStates = std::array<StageState, stageNames.words.size()>;
 /// A sentence on whether the operation made the bad values or was handed them. Empty if that is not known.
 [[nodiscard]] std::string describeOrigin(const Finding& finding);
 
-/// One line for each, in the same order.
-[[nodiscard]] Sheet findingsSheet(const std::shared_ptr<const Findings>& findings);
+/// One line for each, in the same order. `word` puts the front end's words in place of a message's mentions.
+[[nodiscard]] Sheet findingsSheet(const std::shared_ptr<const Findings>& findings,
+                                  std::string (*word)(const std::string&));
 /// The last `most` operations with their shapes and value ranges, the failed one first.
 [[nodiscard]] Sheet operationsSheet(const Finding& finding, std::size_t most = Evidence::mostOperations);
 

@@ -2,6 +2,7 @@
 
 #include "core/report/command_line.h"
 #include "core/report/tables.h"
+#include "core/settings/mentions.h"
 #include "core/validation/verdict.h"
 
 #include <fmt/core.h>
@@ -44,7 +45,7 @@ std::string element(std::string_view tag, std::string_view text, std::string_vie
 
 std::string paragraphs(const Strings& texts, std::string_view look) {
     std::string html;
-    for (const std::string& text : texts) html += element("p", text, look);
+    for (const std::string& text : texts) html += element("p", wordAsOptions(text), look);
     return html;
 }
 
@@ -90,7 +91,7 @@ std::string escapeHtml(std::string_view text) {
 }
 
 void HtmlReport::addComparison(const Leaderboard& board) {
-    m_sections.push_back({"Which is better?", element("p", board.verdict(), "verdict") +
+    m_sections.push_back({"Which is better?", paragraphs({board.verdict()}, "verdict") +
                                                   element("p", board.caveat(), "note") +
                                                   tableOf(leaderboardSheet(board))});
 }
@@ -100,7 +101,7 @@ void HtmlReport::addRun(std::size_t index) {
     const Run& run = *entry.run;
     const Verdict verdict = verdictOf(run);
     m_sections.push_back(
-        {entry.name, fmt::format("{}{}{}{}{}{}{}", element("p", verdict.sentence, "verdict"),
+        {entry.name, fmt::format("{}{}{}{}{}{}{}", paragraphs({verdict.sentence}, "verdict"),
                                  element("p", describe(*run.data), "note"), paragraphs(verdict.notes, "note"),
                                  paragraphs(run.warnings, "warning"), tableOf(summarySheet(run)),
                                  run.tasks.size() > 1 ? tableOf(taskSummarySheet(run)) : "",

@@ -8,7 +8,7 @@ namespace core {
 
 /// Describes one setting or model parameter. Options, help, forms and checks are all made from it.
 struct Descriptor {
-    enum class Type { Real, Whole, Word, Text };
+    enum class Type { Real, Whole, Word, Text, Flag, List };
 
     std::string_view name;
     Type type = Type::Real;

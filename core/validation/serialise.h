@@ -1,9 +1,10 @@
 #pragma once
 
 #include "core/base/json.h"
+#include "core/io/read_options.h"
 #include "core/validation/fold.h"
 
-/// Experiments and fold results as JSON or bytes, and back without loss. Studies hold these forms, so what is written
+/// Settings and fold results as JSON or bytes, and back without loss. Studies hold these forms, so what is written
 /// may only be added to. A function that reads throws a std::exception if its input is damaged.
 namespace core {
 
@@ -11,6 +12,8 @@ inline constexpr Names<Direction, 3> directionNames{"direction", {"unknown", "mi
 
 [[nodiscard]] JsonValue toJson(const Roles& roles);
 [[nodiscard]] Roles rolesFromJson(const JsonValue& json);
+[[nodiscard]] JsonValue toJson(const ReadOptions& reading);
+[[nodiscard]] ReadOptions readOptionsFromJson(const JsonValue& json);
 
 /// JSON text.
 [[nodiscard]] std::string serialise(const Experiment& experiment);

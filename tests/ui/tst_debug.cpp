@@ -52,7 +52,7 @@ private slots:
     void showsTheBlowUpComing() {
         Window app;
         app.open(examplePath("diabetes.csv"));
-        app.type("Parameters", "learning_rate=1000");
+        app.type("eta", "1000");
         app.click("Debug mode");
         app.run();
         VERIFY_CONTAINS(app.text("findingDetails"), "boost_round produced");
@@ -60,7 +60,7 @@ private slots:
         QVERIFY(sizes.size() > 5 && std::ranges::is_sorted(sizes) && sizes.back() > 1e30);
         app.snap("debug_trees");
 
-        app.type("Parameters", "");
+        app.type("eta", "");
         app.type("Rounds", "3");
         app.run();
         VERIFY_CONTAINS(app.text("debugStatus"), "passed every check");

@@ -172,7 +172,7 @@ private slots:
         app.showPage("Compare");
         VERIFY_CONTAINS(app.text("comparison"), "takes a second run");
         app.snap("compare_one");
-        app.type("Parameters", "eta=0.01");
+        app.type("eta", "0.01");
         app.run();
         VERIFY_CONTAINS(app.text("comparison"), R"("1 xgboost" is better than "2 xgboost eta=0.01": RMSE)");
         QVERIFY(app.figure("differences").series.at(0).low.at(0) > 0);

@@ -136,14 +136,11 @@ private slots:
             app.open(path);
             VERIFY_CONTAINS(app.banner(), path);
         }
-        app.type("Parameters", "max_dept=3");
-        app.run();
-        VERIFY_CONTAINS(app.banner(), "Did you mean \"max_depth\"?");
-        app.snap("banner");
-        app.type("Parameters", "");
         app.type("Folds", "179");
         app.run();
         VERIFY_CONTAINS(app.banner(), "179 folds need at least as many rows");
+        VERIFY_CONTAINS(app.banner(), "(Settings > Folds)");
+        app.snap("banner");
         QCOMPARE(app.text("verdict"), verdict);
 
         app.open(scratch.write("one.csv", "x,y\n1,a\n2,a\n3,a\n4,a\n5,a\n"));
@@ -166,7 +163,7 @@ private slots:
         QCOMPARE(app.session.source().dataset->features, Indices{1});
 
         app.run();
-        VERIFY_CONTAINS(app.banner(), "read it as missing (Reading options)");
+        VERIFY_CONTAINS(app.banner(), "read it as missing (Reading options > Also missing)");
         app.click("bannerAction");
         app.type("Also missing", "gone");
         app.click("read");

@@ -1,6 +1,7 @@
 #include "ui/dialogs/form_dialog.h"
 
 #include "core/base/error.h"
+#include "ui/widgets/messages.h"
 #include "ui/widgets/widgets.h"
 
 #include <QPushButton>
@@ -40,7 +41,7 @@ void FormDialog::review() {
         m_note->setText(m_describe());
         m_accept->setEnabled(true);
     } catch (const core::InputError& error) {
-        m_note->setText(qs(error.what()));
+        m_note->setText(inWindowTerms(qs(error.what())));
         m_accept->setEnabled(false);
     }
 }

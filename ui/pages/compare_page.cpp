@@ -5,6 +5,7 @@
 #include "ui/shell/studies.h"
 #include "ui/tables/sheet_view.h"
 #include "ui/widgets/form.h"
+#include "ui/widgets/messages.h"
 #include "ui/widgets/scrolling_column.h"
 #include "ui/widgets/widgets.h"
 
@@ -153,7 +154,7 @@ private:
     }
 
     void display(const Comparison& comparison) {
-        m_verdict->setText(qs(comparison.board.verdict()));
+        m_verdict->setText(inWindowTerms(qs(comparison.board.verdict())));
         m_note->setText(qs(comparison.board.caveat()));
         m_table->setSheet(core::leaderboardSheet(comparison.board));
         m_table->show();

@@ -1,6 +1,7 @@
 #include "core/lessons/play.h"
 #include "ui/pages/page.h"
 #include "ui/plots/plot_view.h"
+#include "ui/widgets/messages.h"
 #include "ui/widgets/widgets.h"
 
 #include <QPushButton>
@@ -40,7 +41,7 @@ public:
             invalidate();
         });
         m_job.onFailure = [this](const Failure& failure) {
-            m_readout->setText("⚠ " + failure.message);
+            m_readout->setText("⚠ " + inWindowTerms(failure.message));
             if (m_outdated) play();
         };
     }
@@ -148,7 +149,7 @@ private:
             },
             [this](const core::LessonOutcome& outcome) {
                 m_figures = outcome.figures;
-                m_readout->setText(qs(outcome.readout));
+                m_readout->setText(inWindowTerms(qs(outcome.readout)));
                 goTo(m_step);
                 session().showLessonOutcome(outcome);
                 if (m_outdated) play();

@@ -47,8 +47,8 @@ private:
     void present(core::Scene& scene) override {
         const core::Run& run = scene.run();
         const core::Verdict verdict = core::verdictOf(run);
-        m_verdict->setText(qs(verdict.sentence));
-        m_notes->setText(qs("• " + core::joined(verdict.notes, "\n• ")));
+        m_verdict->setText(inWindowTerms(qs(verdict.sentence)));
+        m_notes->setText(inWindowTerms(qs("• " + core::joined(verdict.notes, "\n• "))));
         m_notes->setVisible(!verdict.notes.empty());
         m_warnings->setText(warningLines(run.warnings, run.data->table->location()));
         m_warnings->setVisible(!run.warnings.empty());

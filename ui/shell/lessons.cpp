@@ -1,5 +1,6 @@
 #include "ui/shell/lessons.h"
 
+#include "core/lessons/setup.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/shell/opening.h"
 #include "ui/widgets/widgets.h"
@@ -30,6 +31,7 @@ void openWhenRead(Session& session, const std::function<core::Lesson()>& read) {
             [read](const core::Control&) {
                 const auto lesson = std::make_shared<const core::Lesson>(read());
                 Source draft{.name = qs(lesson->title), .paths = {findData(*lesson)}};
+                draft.reading = core::readSetup(lesson->settings).reading;
                 draft.lesson = lesson;
                 return draft;
             },

@@ -2,13 +2,10 @@
 
 #include "core/data/role_names.h"
 #include "ui/session/session.h"
-#include "ui/widgets/form.h"
 #include "ui/widgets/messages.h"
+#include "ui/widgets/parameter_form.h"
 #include "ui/widgets/widgets.h"
 
-#include <QCheckBox>
-#include <QComboBox>
-#include <QLineEdit>
 #include <QPushButton>
 #include <QScrollArea>
 #include <QSpinBox>
@@ -18,41 +15,32 @@
 namespace ui {
 namespace {
 
+/// Stands among the models.
 constexpr auto givenChoice = "given predictions";
 
-QStringList listOf(const core::Strings& words, QStringList first = {}) {
-    for (const std::string& word : words) first << qs(word);
-    return first;
-}
-
-/// For a list whose first item is "automatic".
-template <class Enum> std::optional<Enum> chosen(const QComboBox* box) {
-    return box->currentIndex() <= 0 ? std::nullopt : std::optional(Enum(box->currentIndex() - 1));
-}
-
-template <class Enum> int indexOf(std::optional<Enum> value) {
-    return value ? int(*value) + 1 : 0;
+std::string likelyPredictions(const core::Table& table) {
+    const core::Strings names = table.columnNames();
+    const auto found = std::ranges::find_if(
+        names, [](const std::string& name) { return qs(name).contains("pred", Qt::CaseInsensitive); });
+    return found == names.end() ? names.front() : *found;
 }
 
 class SettingsPanel final : public QFrame {
 public:
     explicit SettingsPanel(Session& session)
         : m_session(session),
-          m_form(new Form([this] { store(); })),
+          m_form(new Form),
           m_problem(makeLabel({}, "problem", true)),
-          m_run(makeButton("Run", [&session] { session.run(); }, "primary")) {
+          m_run(makeButton("Run", [this] { run(); }, "primary")) {
         setObjectName("settings");
         setProperty("look", "panel");
-        addData();
-        addModel();
-        addValidation();
-        m_form->setContentsMargins(12, 6, 12, 6);
         auto* scroll = new QScrollArea;
         scroll->setWidgetResizable(true);
         scroll->setFocusPolicy(Qt::NoFocus);
         scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
         scroll->setWidget(new QWidget);
         scroll->widget()->setLayout(m_form);
+        addRows();
         m_run->setObjectName("run");
         m_problem->setObjectName("problem");
         auto* foot = new QVBoxLayout;
@@ -63,142 +51,106 @@ public:
         layout->setContentsMargins({});
         layout->addWidget(scroll, 1);
         layout->addLayout(foot);
-        for (const auto signal : {&Session::experimentChanged, &Session::datasetChanged})
-            connect(&session, signal, this, &SettingsPanel::load);
+        connect(&session, &Session::experimentChanged, this, &SettingsPanel::load);
+        connect(&session, &Session::datasetChanged, this, &SettingsPanel::followDataset);
         connect(&session, &Session::runningChanged, this, &SettingsPanel::updateButton);
     }
 
 private:
-    void addData() {
-        m_form->addHeading("DATA");
-        m_target = m_form->addChoice("Target", "The column to predict. The Data page has the other roles.");
-        m_kind =
-            m_form->addChoice("Kind", "What sort of value the target is", listOf(core::kindNames.all(), {"automatic"}));
-        m_direction =
-            m_form->addChoice("Better is", "Which end of the target is wanted", {"automatic", "lower", "higher"});
-        m_task = m_form->addChoice("Task", "Use all the tasks together, or only one");
+    void addRows() {
+        using enum core::Section;
+        m_form->setContentsMargins(12, 6, 12, 6);
+        addFields("DATA", {Roles});
+        addFields("MODEL", {Model, Given});
+        m_parameters = new ParameterForm([this](const core::Parameters& parameters) {
+            core::Experiment experiment = m_session.source().experiment;
+            experiment.model.parameters = parameters;
+            m_session.setExperiment(experiment);
+        });
+        m_form->addRow(m_parameters);
+        addFields("VALIDATION", {Folds, Scoring, Common});
     }
 
-    void addModel() {
-        m_form->addHeading("MODEL");
-        m_model = m_form->addChoice("Model", {});
-        m_rounds = m_form->addNumber("Rounds", "Boosting rounds, or epochs", 0, 100'000'000, "default");
-        m_parameters = m_form->addText("Parameters", {}, "name=value …");
-        m_column = m_form->addChoice(
-            "Column", "The predictions to judge. For one column per class, type the prefix that they share.");
-        m_column->setEditable(true);
-        m_column->setInsertPolicy(QComboBox::NoInsert);
-        connect(m_column->lineEdit(), &QLineEdit::editingFinished, this, [this] { store(); });
-        m_areCosts = m_form->addCheck("Lower predictions are better", "The column holds predicted costs");
+    /// The check boxes come last, so that the labelled rows stand together.
+    void addFields(const QString& heading, std::initializer_list<core::Section> sections) {
+        m_form->addHeading(heading);
+        for (const bool flags : {false, true})
+            for (const core::Setting& setting : core::allSettings())
+                if (!setting.label.empty() && std::ranges::count(sections, setting.section) > 0 &&
+                    flags == (setting.type == core::Setting::Type::Flag))
+                    m_fields.emplace_back(*m_form, setting,
+                                          [this, &setting](const core::Strings& value) { store(setting, value); });
     }
 
-    void addValidation() {
-        m_form->addHeading("VALIDATION");
-        m_split = m_form->addChoice("Split",
-                                    "shuffled: random folds\ngrouped: no group is cut\nby-task: test on unseen tasks\n"
-                                    "later: train on the first 70% and test on the rest",
-                                    listOf(core::splitNames.all(), {"automatic"}));
-        m_folds = m_form->addNumber("Folds", "How many parts the data is cut into", 2, 100'000'000);
-        m_repeats = m_form->addNumber("Repeats", "How often it is shuffled and cut", 1, 1000);
-        m_at = m_form->addNumber("Top n", "The n of the top-n metrics, and AKG's plan size", 1, 100'000'000);
-        m_seed = m_form->addNumber("Seed", "Starts every random choice", 0, INT_MAX);
-        m_compare =
-            m_form->addCheck("Compare splits",
-                             "Also score later trials, or grouped folds, to see how much shuffling flatters the model");
-        m_original = m_form->addCheck("As the original tools",
-                                      "Give AKG's recall and SageMaker's multiclass probability, faults included");
-        m_debug = m_form->addCheck("Debug mode", "Check every stage for NaN and wrong shapes");
+    [[nodiscard]] core::SettingContext contextOf(const core::Experiment& experiment) const {
+        return {experiment, m_session.source().table.get(), m_session.source().dataset.get()};
+    }
+
+    /// Another kind of target has other parameters and metrics.
+    void followDataset() {
+        const Source& source = m_session.source();
+        if (source.dataset && source.table == m_table.lock())
+            m_session.setExperiment(core::withoutInapplicable(contextOf(source.experiment)));
+        load();
     }
 
     void load() {
-        if (m_session.isEmpty()) return;
         const Source& source = m_session.source();
-        const core::Experiment& experiment = source.experiment;
-        loadData(source);
-        loadModel(source);
-        m_split->setCurrentIndex(indexOf(experiment.split));
-        Form::setNumber(m_folds, int(experiment.folds));
-        Form::setNumber(m_repeats, int(experiment.repeats));
-        Form::setNumber(m_at, int(experiment.model.at));
-        Form::setNumber(m_seed, int(std::min<std::uint64_t>(experiment.seed, INT_MAX)));
-        m_compare->setChecked(experiment.compareSplits);
-        m_original->setChecked(experiment.asOriginal);
-        m_debug->setChecked(experiment.debug);
-        hideIdleRows(source);
+        if (!source.table) return;
+        if (std::exchange(m_table, source.table).lock() != source.table) m_tasks.clear();
+        const core::Settings settings{source.experiment};
+        const core::SettingContext context = contextOf(settings.experiment);
+        for (Field& field : m_fields) {
+            const std::string_view name = field.setting().name;
+            if (name == "target")
+                displayTarget(field, context);
+            else if (name == "task")
+                displayTask(field, context);
+            else if (name == "model")
+                displayModel(field, context);
+            else
+                field.display(settings, context);
+        }
+        m_parameters->display(settings.experiment.model.parameters, context);
+        m_typingProblem.clear();
+        try {
+            if (const core::Learner* learner = context.learner(); learner && context.data)
+                core::checkParameters(settings.experiment.model.parameters, learner->rules(context.kind()),
+                                      learner->name);
+        } catch (const core::InputError& error) {
+            m_typingProblem = qs(error.what());
+        }
         updateButton();
     }
 
-    void loadData(const Source& source) {
-        const core::Roles& roles = source.experiment.roles;
+    /// It shows the cost of a log too, and the column that was guessed.
+    static void displayTarget(Field& field, const core::SettingContext& context) {
+        const core::Roles& roles = context.experiment.roles;
         const std::string named = roles.cost.empty() ? roles.target : roles.cost;
-        m_shownTarget = qs(named.empty() && source.dataset ? source.dataset->targetName() : named);
-        Form::setItems(m_target,
-                       listOf(source.table->columnNames(), m_shownTarget.isEmpty() ? QStringList{""} : QStringList{}),
-                       m_shownTarget);
-        m_kind->setCurrentIndex(indexOf(roles.kind));
-        m_kind->setItemText(0, source.dataset && !roles.kind ? qs(core::kindNames(source.dataset->kind)) + " (auto)"
-                                                             : "automatic");
-        m_direction->setCurrentIndex(int(roles.direction));
-        if (source.dataset && roles.onlyTask.empty())
-            Form::setItems(m_task, listOf(source.dataset->tasks.names, {"all"}), {});
-        if (!roles.onlyTask.empty() && m_task->findText(qs(roles.onlyTask)) < 0)
-            Form::setItems(m_task, {"all", qs(roles.onlyTask)}, {});
-        if (!roles.onlyTask.empty()) m_task->setCurrentText(qs(roles.onlyTask));
+        field.display({named.empty() && context.data ? context.data->targetName() : named}, {},
+                      field.setting().choices(context));
     }
 
-    void loadModel(const Source& source) {
-        const core::Experiment& experiment = source.experiment;
-        const core::Kind kind = source.dataset ? source.dataset->kind : core::Kind::Regression;
-        const core::Learner* named = core::findLearner(experiment.model.learner);
-        const core::Learner& own = named            ? *named
-                                   : source.dataset ? core::defaultLearner(*source.dataset)
-                                                    : core::learnerNamed("xgboost");
-        QStringList names;
+    /// A dataset of one task no longer knows the others.
+    void displayTask(Field& field, const core::SettingContext& context) {
+        const core::Strings tasks = field.setting().choices(context);
+        if (tasks.size() > 1) m_tasks = tasks;
+        field.display(field.setting().get({context.experiment}), "all", m_tasks);
+        m_form->setRowVisible(field.control(), field.setting().appliesTo(context));
+    }
+
+    static void displayModel(Field& field, const core::SettingContext& context) {
+        core::Strings names = field.setting().choices(context);
         core::Strings descriptions;
-        for (const core::Learner* learner : core::learners()) {
-            if (learner != &own && std::ranges::count(learner->kinds, kind) == 0) continue;
-            names << qs(learner->name);
-            descriptions.push_back(fmt::format("{}: {}", learner->name, learner->description));
-        }
-        m_shownModel = experiment.judgesGiven() ? givenChoice : qs(own.name);
-        Form::setItems(m_model, names << givenChoice, m_shownModel);
-        m_model->setToolTip(literalTip(qs(core::joined(descriptions, "\n"))));
-        m_rounds->setSpecialValueText(QString("%1 (default)").arg(own.defaultRounds));
-        Form::setNumber(m_rounds, int(experiment.model.rounds.value_or(0)));
-
-        core::Strings parameters;
-        for (const core::ParameterRule& rule : own.rules(kind)) parameters.emplace_back(rule.name);
-        m_parameters->setToolTip(
-            literalTip("name=value, with spaces between. Known: " + qs(core::joined(parameters, ", "))));
-        if (!m_storing)
-            m_parameters->setText(qs(core::joined(core::spellParameters(experiment.model.parameters), " ")));
-        if (!experiment.judgesGiven()) return;
-        Form::setItems(m_column, listOf(source.table->columnNames()), {});
-        m_shownColumn = qs(core::joined(experiment.given.columns, ", "));
-        m_column->setCurrentText(m_shownColumn);
-        m_areCosts->setChecked(experiment.given.areCosts);
-    }
-
-    void hideIdleRows(const Source& source) {
-        const core::Dataset* dataset = source.dataset.get();
-        const bool trains = !source.experiment.judgesGiven();
-        const bool ranks = dataset && dataset->kind == core::Kind::Ranking;
-        const bool cuts = trains && source.experiment.roles.foldColumn.empty();
-        const bool later = source.experiment.split == core::Split::Later;
-        const std::initializer_list<std::pair<QWidget*, bool>> rows{
-            {m_direction, ranks || m_direction->currentIndex() > 0},
-            {m_task, m_task->count() > 2 || m_task->currentIndex() > 0},
-            {m_rounds, trains},
-            {m_parameters, trains},
-            {m_column, !trains},
-            {m_areCosts, !trains},
-            {m_split, cuts},
-            {m_folds, cuts && !later},
-            {m_repeats, trains && !later},
-            {m_at, ranks},
-            {m_compare, cuts && dataset && (dataset->isTrialLog() || dataset->groups.isSet())},
-            {m_original, ranks || (dataset && dataset->kind == core::Kind::Multiclass)}};
-        for (const auto& [control, shown] : rows) m_form->setRowVisible(control, shown);
+        for (const std::string& name : names)
+            descriptions.push_back(fmt::format("{}: {}", name, core::learnerNamed(name).description));
+        names.emplace_back(givenChoice);
+        const core::Learner* learner = context.learner();
+        field.display({context.experiment.judgesGiven() ? givenChoice
+                       : learner                        ? std::string(learner->name)
+                                                        : context.experiment.model.learner},
+                      {}, names);
+        field.control()->setToolTip(literalTip(qs(core::joined(descriptions, "\n"))));
     }
 
     void updateButton() {
@@ -209,77 +161,55 @@ private:
         m_run->setText(m_session.isRunning() ? "Running…" : "Run");
     }
 
-    void store() {
-        if (m_session.isEmpty()) return;
-        core::Experiment experiment = m_session.source().experiment;
-        experiment.split = experiment.roles.foldColumn.empty() ? chosen<core::Split>(m_split) : std::nullopt;
-        experiment.folds = m_folds->value();
-        experiment.repeats = m_repeats->value();
-        if (m_seed->value() < INT_MAX) experiment.seed = m_seed->value();
-        experiment.compareSplits = m_compare->isChecked();
-        experiment.asOriginal = m_original->isChecked();
-        experiment.debug = m_debug->isChecked();
-        storeRoles(experiment.roles);
-        storeModel(experiment);
-        m_storing = true;
-        m_session.setExperiment(experiment);
-        m_storing = false;
-        updateButton();
-    }
-
-    void storeRoles(core::Roles& roles) const {
-        roles.kind = chosen<core::Kind>(m_kind);
-        roles.direction = core::Direction(m_direction->currentIndex());
-        roles.onlyTask = m_task->currentIndex() > 0 ? m_task->currentText().toStdString() : "";
-        const std::string target = m_target->currentText().toStdString();
-        if (m_target->currentText() != m_shownTarget)
-            roles = core::withRole(roles, target,
-                                   target == m_session.source().table->impliedRoles.cost ? "cost" : "target");
-    }
-
-    void storeModel(core::Experiment& experiment) {
-        experiment.model.at = m_at->value();
-        experiment.model.rounds = m_rounds->value() > 0 ? std::optional<std::size_t>(m_rounds->value()) : std::nullopt;
-        if (m_model->currentText() != givenChoice) {
-            experiment.given = {};
-            if (m_model->currentText() != m_shownModel) experiment.model.learner = m_model->currentText().toStdString();
-        } else if (!experiment.judgesGiven()) {
-            experiment.given = {{likelyPredictions()}};
-        } else {
-            if (m_column->currentText() != m_shownColumn)
-                experiment.given.columns = {m_column->currentText().toStdString()};
-            experiment.given.areCosts = m_areCosts->isChecked();
-        }
-        core::Strings assignments;
-        for (const QString& part : m_parameters->text().simplified().split(' ', Qt::SkipEmptyParts))
-            assignments.push_back(part.toStdString());
+    void store(const core::Setting& setting, const core::Strings& value) {
+        if (!m_session.source().table) return;
         try {
-            experiment.model.parameters = core::parseParameters(assignments);
-            m_typingProblem.clear();
+            m_session.setExperiment(edited(setting, value));
+            load();
         } catch (const core::InputError& error) {
             m_typingProblem = qs(error.what());
+            updateButton();
         }
     }
 
-    [[nodiscard]] std::string likelyPredictions() const {
-        const core::Strings names = m_session.source().table->columnNames();
-        const auto found = std::ranges::find_if(
-            names, [](const std::string& name) { return qs(name).contains("pred", Qt::CaseInsensitive); });
-        return found == names.end() ? names.front() : *found;
+    [[nodiscard]] core::Experiment edited(const core::Setting& setting, const core::Strings& value) const {
+        const Source& source = m_session.source();
+        core::Settings settings{source.experiment};
+        core::Experiment& experiment = settings.experiment;
+        if (setting.name == "target") {
+            const std::string& column = value.at(0);
+            if (!column.empty() && !(source.dataset && source.dataset->targetName() == column))
+                experiment.roles = core::withRole(experiment.roles, column,
+                                                  column == source.table->impliedRoles.cost ? "cost" : "target");
+        } else if (setting.name == "model" && value.at(0) == givenChoice) {
+            if (!experiment.judgesGiven()) experiment.given = {{likelyPredictions(*source.table)}};
+        } else if (setting.name == "model") {
+            experiment.given = {};
+            setting.replace(settings, value);
+            return core::withoutInapplicable(contextOf(experiment));
+        } else {
+            // Without a column the predictions would no longer be given, and their field would vanish in mid-typing.
+            setting.replace(settings, setting.name == "prediction" && value.empty() ? core::Strings{""} : value);
+        }
+        return experiment;
+    }
+
+    void run() {
+        // Text that is no valid number yet, such as the first digit of "10" folds, is taken as the nearest one.
+        for (QSpinBox* box : findChildren<QSpinBox*>())
+            if (!box->hasAcceptableInput()) box->interpretText();
+        m_session.run();
     }
 
     Session& m_session;
     Form* m_form;
     QLabel* m_problem;
     QPushButton* m_run;
-    QComboBox *m_target{}, *m_kind{}, *m_direction{}, *m_task{}, *m_model{}, *m_column{}, *m_split{};
-    QSpinBox *m_rounds{}, *m_folds{}, *m_repeats{}, *m_at{}, *m_seed{};
-    QLineEdit* m_parameters{};
-    QCheckBox *m_areCosts{}, *m_compare{}, *m_original{}, *m_debug{};
-    /// What load put in the controls that may show a default; only another value is the user's choice.
-    QString m_shownTarget, m_shownModel, m_shownColumn;
+    ParameterForm* m_parameters = nullptr;
+    std::deque<Field> m_fields;
+    std::weak_ptr<const core::Table> m_table; ///< The one that was last shown.
+    core::Strings m_tasks;                    ///< All of that table's.
     QString m_typingProblem;
-    bool m_storing = false; ///< Text that is being typed is then left as it is.
 };
 
 } // namespace

@@ -1,25 +1,49 @@
 #include "ui/widgets/messages.h"
 
 #include "core/settings/mentions.h"
+#include "core/validation/settings.h"
 
-#include <QRegularExpression>
+#include <fmt/core.h>
 
 namespace ui {
+namespace {
 
-QString inWindowTerms(QString message) {
-    message = QString::fromStdString(core::wordAsOptions(message.toStdString()));
-    const std::initializer_list<std::pair<const char*, const char*>> places{
-        {"missing|infinite-is-missing|absent-is-zero|(?:no-)?header|decimal|date-order|separator|skip-lines|"
-         "input-format",
-         "Reading options"},
-        {"text", "its type on the Data page"},
-        {"id|ignore|group|weight|block|cost|task-column|fold-column", "roles are on the Data page"},
-        {"minimize|maximize", "“Better is” in the settings"},
-        {"task|target|kind|model|rounds|folds|repeats|split|at|debug|seed|image|as-original|prediction(?:-is-cost)?",
-         "in the settings"}};
-    for (const auto& [options, place] : places)
-        message.replace(QRegularExpression(QString(R"(\(--(%1)( [^)]*)?\))").arg(options)), QString("(%1)").arg(place));
-    return message.replace("; --debug lists", "; debug mode lists");
+/// The options of single commands that have a control in the window.
+const std::map<std::string_view, std::string_view>& commandControls() {
+    static const std::map<std::string_view, std::string_view> controls{{"vary", "Sweep > Vary"},
+                                                                       {"size", "Export > Width and Height"},
+                                                                       {"dpi", "Export > Dots per inch"},
+                                                                       {"count", "Tuning > Suggestions"},
+                                                                       {"budget", "Tuning > Trials"},
+                                                                       {"runs", "Tuning > Runs"},
+                                                                       {"candidates", "Tuning > Candidates"},
+                                                                       {"prior", "Tuning > Priors"}};
+    return controls;
+}
+
+std::string placeOf(const core::Setting& setting) {
+    if (setting.label.empty()) return setting.place;
+    return fmt::format("{} > {}", setting.section == core::Section::Reading ? "Reading options" : "Settings",
+                       setting.label);
+}
+
+} // namespace
+
+QString inWindowTerms(const QString& message) {
+    const core::Setting* last = nullptr;
+    const auto wording = [&last](std::string_view id, std::string_view value) {
+        const core::Setting* setting = core::findSetting(id);
+        const bool isSame = std::exchange(last, setting) == setting;
+        if (!setting) {
+            const auto control = commandControls().find(id);
+            return control == commandControls().end() ? fmt::format("--{}", id) : std::string(control->second);
+        }
+        const std::string_view word = setting->name == id ? value : id;
+        if (word.empty() || setting->label.empty()) return placeOf(*setting);
+        // "Settings > Better is > lower or higher".
+        return (isSame ? "" : placeOf(*setting) + " > ") + setting->captionOf(word);
+    };
+    return QString::fromStdString(core::wordMentions(message.toStdString(), wording));
 }
 
 QString withoutFile(const std::string& message, const core::Location& source) {
@@ -31,8 +55,8 @@ QString withoutFile(const std::string& message, const core::Location& source) {
 
 QString warningLines(const core::Strings& warnings, const core::Location& source) {
     QStringList lines;
-    for (const std::string& warning : warnings) lines << "⚠ " + withoutFile(warning, source);
-    return inWindowTerms(lines.join('\n'));
+    for (const std::string& warning : warnings) lines << "⚠ " + inWindowTerms(withoutFile(warning, source));
+    return lines.join('\n');
 }
 
 } // namespace ui

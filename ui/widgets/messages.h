@@ -7,8 +7,8 @@
 
 namespace ui {
 
-/// Core's messages name their remedy by its option, as in "(--missing)". This names its place in the window instead.
-[[nodiscard]] QString inWindowTerms(QString message);
+/// Core's messages mention settings by their ids. This puts their places in the window there: "Settings > Folds".
+[[nodiscard]] QString inWindowTerms(const QString& message);
 /// For a page that is about that file anyway.
 [[nodiscard]] QString withoutFile(const std::string& message, const core::Location& source);
 /// Both of the above, with one line and one sign for each.

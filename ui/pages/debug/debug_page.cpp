@@ -4,6 +4,7 @@
 #include "ui/pages/page.h"
 #include "ui/plots/plot_view.h"
 #include "ui/tables/sheet_view.h"
+#include "ui/widgets/messages.h"
 #include "ui/widgets/scrolling_column.h"
 #include "ui/widgets/widgets.h"
 
@@ -161,7 +162,8 @@ private:
         m_run->setEnabled(!session().isRunning());
         if (std::exchange(m_listed, m_report).findings == m_report.findings) return;
         m_list->setSheet({}); // Drops a sorted order at once, which would point into the earlier findings.
-        m_list->setSheet(core::findingsSheet(m_listed.findings));
+        m_list->setSheet(core::findingsSheet(
+            m_listed.findings, [](const std::string& message) { return inWindowTerms(qs(message)).toStdString(); }));
         m_list->setVisible(findings.size() > 1 || (!findings.empty() && findings.front().location.line > 0));
         for (QWidget* part : std::initializer_list<QWidget*>{m_card, m_ranges, m_values, m_operations}) part->hide();
         if (!findings.empty()) present(findings.front());

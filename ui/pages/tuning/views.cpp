@@ -3,7 +3,6 @@
 #include "ui/widgets/messages.h"
 #include "ui/widgets/widgets.h"
 
-#include <QRegularExpression>
 #include <QSpinBox>
 
 namespace ui {
@@ -31,9 +30,8 @@ QSpinBox* makeCountBox(const QString& name, std::size_t value, std::size_t most)
 }
 
 QString paragraphOf(const core::Strings& messages, const core::Location& log) {
-    static const QRegularExpression options(R"( \(--[a-z, -]+\))");
     QStringList sentences;
-    for (const std::string& message : messages) sentences << withoutFile(message, log).remove(options);
+    for (const std::string& message : messages) sentences << inWindowTerms(withoutFile(message, log));
     return sentences.join(' ');
 }
 
