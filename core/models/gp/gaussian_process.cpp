@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 namespace core {
 namespace {
@@ -17,7 +18,6 @@ using Eigen::VectorXf;
 
 /// Keeps the matrix well conditioned where rows coincide.
 constexpr double leastNoise = 1e-4;
-constexpr int fittingSteps = 10;
 constexpr Index rowsPerBlock = 256;
 
 /// A copy, since the order in which Eigen sums a map depends on its address, and so would the last bits of results.
@@ -35,23 +35,36 @@ MatrixXf centred(const Matrix& features) {
     return centred(features, 0, Index(features.rows));
 }
 
-/// The rational quadratic term between the columns of `a` and those of `b`.
-template <class Dense> Dense similarity(const Dense& a, const Dense& b, const Covariance& covariance) {
+/// Between the columns of `a` and those of `b`.
+template <class Dense> Dense squaredDistances(const Dense& a, const Dense& b, const Covariance& covariance) {
     using Scalar = typename Dense::Scalar;
     const Eigen::VectorX<Scalar> weights = asVector(covariance.weights).cast<Scalar>();
     const Dense weighted = Scalar(-2) * weights.asDiagonal() * a;
-    Dense distances = weighted.transpose() * b;
+    Dense squares = weighted.transpose() * b;
     const Eigen::VectorX<Scalar> norms = a.cwiseAbs2().transpose() * weights;
-    for (Index column = 0; column < b.cols(); ++column) {
-        const Scalar norm = b.col(column).cwiseAbs2().dot(weights);
-        distances.col(column) = ((distances.col(column) + norms).array() + (norm + 1)).inverse();
-    }
+    for (Index column = 0; column < b.cols(); ++column)
+        squares.col(column) = ((squares.col(column) + norms).array() + b.col(column).cwiseAbs2().dot(weights)).max(0);
+    return squares;
+}
+
+/// The kernel's values at these squared distances.
+template <class Result, class Squares> Result correlations(Kernel kernel, const Squares& squares) {
+    using Scalar = typename Result::Scalar;
+    if (kernel == Kernel::RationalQuadratic) return (squares.array().template cast<Scalar>() + 1).inverse();
+    Result distances = squares.array().sqrt().template cast<Scalar>();
+    distances = (1 + distances.array()) * (-distances.array()).exp();
     return distances;
+}
+
+/// The kernel's derivatives by the squared distance.
+MatrixXd slopes(Kernel kernel, const MatrixXd& squares) {
+    if (kernel == Kernel::RationalQuadratic) return -(squares.array() + 1).inverse().square();
+    return (-squares.array().sqrt()).exp() / -2;
 }
 
 /// Adds the linear term between the columns of `a` and those of `b`.
 template <class Dense> void addTrend(Dense& sum, const Dense& a, const Dense& b, const Covariance& covariance) {
-    for (Index feature = 0; feature < a.rows(); ++feature) {
+    for (Index feature = 0; feature < std::ssize(covariance.trends); ++feature) {
         const auto trend = typename Dense::Scalar(covariance.trends[feature]);
         if (trend == 0) continue;
         const Eigen::VectorX<typename Dense::Scalar> scaled = trend * a.row(feature).transpose();
@@ -59,102 +72,88 @@ template <class Dense> void addTrend(Dense& sum, const Dense& a, const Dense& b,
     }
 }
 
-MatrixXf between(const MatrixXf& a, const MatrixXf& b, const Covariance& covariance) {
-    MatrixXf result = similarity(a, b, covariance);
-    result.array() += 1;
+template <class Dense> Dense between(const Dense& a, const Dense& b, const Covariance& covariance) {
+    auto result = correlations<Dense>(covariance.kernel, squaredDistances(a, b, covariance));
+    result.array() += typename Dense::Scalar(covariance.constant);
     addTrend(result, a, b, covariance);
     return result;
 }
 
-/// The training rows' covariance matrix K, taken apart.
+VectorXd noiseFactorsOf(const Observations& observations) {
+    if (observations.noiseFactors.empty()) return VectorXd::Ones(std::ssize(observations.targets));
+    return asVector(observations.noiseFactors);
+}
+
+/// The observations' covariance matrix K, taken apart.
 struct Solution {
-    MatrixXd similarities;
-    MatrixXd trend;
-    MatrixXd whitening;    ///< The inverse of K's lower Cholesky factor.
+    MatrixXd rows;
+    MatrixXd factor;       ///< In its lower triangle, K's Cholesky factor.
     VectorXd coefficients; ///< K⁻¹ (targets - mean).
     double mean = 0;
     double signalVariance = 0; ///< Its most likely value.
 
-    Solution(const MatrixXd& rows, NumberSpan targets, const Covariance& covariance)
-        : similarities(similarity(rows, rows, covariance)),
-          trend(MatrixXd::Zero(rows.cols(), rows.cols())),
-          whitening(MatrixXd::Identity(rows.cols(), rows.cols())),
-          mean(asVector(targets).mean()) {
-        addTrend(trend, rows, rows, covariance);
-        MatrixXd whole = (similarities + trend).array() + 1;
-        whole.diagonal().array() += std::max(covariance.noise, leastNoise);
-        const Eigen::LLT<Eigen::Ref<MatrixXd>> factor(whole);
+    Solution(const Observations& observations, const Covariance& covariance)
+        : rows(centred(observations.features).cast<double>()),
+          factor(between(rows, rows, covariance)),
+          mean(observations.mean.value_or(asVector(observations.targets).mean())) {
+        factor.diagonal() += std::max(covariance.noise, leastNoise) * noiseFactorsOf(observations);
+        const Eigen::LLT<Eigen::Ref<MatrixXd>> cholesky(factor);
+        const VectorXd residuals = asVector(observations.targets).array() - mean;
+        coefficients = cholesky.solve(residuals);
+        if (cholesky.info() != Eigen::Success) coefficients.fill(undefined);
+        signalVariance = std::max(coefficients.dot(residuals) / double(rows.cols()), 1e-300);
+    }
+
+    /// The inverse of the Cholesky factor.
+    [[nodiscard]] MatrixXd whitening() const {
+        MatrixXd inverse = MatrixXd::Identity(factor.rows(), factor.cols());
         // The inverse is triangular too, so each block of columns needs only the rows from its diagonal down.
         constexpr Index width = 48;
-        for (Index first = 0; first < whole.cols(); first += width) {
-            const Index left = whole.cols() - first;
-            whole.bottomRightCorner(left, left)
+        for (Index first = 0; first < factor.cols(); first += width) {
+            const Index left = factor.cols() - first;
+            factor.bottomRightCorner(left, left)
                 .triangularView<Eigen::Lower>()
-                .solveInPlace(whitening.block(first, first, left, std::min(width, left)));
+                .solveInPlace(inverse.block(first, first, left, std::min(width, left)));
         }
-        const VectorXd whitened = whitening * (asVector(targets).array() - mean).matrix();
-        coefficients = whitening.transpose() * whitened;
-        signalVariance = std::max(whitened.squaredNorm() / double(rows.cols()), 1e-300);
+        return inverse;
     }
 };
 
-/// The logarithms of the factors on an expected covariance: one per weight, then these.
-enum Shared : Index { AllWeights, Noise, AllTrends, SharedCount };
-
-Covariance scaled(Covariance covariance, const VectorXd& logs) {
-    const auto shared = logs.tail(SharedCount);
-    for (Index feature = 0; feature + SharedCount < logs.size(); ++feature) {
-        covariance.weights[feature] *= std::exp(logs[feature] + shared[AllWeights]);
-        covariance.trends[feature] *= std::exp(shared[AllTrends]);
-    }
-    covariance.noise *= std::exp(shared[Noise]);
-    return covariance;
-}
-
-/// Of the log marginal likelihood, by the logarithms that `scaled` takes.
-VectorXd likelihoodGradient(const MatrixXd& rows, NumberSpan targets, const Covariance& covariance) {
-    const Solution solution(rows, targets, covariance);
-    // Twice the derivative by each entry of K.
-    MatrixXd byEntry = solution.coefficients * solution.coefficients.transpose() / solution.signalVariance;
-    byEntry.noalias() -= solution.whitening.transpose().triangularView<Eigen::Upper>() * solution.whitening;
-    const MatrixXd byDistance = -byEntry.cwiseProduct(solution.similarities.cwiseAbs2());
-    const MatrixXd mixed = rows * byDistance;
-    const VectorXd totals = byDistance.rowwise().sum();
-    const VectorXd byWeight = rows.cwiseAbs2() * totals - mixed.cwiseProduct(rows).rowwise().sum();
-
-    VectorXd gradient(rows.rows() + SharedCount);
-    gradient.head(rows.rows()) = byWeight.cwiseProduct(asVector(covariance.weights));
-    auto shared = gradient.tail(SharedCount);
-    shared[AllWeights] = gradient.head(rows.rows()).sum();
-    shared[Noise] = byEntry.trace() * covariance.noise / 2;
-    shared[AllTrends] = byEntry.cwiseProduct(solution.trend).sum() / 2;
-    return gradient;
-}
-
 } // namespace
 
-Covariance fitCovariance(const Matrix& features, NumberSpan targets, const Covariance& expected,
-                         const Control& control) {
-    const MatrixXd rows = centred(features).cast<double>();
-    const Index count = rows.rows() + SharedCount;
-    VectorXd logs = VectorXd::Zero(count);
-    VectorXd steps = VectorXd::Constant(count, 0.5);
-    VectorXd previous = VectorXd::Zero(count);
-    VectorXd priorVariances = VectorXd::Ones(count);
-    priorVariances.tail(SharedCount)[AllTrends] = 4;
-    // Resilient propagation takes only the gradient's signs, so it needs no line search.
-    for (int step = 0; step < fittingSteps; ++step) {
-        control.check();
-        const VectorXd gradient =
-            likelihoodGradient(rows, targets, scaled(expected, logs)) - logs.cwiseQuotient(priorVariances);
-        for (Index index = 0; index < count; ++index) {
-            if (gradient[index] == 0) continue;
-            if (previous[index] != 0) steps[index] *= gradient[index] * previous[index] > 0 ? 1.2 : 0.5;
-            logs[index] += std::copysign(steps[index], gradient[index]);
-        }
-        previous = gradient;
-    }
-    return scaled(expected, logs);
+LikelihoodGradient likelihoodGradient(const Observations& observations, const Covariance& covariance) {
+    const Solution solution(observations, covariance);
+    const MatrixXd& rows = solution.rows;
+    const MatrixXd whitening = solution.whitening();
+    // Twice the derivative by each entry of K.
+    MatrixXd byEntry = solution.coefficients * solution.coefficients.transpose() / solution.signalVariance;
+    byEntry.noalias() -= whitening.transpose().triangularView<Eigen::Upper>() * whitening;
+    const MatrixXd byDistance =
+        byEntry.cwiseProduct(slopes(covariance.kernel, squaredDistances(rows, rows, covariance)));
+    const MatrixXd mixed = rows * byDistance;
+    const VectorXd totals = byDistance.rowwise().sum();
+    VectorXd byWeight = rows.cwiseAbs2() * totals - mixed.cwiseProduct(rows).rowwise().sum();
+    byWeight.array() *= asVector(covariance.weights).array();
+    MatrixXd trend = MatrixXd::Zero(rows.cols(), rows.cols());
+    addTrend(trend, rows, rows, covariance);
+    return {{byWeight.begin(), byWeight.end()},
+            byEntry.diagonal().dot(noiseFactorsOf(observations)) * covariance.noise / 2,
+            byEntry.cwiseProduct(trend).sum() / 2};
+}
+
+Numbers dualCoefficients(const Observations& observations, const Covariance& covariance) {
+    const Solution solution(observations, covariance);
+    return {solution.coefficients.begin(), solution.coefficients.end()};
+}
+
+double posteriorMeanAt(std::span<const float> point, Kernel kernel, std::span<const float> byFeature,
+                       NumberSpan coefficients, double mean) {
+    const Eigen::Map<const MatrixXf> rows(byFeature.data(), std::ssize(coefficients), std::ssize(point));
+    Eigen::ArrayXf squares = Eigen::ArrayXf::Zero(rows.rows());
+    for (Index feature = 0; feature < rows.cols(); ++feature)
+        squares += (rows.col(feature).array() - point[feature]).square();
+    const auto near = correlations<VectorXd>(kernel, squares);
+    return std::inner_product(coefficients.begin(), coefficients.end(), near.data(), mean);
 }
 
 /// Single precision is enough to predict with, and twice as fast.
@@ -172,10 +171,9 @@ struct GaussianProcess::State {
 };
 
 GaussianProcess::GaussianProcess(const Matrix& features, NumberSpan targets, const Covariance& covariance) {
-    const MatrixXf rows = centred(features);
-    const Solution solution(rows.cast<double>(), targets, covariance);
-    m_state = std::make_shared<State>(State{covariance, rows, solution.whitening.cast<float>(), solution.coefficients,
-                                            solution.mean, solution.signalVariance});
+    const Solution solution({features, targets}, covariance);
+    m_state = std::make_shared<State>(State{covariance, centred(features), solution.whitening().cast<float>(),
+                                            solution.coefficients, solution.mean, solution.signalVariance});
 }
 
 Numbers GaussianProcess::means(const Matrix& features, const Control& control) const {
@@ -209,15 +207,19 @@ Posterior::Posterior(const GaussianProcess& process, const Matrix& features)
     state.whitened.resize(model.rows.cols(), state.rows.cols());
     for (Index first = 0; first < state.rows.cols(); first += rowsPerBlock) {
         const Index count = std::min(rowsPerBlock, state.rows.cols() - first);
-        const MatrixXf covariances = between(model.rows, state.rows.middleCols(first, count), model.covariance);
+        const MatrixXf covariances =
+            between<MatrixXf>(model.rows, state.rows.middleCols(first, count), model.covariance);
         for (Index column = 0; column < count; ++column) state.means.push_back(model.meanAt(covariances, column));
         state.whitened.middleCols(first, count).noalias() =
             model.whitening.triangularView<Eigen::Lower>() * covariances;
     }
-    const VectorXf trends = asVector(model.covariance.trends).cast<float>();
+    VectorXf trends = VectorXf::Zero(state.rows.rows());
+    std::ranges::copy(model.covariance.trends, trends.data());
+    const auto own = float(1 + model.covariance.constant);
     state.variances.resize(state.rows.cols());
     for (Index row = 0; row < state.rows.cols(); ++row)
-        state.variances[row] = 2 + state.rows.col(row).cwiseAbs2().dot(trends) - state.whitened.col(row).squaredNorm();
+        state.variances[row] =
+            own + state.rows.col(row).cwiseAbs2().dot(trends) - state.whitened.col(row).squaredNorm();
 }
 
 Posterior::~Posterior() = default;
@@ -234,7 +236,7 @@ void Posterior::assumeMeasured(std::size_t row) {
     State& state = *m_state;
     const Covariance& covariance = state.process->covariance;
     const auto at = Index(row);
-    VectorXf shared = between(state.rows, state.rows.col(at), covariance);
+    VectorXf shared = between<MatrixXf>(state.rows, state.rows.col(at), covariance);
     shared.noalias() -= state.whitened.transpose() * state.whitened.col(at);
     for (const VectorXf& earlier : state.assumed) shared -= earlier * earlier[at];
     shared /= std::sqrt(std::max(state.variances[at], 0.0F) + float(std::max(covariance.noise, leastNoise)));

@@ -1,28 +1,65 @@
 #pragma once
 
 #include "core/base/control.h"
+#include "core/base/random.h"
 #include "core/data/matrix.h"
 
 #include <memory>
+#include <optional>
 
 namespace core {
 
+/// How the correlation of two rows falls with their distance d.
+enum class Kernel {
+    RationalQuadratic, ///< 1 / (1 + d²), a mixture of length scales.
+    Matern32,          ///< (1 + d) exp(-d).
+};
+
 /// How alike the targets of two rows a and b are, in units of the signal's variance:
 ///
-///     1 / (1 + Σ weight (a - b)²)  +  Σ trend (a - ½)(b - ½)  +  1
+///     kernel(d)  +  Σ trend (a - ½)(b - ½)  +  constant,  where d² = Σ weight (a - b)²
 ///
-/// The first term is the rational quadratic kernel, a mixture of length scales. The second is a linear trend, and the
-/// third an unknown mean. Features are dense, finite and about 0 to 1.
+/// The second term is a linear trend over features of about 0 to 1, and the third an unknown mean.
 struct Covariance {
     Numbers weights;     ///< Per feature: 1 / its length scale².
-    Numbers trends;      ///< Per feature; 0 for none.
+    Numbers trends;      ///< Per feature, 0 for none; or empty.
     double noise = 0.01; ///< The variance of a measurement.
+    Kernel kernel = Kernel::RationalQuadratic;
+    double constant = 1;
 };
+
+/// What a process learns from. The features are dense and finite, with at least one row.
+struct Observations {
+    const Matrix& features;
+    NumberSpan targets;
+    NumberSpan noiseFactors;    ///< Per row, on the covariance's noise; empty if all are 1.
+    std::optional<double> mean; ///< What the process expects far from every row; by default the targets' mean.
+};
+
+/// The derivatives of the log marginal likelihood, with the signal's variance at its optimum, by the logarithms of a
+/// covariance's parts.
+struct LikelihoodGradient {
+    Numbers weights;
+    double noise = 0;
+    double trends = 0; ///< By a factor on them all.
+};
+[[nodiscard]] LikelihoodGradient likelihoodGradient(const Observations& observations, const Covariance& covariance);
 
 /// Moves `expected` towards the covariance that explains the targets best (the mode of the marginal likelihood times a
 /// log-normal prior around `expected`), so features that matter gain weight. Time is cubic in the rows.
 [[nodiscard]] Covariance fitCovariance(const Matrix& features, NumberSpan targets, const Covariance& expected,
                                        const Control& control = {});
+/// As fitCovariance for many rows, by Adam on samples of them. It leaves the trends as they are.
+[[nodiscard]] Covariance fitCovarianceOnSamples(const Observations& observations, const Covariance& expected,
+                                                Random random, const Control& control = {});
+
+/// Per observation, the factor on its covariance with a new row in the posterior mean. That is all that a saved model
+/// needs. NaN if the covariance is singular.
+[[nodiscard]] Numbers dualCoefficients(const Observations& observations, const Covariance& covariance);
+/// The posterior mean at one point, for weights of 1 and neither trend nor constant. `byFeature` holds the observations
+/// one feature after another. No bit of the result depends on what else is predicted.
+[[nodiscard]] double posteriorMeanAt(std::span<const float> point, Kernel kernel, std::span<const float> byFeature,
+                                     NumberSpan coefficients, double mean);
 
 /// Gaussian process regression on at least one row. Building it is cubic in the rows. Copies share their state.
 class GaussianProcess {
