@@ -1,7 +1,6 @@
 """Runs clang-tidy over every C++ file of the project whose inputs have changed since it last passed.
 
-Most of clang-tidy's time goes into the libraries' headers, so files are checked in batches, each as one translation
-unit. Two files with a private name in common are kept apart, and a batch that still does not compile is halved.
+Most of clang-tidy's time goes into the libraries' headers, so files are checked in the units that the build compiles.
 """
 
 import hashlib
@@ -11,7 +10,6 @@ import re
 import shlex
 import subprocess
 import sys
-import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
@@ -19,7 +17,6 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 PASSED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "foldsight" / "tidy"
 TIDY = ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
-BATCH = 16
 
 Flags = tuple[str, ...]
 
@@ -36,65 +33,42 @@ def inputs_of(path: Path) -> frozenset[Path]:
     return frozenset([path]).union(*(inputs_of(header) for header in named if header.exists()))
 
 
-def stamp_of(path: Path) -> Path:
-    contents = [file.read_bytes() for file in [ROOT / ".clang-tidy", *sorted(inputs_of(path))]]
+def sources_of(unit: Path) -> frozenset[Path]:
+    """Without the unit itself if the build wrote it, since it then holds the paths of one checkout."""
+    return inputs_of(unit) - {unit} if unit.suffix == ".cxx" else inputs_of(unit)
+
+
+def stamp_of(unit: Path) -> Path:
+    contents = [file.read_bytes() for file in [ROOT / ".clang-tidy", *sorted(sources_of(unit))]]
     return PASSED / hashlib.sha256(b"\0".join(contents)).hexdigest()
 
 
-def private_names(path: Path) -> set[str]:
-    blocks = re.findall(r"^namespace \{$(.*?)^\} // namespace$", path.read_text(), re.MULTILINE | re.DOTALL)
-    return {
-        name
-        for block in blocks
-        for name in re.findall(r"^[\w\[].*?(\w+)(?: final)? ?(?:[({=]|: )", block, re.MULTILINE)
-    }
-
-
-def batches_of(files: list[Path]) -> list[list[Path]]:
-    batches: list[tuple[list[Path], set[str]]] = []
-    for file in files:
-        names = private_names(file)
-        batch = next((batch for batch in batches if len(batch[0]) < BATCH and not batch[1] & names), None)
-        if batch is None:
-            batches.append(batch := ([], set()))
-        batch[0].append(file)
-        batch[1].update(names)
-    return [members for members, _ in batches]
-
-
-def check(files: list[Path], flags: Flags) -> str:
+def check(unit: Path, flags: Flags) -> str:
     """Returns the complaints."""
-    stamps = {file: stamp_of(file) for file in files}
-    with tempfile.NamedTemporaryFile("w", suffix=".cpp") as batch:
-        for file in files:
-            batch.write(f'#include "{file}" // NOLINT(bugprone-suspicious-include)\n')
-        batch.flush()
-        unit = batch.name if len(files) > 1 else str(files[0])
-        result = subprocess.run([*TIDY, unit, "--", *flags], capture_output=True, text=True, check=False)
-    if len(files) > 1 and "[clang-diagnostic-error]" in result.stdout:
-        return check(files[::2], flags) + check(files[1::2], flags)
+    stamp = stamp_of(unit)
+    if stamp.exists():
+        return ""
+    result = subprocess.run([*TIDY, str(unit), "--", *flags], capture_output=True, text=True, check=False)
     if result.returncode != 0:
         return result.stdout or result.stderr
-    for stamp in stamps.values():
-        stamp.touch()
+    stamp.touch()
     return ""
 
 
 def main(build: Path) -> int:
     PASSED.mkdir(parents=True, exist_ok=True)
-    commands = {
-        Path(entry["file"]): entry["command"] for entry in json.loads((build / "compile_commands.json").read_text())
+    files = {file for top in ("core", "ui", "app", "resources", "tests") for file in (ROOT / top).rglob("*.cpp")}
+    units = {
+        Path(entry["file"]): flags_of(entry["command"])
+        for entry in json.loads((build / "compile_commands.json").read_text())
+        if inputs_of(Path(entry["file"])) & files
     }
-    plain = next(command for file, command in commands.items() if file.is_relative_to(ROOT / "core"))
-    batches: list[tuple[list[Path], Flags]] = []
-    for top in ("core", "ui", "app", "resources", "tests"):
-        files = [file for file in sorted((ROOT / top).rglob("*.cpp")) if not stamp_of(file).exists()]
-        for batch in [[file] for file in files] if top == "tests" else batches_of(files):  # Each test is a program.
-            flags = dict.fromkeys(flag for file in batch for flag in flags_of(commands.get(file, plain)))
-            batches.append((batch, tuple(flags)))
+    # What this build leaves out, such as the fuzzers, is checked with core's flags.
+    plain = next(flags for unit, flags in units.items() if unit.is_relative_to(ROOT / "core"))
+    units |= dict.fromkeys(sorted(files.difference(*map(inputs_of, units))), plain)
     failed = False
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        for complaints in pool.map(lambda batch: check(*batch), batches):
+        for complaints in pool.map(check, units, units.values()):
             print(complaints, end="", flush=True)
             failed = failed or bool(complaints)
     return 1 if failed else 0

@@ -12,7 +12,7 @@ target_link_libraries(foldsight_cli PUBLIC foldsight_core PRIVATE CLI11::CLI11)
 target_precompile_headers(foldsight_cli PRIVATE <filesystem> <functional> <nlohmann/json.hpp> <stop_token> <variant>)
 
 add_executable(foldsight main.cpp)
-target_link_libraries(foldsight PRIVATE foldsight_cli foldsight_ui)
+target_link_libraries(foldsight PRIVATE foldsight_cli foldsight_ui foldsight_cpu_check)
 
 add_custom_target(programs DEPENDS foldsight foldsight-matmul-tuner)
 add_subdirectory(mpi)

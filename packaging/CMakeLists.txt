@@ -43,7 +43,7 @@ endforeach()
 
 install(FILES copyright ../LICENSE DESTINATION ${documents})
 # The notices of the libraries that are compiled in, as the distribution keeps them.
-foreach(package libcli11-dev libeigen3-dev nlohmann-json3-dev)
+foreach(package libboost-math-dev libcli11-dev libeigen3-dev libfmt-dev nlohmann-json3-dev)
     install(FILES /usr/share/doc/${package}/copyright DESTINATION ${documents}/licences RENAME ${package} OPTIONAL)
 endforeach()
 install(DIRECTORY ${FOLDSIGHT_XGBOOST_PREFIX}/share/licenses/libstdc++ DESTINATION ${documents}/licences OPTIONAL)

@@ -62,6 +62,13 @@ foreach(source IN LISTS sources)
         ENVIRONMENT "QT_QPA_PLATFORM=offscreen;QTEST_FUNCTION_TIMEOUT=${patience}000")
 endforeach()
 
+# glibc can be told to hide a CPU's features.
+if(x86_level GREATER 2)
+    add_test(NAME lesser_cpu COMMAND foldsight --version)
+    set_tests_properties(lesser_cpu PROPERTIES ENVIRONMENT GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX2
+        PASS_REGULAR_EXPRESSION "needs a CPU of x86-64 level ${x86_level}, and this one has level 2")
+endif()
+
 set_property(SOURCE support/support.cpp APPEND PROPERTY COMPILE_DEFINITIONS
     FOLDSIGHT_SOURCE="${PROJECT_SOURCE_DIR}" FOLDSIGHT_TRIALS="${FOLDSIGHT_TRIALS}"
     FOLDSIGHT_PROGRAMS="${PROJECT_BINARY_DIR}/bin")

@@ -42,7 +42,6 @@ target_compile_options(foldsight_settings INTERFACE
     -ffp-contract=off # A sum comes out the same with and without fused multiply-add.
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -fno-semantic-interposition> # GCC 12 bug 105329, on std::string.
     $<$<BOOL:${FOLDSIGHT_WERROR}>:-Werror>
-    $<$<BOOL:${FOLDSIGHT_NATIVE}>:-march=native>
     $<$<BOOL:${FOLDSIGHT_FUZZ}>:-fsanitize=fuzzer-no-link>)
 
 if(FOLDSIGHT_SANITIZE)

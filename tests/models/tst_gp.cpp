@@ -3,7 +3,7 @@
 
 using namespace core;
 
-class GaussianProcessTest : public QObject {
+class TestGaussianProcess : public QObject {
     Q_OBJECT
 
     /// Of two observations, up to a constant, with the signal's variance at its optimum.
@@ -52,5 +52,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(GaussianProcessTest)
+QTEST_APPLESS_MAIN(TestGaussianProcess)
 #include "tst_gp.moc"
