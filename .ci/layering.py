@@ -10,6 +10,8 @@ ROOT = Path(__file__).resolve().parent.parent
 BASE = ["core/base", "core/settings"]
 MODELS = [*BASE, "core/data", "core/tensor", "core/metrics", "core/models"]
 VALIDATION = [*MODELS, "core/cluster", "core/validation"]
+STUDY = [*VALIDATION, "core/io"]
+REPORT = [*STUDY, "core/explain", "core/tuning", "core/study", "core/search"]
 MAY_INCLUDE = {
     "core/base": [],
     "core/settings": BASE,
@@ -23,10 +25,12 @@ MAY_INCLUDE = {
     "core/validation": [*VALIDATION, "core/io"],  # The table of settings has the reading options too.
     "core/explain": VALIDATION,
     "core/tuning": VALIDATION,
-    "core/study": ["core"],
-    "core/search": ["core"],
-    "core/report": ["core"],
-    "core/lessons": ["core"],
+    "core/study/figure.h": ["core/report"],  # These two only forward, for programs written against 0.1.
+    "core/study/figures": ["core/report", "core/study"],
+    "core/study": STUDY,
+    "core/search": [*VALIDATION, "core/study"],
+    "core/report": REPORT,
+    "core/lessons": [*REPORT, "core/report"],
     "ui": ["core"],
     "app/cli": ["core"],
     "app/mpi": ["core", "app/cli"],
@@ -44,7 +48,7 @@ TYPE_DEFINITION = re.compile(r"(?:template <.*> )?(?:struct|class|enum class) ([
 
 
 def breaches(name: str, text: str) -> Iterator[str]:
-    layer = next((layer for layer in MAY_INCLUDE if name.startswith(layer + "/")), None)
+    layer = next((layer for layer in MAY_INCLUDE if f"{name}/".startswith(layer + "/")), None)
     if layer is None:
         yield f"{name}: its folder is in no layer"
         return

@@ -1,6 +1,7 @@
 #include "app/cli/command.h"
 #include "app/cli/terminal.h"
 #include "core/report/explanation_tables.h"
+#include "core/report/result_json.h"
 #include "core/study/study_file.h"
 
 #include <fmt/core.h>
@@ -10,14 +11,7 @@ namespace {
 
 constexpr std::size_t printedLines = 10;
 
-/// Adds the sheet under `key` as a list of objects, and its first lines to the text.
-void addSheet(Report& report, const std::string& key, const std::string& title, const core::Sheet& sheet) {
-    Json& lines = report.json[key] = Json::array();
-    for (std::size_t row = 0; row < sheet.rows; ++row) {
-        Json& line = lines.emplace_back();
-        for (std::size_t column = 0; column < sheet.header.size(); ++column)
-            std::visit([&](const auto& value) { line[sheet.header[column]] = value; }, sheet.cell(row, column));
-    }
+void addSheet(Report& report, const std::string& title, const core::Sheet& sheet) {
     if (sheet.rows > 0) report.text += fmt::format("\n{}\n{}", title, layOut(sheet, printedLines));
 }
 
@@ -34,28 +28,21 @@ Report explainRun(const core::Run& run, const core::Control& control) {
                               : ranks    ? "Rows that are fast but ranked low: "
                                          : "Rows with the largest errors: ",
                               suspects.empty() ? "none" : core::listed(suspects, 20));
-    addSheet(report, "importance", "Feature importance", core::importanceSheet(core::featureImportance(run, control)));
-    addSheet(report, "slices", "Slices with the worst error",
-             core::slicesSheet(core::worstSlices(run, printedLines, control)));
+    const core::Sheet importance = core::importanceSheet(core::featureImportance(run, control));
+    const core::Sheet slices = core::slicesSheet(core::worstSlices(run, printedLines, control));
+    report.json.update({{"importance", core::resultJson(importance)}, {"slices", core::resultJson(slices)}});
+    addSheet(report, "Feature importance", importance);
+    addSheet(report, "Slices with the worst error", slices);
     return report;
 }
 
 Report explainOneRow(const core::Run& run, std::size_t index, const core::Control& control) {
     const core::RowExplanation row = core::explainRow(run, index, control);
-    Report report{{{"row", row.row}, {"truth", row.truth}, {"repeats", Json::array()}},
-                  core::describeRow(run, row) + '\n'};
-    for (const auto& repeat : row.repeats) {
-        Json& json = report.json["repeats"].emplace_back(
-            Json{{"repeat", repeat.repeat}, {"fold", repeat.fold}, {"value", repeat.value}});
-        if (!repeat.vote.empty()) json["vote"] = repeat.vote;
-    }
-    if (!row.contributions.empty()) report.json.update({{"output", row.output}, {"base", row.base}});
-    addSheet(report, "contributions",
-             fmt::format("Contributions to the {}, from {}", row.output, core::formatRounded(row.base)),
+    Report report{core::resultJson(row), core::describeRow(run, row) + '\n'};
+    addSheet(report, fmt::format("Contributions to the {}, from {}", row.output, core::formatRounded(row.base)),
              core::contributionsSheet(row));
-    addSheet(report, "neighbours", "Nearest training rows", core::neighboursSheet(row));
-    if (row.pick) report.json["pick"] = *row.pick;
-    addSheet(report, "differences", fmt::format("Against the model's pick, row {}", row.pick.value_or(0)),
+    addSheet(report, "Nearest training rows", core::neighboursSheet(row));
+    addSheet(report, fmt::format("Against the model's pick, row {}", row.pick.value_or(0)),
              core::differencesSheet(row));
     return report;
 }

@@ -3,6 +3,7 @@
 #include "app/cli/findings.h"
 #include "app/cli/terminal.h"
 #include "core/base/parallel.h"
+#include "core/report/result_json.h"
 #include "core/settings/mentions.h"
 
 #include <fmt/core.h>
@@ -36,7 +37,7 @@ struct CommonOptions {
 Ending failure(ExitStatus status, const std::string& message, const core::Location& where = {}) {
     Ending ending{.status = status, .error = core::wordAsOptions(message)};
     Json& error = ending.report.json["error"] = {{"message", ending.error}};
-    addLocation(error, where);
+    error.update(core::resultJson(where));
     return ending;
 }
 

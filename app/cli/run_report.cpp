@@ -2,6 +2,8 @@
 
 #include "app/cli/terminal.h"
 #include "core/base/parallel.h"
+#include "core/report/figures/figures.h"
+#include "core/report/result_json.h"
 #include "core/report/tables.h"
 #include "core/settings/mentions.h"
 #include "core/study/study_file.h"
@@ -10,65 +12,12 @@
 #include <fmt/core.h>
 
 namespace cli {
-namespace {
-
-Json toJson(const core::Scores& scores) {
-    Json json = Json::object();
-    for (const auto& [metric, value] : scores) json[core::metricNames(metric)] = value;
-    return json;
-}
-
-void addAssessment(Json& json, const core::Assessment& assessment) {
-    json["metrics"] = toJson(assessment.scores);
-    json["intervals"] = Json::object();
-    for (const auto& [metric, interval] : assessment.intervals)
-        json["intervals"][core::metricNames(metric)] = {interval.low, interval.high};
-    json["baseline"] = toJson(assessment.baseline);
-    if (!assessment.ceiling.empty()) json["noise_ceiling"] = toJson(assessment.ceiling);
-}
-
-Json splitOf(const core::Run& run) {
-    return run.experiment.split ? Json(core::splitNames(*run.experiment.split)) : Json();
-}
-
-Json tasksOf(const core::Run& run) {
-    Json tasks = Json::array();
-    for (std::size_t index = 0; index < run.tasks.size(); ++index) {
-        const core::TaskResult& task = run.tasks[index];
-        Json json{{"name", run.data->tasks.names[index]},
-                  {"trials", task.samples},
-                  {"failed", task.failed},
-                  {"skipped_folds", task.skippedFolds}};
-        addAssessment(json, task);
-        for (const std::size_t sample : task.tiedWithBest)
-            json["rows_tied_with_best"].push_back(run.data->firstRow(sample));
-        tasks.push_back(std::move(json));
-    }
-    return tasks;
-}
-
-} // namespace
 
 Report reportRun(const core::Run& run) {
-    const core::Dataset& data = *run.data;
     const core::Verdict verdict = core::verdictOf(run);
-    Report report{.json = {{"kind", core::kindNames(data.kind)},
-                           {"rows", data.rows.size()},
-                           {"target", data.targetName()},
-                           {"model", run.modelName()},
-                           {"split", splitOf(run)},
-                           {"folds", run.folds.size() / run.experiment.repeats},
-                           {"repeats", run.experiment.repeats},
-                           {"verdict", verdict.sentence}},
-                  .text = fmt::format("{}\n\n{}", verdict.sentence, layOut(core::summarySheet(run))),
-                  .warnings = run.warnings};
-    Json& json = report.json;
-    if (core::hasClasses(data.kind)) json["classes"] = data.classes;
-    addAssessment(json, run);
-    if (run.counterpart) addAssessment(json["other_split"] = {{"split", splitOf(*run.counterpart)}}, *run.counterpart);
-    if (!run.tasks.empty()) json["per_task"] = tasksOf(run);
-    json["findings"] = Json::array();
-
+    Report report{core::resultJson(run),
+                  fmt::format("{}\n\n{}", core::wordAsOptions(verdict.sentence), layOut(core::summarySheet(run))),
+                  run.warnings};
     if (run.tasks.size() > 1) report.text += '\n' + layOut(core::taskSummarySheet(run));
     for (const std::string& note : verdict.notes) report.text += fmt::format("\n{}\n", core::wordAsOptions(note));
     return report;

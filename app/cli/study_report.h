@@ -6,9 +6,6 @@
 /// What the commands that work on several runs share.
 namespace cli {
 
-/// Its name, model, settings and metrics.
-[[nodiscard]] Json describeRun(const core::StudyRun& entry);
-
 /// The verdict, the runs and their differences. A pair that has no interval gets a warning.
 [[nodiscard]] Report reportComparison(const std::vector<core::StudyRun>& runs, const core::Leaderboard& board);
 

@@ -2,6 +2,7 @@
 
 #include "app/cli/run_report.h"
 #include "app/cli/study_report.h"
+#include "core/report/figures/comparison.h"
 #include "core/study/study_file.h"
 
 #include <fmt/core.h>

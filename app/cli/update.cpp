@@ -1,6 +1,6 @@
 #include "app/cli/run_report.h"
-#include "app/cli/study_report.h"
 #include "app/cli/terminal.h"
+#include "core/report/result_json.h"
 #include "core/study/study_file.h"
 
 #include <fmt/core.h>
@@ -44,7 +44,7 @@ private:
         report.json["rows"] = study.table->rows();
         report.json["rows_added"] = added;
         for (const core::StudyRun& entry : std::span(study.runs).subspan(earlierRuns))
-            report.json["runs"].push_back(describeRun(entry));
+            report.json["runs"].push_back(core::resultJson(entry));
         report.text += fmt::format("\nAdded {} and {} to {}, which now has {}.\n", core::counted(added, "row"),
                                    core::counted(study.runs.size() - earlierRuns, "run"), m_path,
                                    core::counted(study.table->rows(), "row"));

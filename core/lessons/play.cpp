@@ -50,20 +50,10 @@ View ofFinding(const View& make) {
     };
 }
 
-const std::map<std::string, View>& views() {
+/// The registry's figures, and those that only lessons have.
+std::map<std::string, View> makeViews() {
     using Outcome = const LessonOutcome&;
-    constexpr auto ranks = [](Kind kind) { return kind == Kind::Ranking; };
-    static const std::map<std::string, View> all{
-        {"recall", ofRun(recallFigure, ranks)},
-        {"top_k", ofRun(topFigure, ranks)},
-        {"ranks", ofRun(ranksFigure, ranks)},
-        {"picks", ofRun(picksFigure, ranks)},
-        {"folds", ofRun(foldsFigure)},
-        {"agreement", ofRun(agreementFigure)},
-        {"learning_curve", ofRun(learningFigure)},
-        {"rows", ofRun(rowsFigure)},
-        {"roc", ofRun(rocFigure, hasClasses)},
-        {"calibration", ofRun(calibrationFigure, hasClasses)},
+    std::map<std::string, View> all{
         {"held_out", ofRun([](const Scene& scene) { return heldOutFigure(scene.run()); })},
         {"splits", ofRun([](const Scene& scene) { return splitsFigure(scene.run()); })},
         {"batches", ofDevices(batchesFigure)},
@@ -76,6 +66,12 @@ const std::map<std::string, View>& views() {
         {"bad_values",
          ofFinding([](Outcome outcome) { return valuesFigure(outcome.findings.front(), *outcome.table); })},
     };
+    for (const FigureEntry& entry : figureRegistry()) all.emplace(entry.name, ofRun(entry.make, entry.needs));
+    return all;
+}
+
+const std::map<std::string, View>& views() {
+    static const std::map<std::string, View> all = makeViews();
     return all;
 }
 

@@ -1,6 +1,8 @@
 #include "core/report/export.h"
 
 #include "core/base/atomic_file.h"
+#include "core/report/figures/comparison.h"
+#include "core/report/figures/figures.h"
 #include "core/report/html_report.h"
 #include "core/report/tables.h"
 #include "core/search/sweep.h"

@@ -1,17 +1,12 @@
 #pragma once
 
+#include "core/base/colour_index.h"
 #include "core/base/sheet.h"
 
 #include <memory>
 #include <optional>
 
 namespace core {
-
-/// Colours by meaning. 0 and up are the theme's series colours, which repeat after eight.
-using ColourIndex = int;
-inline constexpr ColourIndex referenceColour = -1; ///< Baselines and guides.
-inline constexpr ColourIndex alertColour = -2;     ///< Failures and errors.
-inline constexpr ColourIndex textColour = -3;      ///< The colour of text.
 
 struct Series {
     enum class Style {

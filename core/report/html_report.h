@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/report/figure.h"
 #include "core/report/painter.h"
 #include "core/search/leaderboard.h"
 

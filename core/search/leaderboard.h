@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/sheet.h"
 #include "core/search/comparison.h"
 #include "core/study/study.h"
 
@@ -36,6 +37,5 @@ struct Leaderboard {
 [[nodiscard]] Sheet differencesSheet(const Leaderboard& board);
 /// For people: one line per run, as text.
 [[nodiscard]] Sheet leaderboardSheet(const Leaderboard& board);
-[[nodiscard]] Figure differencesFigure(const Leaderboard& board);
 
 } // namespace core

@@ -1,6 +1,7 @@
 #include "core/search/sweep.h"
 
 #include "core/validation/cross_validation.h"
+#include "core/validation/settings.h"
 
 #include <fmt/core.h>
 
@@ -75,12 +76,6 @@ Strings variableSettings(const Dataset& data, const ModelSettings& settings) {
     Strings names{"rounds", "model"};
     for (const ParameterRule& rule : learner.rules(data.kind)) names.emplace_back(rule.name);
     return names;
-}
-
-std::string settingOf(const Experiment& experiment, const std::string& name) {
-    if (name == "model") return experiment.model.learner;
-    if (name == "rounds") return fmt::format("{}", experiment.model.rounds.value_or(0));
-    return textOr(experiment.model.parameters, name, "");
 }
 
 std::vector<Experiment> combinations(const Experiment& base, const std::vector<Variation>& variations) {

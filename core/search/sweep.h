@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/sheet.h"
 #include "core/study/study.h"
 
 /// Running an experiment with every combination of the values of one or two settings, all on the same folds.
@@ -17,8 +18,6 @@ struct Variation {
 
 /// The names that a Variation may have.
 [[nodiscard]] Strings variableSettings(const Dataset& data, const ModelSettings& settings);
-/// The value that the experiment gives one of them.
-[[nodiscard]] std::string settingOf(const Experiment& experiment, const std::string& name);
 
 /// The first variation's values change fastest. Throws InputError.
 [[nodiscard]] std::vector<Experiment> combinations(const Experiment& base, const std::vector<Variation>& variations);
@@ -33,7 +32,5 @@ void runSweep(const SharedTable& table, const Experiment& base, const std::vecto
 
 /// sweep.csv for such a group: one line per run, with its settings and all its metrics.
 [[nodiscard]] Sheet sweepSheet(const std::vector<StudyRun>& sweep);
-/// The score against the first setting, with a line for each value of the second.
-[[nodiscard]] Figure sweepFigure(const std::vector<StudyRun>& sweep, Metric metric);
 
 } // namespace core

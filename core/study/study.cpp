@@ -1,6 +1,6 @@
 #include "core/study/study.h"
 
-#include "core/search/sweep.h"
+#include "core/validation/settings.h"
 
 #include <fmt/core.h>
 

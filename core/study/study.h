@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/io/related.h"
-#include "core/report/figures/figures.h"
+#include "core/study/named_run.h"
 
 namespace core {
 

@@ -1,5 +1,7 @@
 #include "core/validation/settings.h"
 
+#include "core/models/kinds.h"
+
 #include <fmt/core.h>
 
 #include <charconv>
@@ -32,8 +34,15 @@ Kind SettingContext::kind() const {
     return data ? data->kind : experiment.roles.kind.value_or(Kind::Regression);
 }
 
+std::string settingOf(const Experiment& experiment, const std::string& name) {
+    if (name == "model") return experiment.model.learner;
+    if (name == "rounds") return fmt::format("{}", experiment.model.rounds.value_or(0));
+    return textOr(experiment.model.parameters, name, "");
+}
+
 Experiment withoutInapplicable(const SettingContext& context) {
     Experiment experiment = context.experiment;
+    if (experiment.metric && !kindInfo(context.kind()).has(*experiment.metric)) experiment.metric.reset();
     const Learner* learner = context.learner();
     if (!learner) return experiment;
     if (!learner->hasRounds()) experiment.model.rounds.reset();

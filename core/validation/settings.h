@@ -78,6 +78,8 @@ struct Setting : Descriptor, SettingUsage {
 /// By its name, or by a word that is a flag of its own. Null for any other.
 [[nodiscard]] const Setting* findSetting(std::string_view id);
 
+/// The value that the experiment gives to "model", "rounds" or one of the model's parameters.
+[[nodiscard]] std::string settingOf(const Experiment& experiment, const std::string& name);
 /// The experiment without the parameters, rounds and metric that its model and kind of target do not take.
 [[nodiscard]] Experiment withoutInapplicable(const SettingContext& context);
 

@@ -1,6 +1,7 @@
 // The table of settings. To add one, give it a member in Experiment, Roles or ReadOptions, and describe it here.
 
 #include "core/io/formats.h"
+#include "core/models/kinds.h"
 #include "core/validation/serialise.h"
 #include "core/validation/setting_binding.h"
 
@@ -158,10 +159,19 @@ std::vector<Setting> foldSettings() {
                  {.place = "Learning curve"})};
 }
 
+Strings suitableMetrics(Context context) {
+    Strings names;
+    for (const Metric metric : kindInfo(context.kind()).metrics) names.push_back(metricNames(metric));
+    return names;
+}
+
 std::vector<Setting> scoringSettings() {
     return {describe(&Experiment::metric, codecOf(metricNames),
                      {.name = "metric", .help = "What the verdict goes by (default: accuracy, rmse or spearman)"},
-                     {.placeholder = "NAME", .label = "Metric"}),
+                     {.placeholder = "NAME",
+                      .label = "Metric",
+                      .choices = suitableMetrics,
+                      .automatic = [](Context c) { return c.data ? metricNames(kindInfo(c.kind()).headline) : ""; }}),
             describe(&ModelSettings::at,
                      {.name = "at", .lowest = 1, .help = "The n of the top-n metrics, and AKG's plan size"},
                      {.label = "Top n", .applies = ranksSamples}),

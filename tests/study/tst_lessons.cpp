@@ -1,4 +1,5 @@
 #include "core/lessons/play.h"
+#include "core/report/figures/figures.h"
 #include "tests/support/support.h"
 
 #include <fmt/core.h>
@@ -33,6 +34,23 @@ class TestLessons : public QObject {
     Q_OBJECT
 
 private slots:
+    void aLessonCanShowEveryFigureOfTheReport() {
+        Lesson lesson{.settings = {{"rounds", "2"}, {"folds", "2"}, {"model", "xgboost"}}};
+        for (const FigureEntry& entry : figureRegistry()) lesson.steps.push_back({"", {std::string(entry.name)}});
+        for (const char* data : {"wine.csv", "diabetes.csv", "matmul_cpu.json.gz"}) {
+            const LessonOutcome outcome = playLesson(lesson, openDataset(examplePath(data))->table, {});
+            Strings inLesson;
+            for (const Lesson::Step& step : lesson.steps)
+                if (const Figure& figure = *outcome.figures.at(step.views.front()); !figure.isEmpty())
+                    inLesson.push_back(figure.name);
+            inLesson.emplace_back("importance");
+            Strings inReport;
+            for (const SharedFigure& figure : allFigures(Scene::of(outcome.run))) inReport.push_back(figure->name);
+            QVERIFY(inReport.size() >= 7);
+            QCOMPARE(inLesson, inReport);
+        }
+    }
+
     void everyRowIsHeldOutOnceInEachRepeat() {
         const LessonOutcome outcome = play("1-cross-validation", {"5", "3"});
         Indices times(178);

@@ -112,7 +112,9 @@ private slots:
         QCOMPARE(app.find<QSpinBox>("Seed").text(), "18446744073709551615");
         app.type("eta", "0.2");
         QCOMPARE(app.session.source().experiment.seed, UINT64_MAX);
-        app.choose("Kind", "ranking"); // It has no such objective.
+        app.choose("Metric", "mae");
+        app.choose("Kind", "ranking"); // It has no such objective or metric.
+        QCOMPARE(app.find<QComboBox>("Metric").currentText(), "spearman (auto)");
         QCOMPARE(parametersIn(app), (Parameters{{"eta", "0.2"}}));
     }
 

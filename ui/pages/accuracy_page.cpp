@@ -18,9 +18,9 @@ public:
             invalidate();
         });
         auto* grid = new QGridLayout;
-        grid->addWidget(makePlot(core::foldsFigure), 0, 0);
-        grid->addWidget(makePlot(core::learningFigure), 1, 0);
-        grid->addWidget(makePlot(core::agreementFigure), 0, 1, 2, 1);
+        grid->addWidget(makePlot("folds"), 0, 0);
+        grid->addWidget(makePlot("learning_curve"), 1, 0);
+        grid->addWidget(makePlot("agreement"), 0, 1, 2, 1);
         for (const int index : {0, 1}) {
             grid->setColumnStretch(index, 1);
             grid->setRowStretch(index, 1);

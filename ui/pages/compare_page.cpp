@@ -1,3 +1,4 @@
+#include "core/report/figures/comparison.h"
 #include "core/search/leaderboard.h"
 #include "ui/dialogs/sweep_dialog.h"
 #include "ui/pages/page.h"

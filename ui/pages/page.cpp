@@ -87,6 +87,14 @@ PlotView* RunPage::makePlot(FigureMaker make) {
     return m_plots.emplace_back(new PlotView(session()), std::move(make)).first;
 }
 
+PlotView* RunPage::makePlot(std::string_view name) {
+    return makePlot(m_registered.emplace_back(&core::figureNamed(name))->make);
+}
+
+bool RunPage::applies() const {
+    return std::ranges::all_of(m_registered, [this](const core::FigureEntry* entry) { return entry->suits(kind()); });
+}
+
 void RunPage::listTasks(const core::Scene& scene) {
     const core::Strings& names = scene.run().data->tasks.names;
     m_taskControl->setVisible(scene.run().tasks.size() > 1);

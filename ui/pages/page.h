@@ -49,6 +49,9 @@ public:
 
     RunPage(Session& session, const QString& title);
 
+    /// Whether the data's kind has all the figures of core's registry that the page shows.
+    [[nodiscard]] bool applies() const override;
+
 protected:
     /// Where the page's cards go.
     [[nodiscard]] QVBoxLayout* body() const { return m_body; }
@@ -58,6 +61,8 @@ protected:
     void offerTasks();
     /// A plot that is made again whenever the scene changes. The caller places it.
     [[nodiscard]] PlotView* makePlot(FigureMaker make);
+    /// The same for a figure of core's registry.
+    [[nodiscard]] PlotView* makePlot(std::string_view name);
     /// For what else the page shows. It may adjust the scene, from which the plots are then made.
     virtual void present(core::Scene& /*scene*/) {}
 
@@ -75,6 +80,7 @@ private:
     QComboBox* m_tasks = nullptr;
     core::SharedDataset m_listed; ///< The one whose tasks are in m_tasks.
     std::vector<std::pair<PlotView*, FigureMaker>> m_plots;
+    std::vector<const core::FigureEntry*> m_registered;
 };
 
 /// Every page, in the order of the tabs. Each is defined in its own file and listed in pages.cpp.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/selection.h"
+#include "core/report/figures/figures.h"
 #include "core/search/sweep.h"
 #include "ui/session/job.h"
 

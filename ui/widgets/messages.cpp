@@ -5,6 +5,9 @@
 
 #include <fmt/core.h>
 
+#include <map>
+#include <utility>
+
 namespace ui {
 namespace {
 

@@ -63,7 +63,7 @@ void ParameterForm::rebuild() {
     while (m_form->rowCount() > 0) m_form->removeRow(0);
     m_fields.clear();
     if (!m_learner) return;
-    QWidget* before = this;
+    QWidget* before = m_more;
     for (const core::Descriptor& rule : m_learner->rules(m_kind)) {
         QWidget* control =
             m_fields.emplace_back(*m_form, rule, [this, rule](const core::Strings& value) { edit(rule, value); })
@@ -74,9 +74,13 @@ void ParameterForm::rebuild() {
             control->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
             control->setMinimumWidth(44);
         }
-        setTabOrder(before == this ? m_more : before, control);
+        // Short names would otherwise leave the fields at another place for each model.
+        QWidget* label = m_form->labelForField(control);
+        label->setMinimumWidth(std::max(label->sizeHint().width(), 15 * fontMetrics().averageCharWidth()));
+        setTabOrder(before, control);
         before = control;
     }
+    setTabOrder(before, m_more);
 }
 
 void ParameterForm::edit(const core::Descriptor& rule, const core::Strings& value) {

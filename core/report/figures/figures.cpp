@@ -5,15 +5,6 @@
 namespace core {
 namespace {
 
-struct Entry {
-    Figure (*make)(const Scene&);
-    bool (*suits)(Kind);
-};
-
-bool always(Kind /*kind*/) {
-    return true;
-}
-
 bool isRanking(Kind kind) {
     return kind == Kind::Ranking;
 }
@@ -22,17 +13,33 @@ bool isRegression(Kind kind) {
     return kind == Kind::Regression;
 }
 
-constexpr std::array entries{
-    Entry{recallFigure, isRanking},       Entry{topFigure, isRanking},
-    Entry{ranksFigure, isRanking},        Entry{picksFigure, isRanking},
-    Entry{foldsFigure, always},           Entry{agreementFigure, always},
-    Entry{learningFigure, always},        Entry{rowsFigure, always},
-    Entry{rocFigure, hasClasses},         Entry{precisionFigure, hasClasses},
-    Entry{calibrationFigure, hasClasses}, Entry{thresholdFigure, hasClasses},
-    Entry{residualsFigure, isRegression}, Entry{residualCountsFigure, isRegression},
-};
-
 } // namespace
+
+std::span<const FigureEntry> figureRegistry() {
+    static constexpr auto entries = std::to_array<FigureEntry>({
+        {"recall", recallFigure, isRanking},
+        {"top_k", topFigure, isRanking},
+        {"ranks", ranksFigure, isRanking},
+        {"picks", picksFigure, isRanking},
+        {"folds", foldsFigure},
+        {"agreement", agreementFigure},
+        {"learning_curve", learningFigure},
+        {"rows", rowsFigure},
+        {"roc", rocFigure, hasClasses},
+        {"precision_recall", precisionFigure, hasClasses},
+        {"calibration", calibrationFigure, hasClasses},
+        {"threshold", thresholdFigure, hasClasses},
+        {"residuals", residualsFigure, isRegression},
+        {"residual_counts", residualCountsFigure, isRegression},
+    });
+    return entries;
+}
+
+const FigureEntry& figureNamed(std::string_view name) {
+    const auto found = std::ranges::find(figureRegistry(), name, &FigureEntry::name);
+    if (found == figureRegistry().end()) throw std::out_of_range("There is no figure " + inQuotes(name));
+    return *found;
+}
 
 std::vector<NamedRun> Scene::layers() const {
     std::vector<NamedRun> all = others;
@@ -59,7 +66,7 @@ std::vector<SharedFigure> allFigures(const Scene& scene, const Control& control)
         control.check();
         if (!figure.isEmpty()) figures.push_back(std::make_shared<const Figure>(std::move(figure)));
     };
-    for (const Entry& entry : entries)
+    for (const FigureEntry& entry : figureRegistry())
         if (entry.suits(scene.run().data->kind)) add(entry.make(scene));
     try {
         add(importanceFigure(scene.run(), featureImportance(scene.run(), control), scene.current.colour));

@@ -1,20 +1,10 @@
 #pragma once
 
 #include "core/report/figure.h"
-#include "core/validation/run.h"
+#include "core/study/named_run.h"
 
 /// The figures of runs. Each takes time in proportion to the rows, so the window makes them on a worker.
 namespace core {
-
-/// A run as the user knows it.
-struct NamedRun {
-    SharedRun run;
-    std::string name;
-    union {
-        ColourIndex colour = 0;
-        ColourIndex ink; ///< Another name for `colour`, for programs written against 0.1.
-    };
-};
 
 /// What to draw.
 struct Scene {
@@ -62,6 +52,19 @@ struct Scene {
 // Regression.
 [[nodiscard]] Figure residualsFigure(const Scene& scene);
 [[nodiscard]] Figure residualCountsFigure(const Scene& scene);
+
+/// One of the figures above. The exports, the lessons and the window's pages all take them from the registry.
+struct FigureEntry {
+    std::string_view name; ///< By which pages and lessons ask for it.
+    Figure (*make)(const Scene&);
+    bool (*needs)(Kind) = nullptr; ///< Null if every kind has it.
+
+    [[nodiscard]] bool suits(std::optional<Kind> kind) const { return !needs || (kind && needs(*kind)); }
+};
+
+/// In the order of a report.
+[[nodiscard]] std::span<const FigureEntry> figureRegistry();
+[[nodiscard]] const FigureEntry& figureNamed(std::string_view name);
 
 /// Every figure that applies to the scene and is not empty.
 [[nodiscard]] std::vector<SharedFigure> allFigures(const Scene& scene, const Control& control = {});

@@ -1,6 +1,6 @@
-#include "core/search/sweep.h"
+#include "core/report/figures/comparison.h"
 
-#include "core/search/leaderboard.h"
+#include "core/validation/settings.h"
 #include "core/validation/verdict.h"
 
 #include <fmt/core.h>
@@ -75,6 +75,28 @@ Figure sweepFigure(const std::vector<StudyRun>& sweep, Metric metric) {
         addLine(figure, std::move(runs), metric,
                 {fmt::format("{}={}", varied.back(), value), Series::Style::Points, colour++});
     }
+    return figure;
+}
+
+Figure differencesFigure(const Leaderboard& board) {
+    Figure figure{.name = "differences",
+                  .title = fmt::format("Difference from {}", inQuotes(board.reference.name)),
+                  .caption = fmt::format("{} is better. A 95% interval that crosses 0 is too close to call.",
+                                         infoOf(board.metric).lowerIsBetter ? "Left" : "Right"),
+                  .x = {"Difference in " + board.metricTitle()},
+                  .y = {.reversed = true}};
+    for (const Leaderboard::Rival& rival : board.rivals) {
+        const Difference& gap = rival.difference;
+        if (gap.outcome == Difference::Outcome::Unpaired) continue;
+        figure.series.push_back({.style = Series::Style::HorizontalBars,
+                                 .colour = rival.colour,
+                                 .x = {gap.value},
+                                 .y = {double(figure.y.labels.size())},
+                                 .low = {gap.interval.low},
+                                 .high = {gap.interval.high}});
+        figure.y.labels.push_back(rival.name);
+    }
+    if (figure.series.empty()) figure.caption = "No other run has the same rows and folds.";
     return figure;
 }
 

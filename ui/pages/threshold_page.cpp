@@ -29,16 +29,14 @@ public:
         });
         connect(m_threshold, &QSlider::valueChanged, this, &ThresholdPage::invalidate);
         auto* grid = new QGridLayout;
-        for (const auto make : {core::rocFigure, core::precisionFigure, core::calibrationFigure, core::thresholdFigure})
-            grid->addWidget(makePlot(make), grid->count() / 2, grid->count() % 2);
+        for (const char* name : {"roc", "precision_recall", "calibration", "threshold"})
+            grid->addWidget(makePlot(name), grid->count() / 2, grid->count() % 2);
         for (const int index : {0, 1}) {
             grid->setColumnStretch(index, 1);
             grid->setRowStretch(index, 1);
         }
         body()->addLayout(grid, 1);
     }
-
-    [[nodiscard]] bool applies() const override { return kind() && core::hasClasses(*kind()); }
 
 private:
     static constexpr int steps = 100;
@@ -57,26 +55,10 @@ private:
     std::string m_chosen;
 };
 
-class ResidualsPage final : public RunPage {
-public:
-    explicit ResidualsPage(Session& session) : RunPage(session, "Residuals") {
-        auto* row = new QHBoxLayout;
-        row->addWidget(makePlot(core::residualsFigure), 1);
-        row->addWidget(makePlot(core::residualCountsFigure), 1);
-        body()->addLayout(row, 1);
-    }
-
-    [[nodiscard]] bool applies() const override { return kind() == core::Kind::Regression; }
-};
-
 } // namespace
 
 Page* makeThresholdPage(Session& session) {
     return new ThresholdPage(session);
-}
-
-Page* makeResidualsPage(Session& session) {
-    return new ResidualsPage(session);
 }
 
 } // namespace ui
