@@ -30,7 +30,9 @@ Json countsOf(const core::TaskProfile& task) {
             {"failed", task.failed},
             {"best_seconds", task.inSeconds ? task.best : core::undefined},
             {"repeated", task.repeats},
-            {"failures", task.causes}};
+            {"failures", task.causes},
+            {"pending", task.pending},
+            {"pruned", task.pruned}};
 }
 
 void addTasks(Report& report, const core::Dataset& data) {

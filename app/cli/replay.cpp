@@ -66,9 +66,9 @@ public:
         m_settings.seed = context.seed;
         m_files.protectFrom(m_path);
         if (context.services.team->leads()) core::requireWritable({m_path});
-        const tuning::Trials log = m_files.readLog(context);
+        const tuning::SuggestRequest trials = m_files.read(context, true);
         const std::optional<tuning::Replay> shared =
-            tuning::replayInTeam(*context.services.team, log, m_files.readPriors(context), m_settings, context.control);
+            tuning::replayInTeam(*context.services.team, *trials.log, trials.priors, m_settings, context.control);
         if (!shared) return {};
         const tuning::Replay& replay = *shared;
 

@@ -2,8 +2,6 @@
 
 #include "app/cli/terminal.h"
 #include "app/cli/tuning_input.h"
-#include "core/io/input.h"
-#include "core/io/related.h"
 
 #include <fmt/core.h>
 
@@ -23,10 +21,15 @@ Json toJson(const core::Cell& cell) {
 /// A split is a list, as in the log.
 Json configOf(const tuning::Suggestion& suggestion, const std::vector<tuning::KnobLayout>& knobs) {
     Json config = Json::object();
-    auto value = suggestion.values.begin();
+    std::size_t at = 0;
     for (const tuning::KnobLayout& knob : knobs) {
         Json parts = Json::array();
-        for (std::size_t column = 0; column < knob.columns.size(); ++column) parts.push_back(toJson(*value++));
+        for (const std::size_t end = at + knob.columns.size(); at < end; ++at) {
+            const std::string& spelling = suggestion.spellings[at];
+            const bool isBoolean =
+                std::holds_alternative<double>(suggestion.values[at]) && (spelling == "true" || spelling == "false");
+            parts.push_back(isBoolean ? Json(spelling == "true") : toJson(suggestion.values[at]));
+        }
         config[knob.name] = knob.kind == core::KnobKind::Value ? parts.front() : parts;
     }
     return config;
@@ -46,6 +49,7 @@ Json toJson(const tuning::Suggestions& suggestions) {
     return {{"suggestions", std::move(batch)},
             {"unit", suggestions.inSeconds ? Json("s") : Json()},
             {"measured", suggestions.measured},
+            {"pending", suggestions.pending},
             {"candidates", toJson(core::Cell(suggestions.candidates))},
             {"annealed", suggestions.annealed}};
 }
@@ -54,23 +58,21 @@ class Suggest final : public Command {
 public:
     void declare(Arguments& arguments) override {
         arguments.positional("LOG", m_files.input.files, "The trials so far, if there are any", false);
-        arguments.text("--candidates", "FILE", m_candidates,
+        arguments.text("--candidates", "FILE", m_files.candidatesFile,
                        "What may be picked: a table of knobs, or a log (default: all combinations of logged values)");
-        arguments.count("--count", m_request.count, "How many configurations to suggest");
+        arguments.count("--count", m_count, "How many configurations to suggest");
         arguments.text("--out", "CSV", m_path, "Where to save them");
         m_files.declare(arguments);
     }
 
     Report run(const Context& context) override {
         m_files.protectFrom(m_path);
-        if (!m_candidates.empty()) InputOptions{.files = {m_candidates}}.protectFrom(m_path);
         core::requireWritable({m_path});
-        readLog(context);
-        readCandidates(context);
-        m_request.priors = m_files.readPriors(context);
-        m_request.seed = context.seed;
+        tuning::SuggestRequest request = m_files.read(context, false);
+        request.count = m_count;
+        request.seed = context.seed;
 
-        const tuning::Suggestions suggestions = tuning::suggest(m_request, context.control);
+        const tuning::Suggestions suggestions = tuning::suggest(request, context.control);
         Report report{toJson(suggestions), tuning::summaryOf(suggestions) + '\n', m_files.warnings};
         core::append(report.warnings, suggestions.warnings);
         if (!suggestions.batch.empty()) report.text += '\n' + layOut(tuning::readableSheet(suggestions));
@@ -81,29 +83,8 @@ public:
     }
 
 private:
-    void readLog(const Context& context) {
-        if (m_files.input.files.empty()) return;
-        try {
-            m_request.log = m_files.readLog(context);
-        } catch (const core::NoRowsError& error) {
-            if (m_candidates.empty() && m_files.priorFiles.empty())
-                throw core::InputError(error.location(), "it holds no trial yet. List the candidates (--candidates).");
-        }
-    }
-
-    void readCandidates(const Context& context) {
-        if (m_candidates.empty()) return;
-        const InputOptions& input = m_files.input;
-        const core::RelatedFile file =
-            core::readRelated(m_candidates, input.reading, input.roles, context.control.quiet());
-        core::append(m_files.warnings, file.table->warnings);
-        m_request.candidates =
-            tuning::candidatesOf(file.table, file.roles, m_request.log ? m_request.log->task : input.roles.onlyTask);
-    }
-
     TuningInput m_files;
-    tuning::SuggestRequest m_request;
-    std::string m_candidates;
+    std::size_t m_count = tuning::SuggestRequest{}.count;
     std::string m_path;
 };
 

@@ -1,5 +1,6 @@
 #include "app/cli/tuning_input.h"
 
+#include "core/io/input.h"
 #include "core/io/related.h"
 
 namespace cli {
@@ -14,27 +15,42 @@ void TuningInput::protectFrom(const std::string& path) const {
     if (path.empty()) return;
     if (!input.files.empty()) input.protectFrom(path);
     if (!priorFiles.empty()) InputOptions{.files = priorFiles}.protectFrom(path);
+    if (!candidatesFile.empty()) InputOptions{.files = {candidatesFile}}.protectFrom(path);
 }
 
-core::tuning::Trials TuningInput::readLog(const Context& context) {
-    const core::SharedTable table = input.read(context.control.quiet());
-    const core::Dataset data = core::makeDataset(table, input.roles, context.debug);
-    core::append(warnings, table->warnings);
-    core::append(warnings, data.warnings);
-    core::tuning::Trials log = core::tuning::trialsOf(data);
-    // A plain table beside a tuner's log is taken to call its cost the same.
-    if (input.roles.target.empty()) input.roles.cost = log.costName;
-    return log;
-}
-
-std::vector<core::tuning::Trials> TuningInput::readPriors(const Context& context) {
-    std::vector<core::tuning::Trials> priors;
-    for (const std::string& path : priorFiles) {
-        const core::RelatedFile file = core::readRelated(path, input.reading, input.roles, context.control.quiet());
-        core::append(warnings, file.warnings);
-        core::append(priors, core::tuning::trialsByTask(core::makeDataset(file.table, file.roles, context.debug)));
+std::optional<core::Dataset> TuningInput::readLog(const Context& context, bool needsLog) {
+    if (input.files.empty()) return std::nullopt;
+    try {
+        const core::SharedTable table = input.read(context.control.quiet());
+        core::Dataset data = core::makeDataset(table, input.roles, context.debug);
+        core::append(warnings, table->warnings);
+        core::append(warnings, data.warnings);
+        return data;
+    } catch (const core::NoRowsError& error) {
+        if (needsLog) throw;
+        if (candidatesFile.empty() && priorFiles.empty())
+            throw core::InputError(error.location(), "it holds no trial yet. List the candidates (⟦candidates⟧).");
+        return std::nullopt;
     }
-    return priors;
+}
+
+core::tuning::SuggestRequest TuningInput::read(const Context& context, bool needsLog) {
+    const std::optional<core::Dataset> log = readLog(context, needsLog);
+    core::Roles roles = input.roles;
+    if (log && roles.target.empty())
+        roles.cost = log->roles.cost; // A table beside a tuner's log calls its cost the same.
+    const core::Strings columns = log ? log->table->columnNames() : core::Strings{};
+    const auto readFile = [&](const std::string& path) {
+        return core::readRelated(path, input.reading, roles, context.control.quiet(), columns);
+    };
+    core::tuning::TuningFiles files{.task = log ? "" : roles.onlyTask,
+                                    .textColumns = input.reading.textColumns,
+                                    .missingWords = input.reading.missingWords};
+    if (!candidatesFile.empty())
+        core::append(warnings, files.candidates.emplace(readFile(candidatesFile)).table->warnings);
+    for (const std::string& path : priorFiles)
+        core::append(warnings, files.priors.emplace_back(readFile(path)).warnings);
+    return core::tuning::assemble(log ? &*log : nullptr, files);
 }
 
 } // namespace cli

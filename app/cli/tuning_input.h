@@ -1,25 +1,28 @@
 #pragma once
 
 #include "app/cli/options.h"
-#include "core/tuning/trials.h"
+#include "core/tuning/inputs.h"
 
 namespace cli {
 
-/// The log and the priors, as `suggest` and `replay` read them. Each step adds to `warnings`.
-struct TuningInput {
+/// The log, the priors and the candidates, as `suggest` and `replay` name them.
+class TuningInput {
+public:
     InputOptions input;
     core::Strings priorFiles;
-    core::Strings warnings;
+    std::string candidatesFile;
+    core::Strings warnings; ///< From reading.
 
     /// The priors, the roles and the reading options. The command declares the log itself.
     void declare(Arguments& arguments);
-    /// Throws InputError if writing `path` would replace the log or a prior.
+    /// Throws InputError if writing `path` would replace one of the files.
     void protectFrom(const std::string& path) const;
 
-    /// Throws NoRowsError if it holds no trial yet.
-    [[nodiscard]] core::tuning::Trials readLog(const Context& context);
-    /// After the log, if there is one. Each task of a file is a prior.
-    [[nodiscard]] std::vector<core::tuning::Trials> readPriors(const Context& context);
+    /// Unless `needsLog`, a log that holds no trial yet counts as none if there are other files.
+    [[nodiscard]] core::tuning::SuggestRequest read(const Context& context, bool needsLog);
+
+private:
+    [[nodiscard]] std::optional<core::Dataset> readLog(const Context& context, bool needsLog);
 };
 
 } // namespace cli

@@ -7,6 +7,9 @@
 
 namespace core {
 
+/// xxHash, which is the same with every compiler and on every machine, so it may be stored.
+[[nodiscard]] std::uint64_t hashBytes(std::string_view bytes);
+
 /// 64 bits that tell whether two processes or runs had the same input. It guards against accidents, not against
 /// forgery, and may change between releases.
 class Fingerprint {
@@ -20,7 +23,7 @@ public:
     [[nodiscard]] std::uint64_t value() const { return m_state; }
 
 private:
-    void add(std::string_view bytes) { m_state = mixBits(m_state, std::hash<std::string_view>{}(bytes)); }
+    void add(std::string_view bytes) { m_state = mixBits(m_state, hashBytes(bytes)); }
 
     template <class T>
         requires std::is_arithmetic_v<T> || std::is_enum_v<T>

@@ -3,6 +3,7 @@
 #include "core/base/limits.h"
 #include "core/data/checks.h"
 #include "core/data/suspect_features.h"
+#include "core/data/trial_states.h"
 
 #include <fmt/core.h>
 
@@ -67,17 +68,6 @@ void dropUnlabelled(Dataset& data, const Column& target) {
     data.warnings.push_back(
         where.describe(fmt::format("left out {} without a label ({}).", counted(unlabelled.size(), "row"),
                                    data.table->describeLines(unlabelled))));
-}
-
-/// A word or an infinity in place of a cost is how a script says that the trial failed.
-void markFailures(Dataset& data, Column& cost) {
-    for (double& value : cost.values)
-        if (std::isinf(value)) value = undefined;
-    if (cost.strays.empty()) return;
-    const Column::Stray& first = cost.strays.front();
-    data.warnings.push_back(data.table->locate(first.row, cost.name)
-                                .describe(fmt::format("{} is no number, so the trial counts as failed ({}).",
-                                                      inQuotes(first.text), counted(cost.strays.size(), "such cell"))));
 }
 
 void formSamples(Dataset& data) {
@@ -228,6 +218,7 @@ Roles resolveRoles(const Table& table, const Roles& given) {
 
 Dataset makeDataset(SharedTable table, const Roles& roles, bool nanLabelsAreFindings) {
     Dataset data = applyRoles(std::move(table), roles, nanLabelsAreFindings);
+    leaveOutStateColumns(data);
     leaveOutSuspects(data);
     return data;
 }
@@ -246,9 +237,7 @@ Dataset applyRoles(SharedTable table, const Roles& roles, bool nanLabelsAreFindi
     Column target = source.columns[source.require(data.targetName())];
     const bool ranksByDefault = !roles.kind && (!data.roles.task.empty() || roles.direction != Direction::Unknown);
     if (data.isTrialLog() || ranksByDefault || (roles.kind && !hasClasses(*roles.kind))) target = target.asNumbers();
-    if (data.isTrialLog()) {
-        markFailures(data, target);
-    } else {
+    if (!data.isTrialLog()) {
         checkLabels(data, target, nanLabelsAreFindings);
         dropUnlabelled(data, target);
     }
@@ -262,6 +251,7 @@ Dataset applyRoles(SharedTable table, const Roles& roles, bool nanLabelsAreFindi
     data.kind = roles.kind ? *roles.kind : inferKind(data, target);
     if (hasClasses(data.kind)) numberClasses(data, target);
     if (data.kind == Kind::Ranking) setUpRanking(data, !roles.cost.empty());
+    if (data.isTrialLog()) discardFalseCosts(data);
     return data;
 }
 

@@ -1,6 +1,7 @@
 #include "core/data/profile.h"
 
 #include "core/data/speeds.h"
+#include "core/data/trial_states.h"
 
 #include <fmt/core.h>
 
@@ -59,7 +60,7 @@ ColumnProfile profileColumn(const Column& column) {
 
 std::vector<TaskProfile> profileTasks(const Dataset& data) {
     const Table& table = *data.table;
-    const Column& causes = table.columns[table.log ? TrialLog::failureColumn : table.require(data.targetName())];
+    const std::vector<TrialOutcome> outcomes = trialOutcomes(data);
     const Indices configurations = configurationIds(data);
     std::size_t distinct = 0;
     std::vector<TaskProfile> profiles(data.tasks.names.size());
@@ -73,10 +74,11 @@ std::vector<TaskProfile> profileTasks(const Dataset& data) {
             profile.inSeconds = table.log && data.isTrialLog() && table.taskOf(row)->inSeconds;
         }
         ++(configurations[sample] < distinct ? profile.repeats : distinct);
-        if (std::isnan(cost)) {
-            const std::string cause = causes.text(row);
+        if (const auto& [state, cause] = outcomes[sample]; state == TrialState::Failed) {
             ++profile.failed;
-            ++profile.causes[cause.empty() ? "no cost" : cause];
+            ++profile.causes[cause];
+        } else if (state != TrialState::Complete) {
+            ++(state == TrialState::Pending ? profile.pending : profile.pruned);
         } else if (data.directions[task] == Direction::Minimize) {
             profile.best = std::fmin(profile.best, cost);
         } else if (data.directions[task] == Direction::Maximize) {
@@ -91,6 +93,8 @@ TaskProfile totalOf(const std::vector<TaskProfile>& tasks) {
     for (const TaskProfile& task : tasks) {
         total.trials += task.trials;
         total.failed += task.failed;
+        total.pending += task.pending;
+        total.pruned += task.pruned;
         total.repeats += task.repeats;
         for (const auto& [cause, count] : task.causes) total.causes[cause] += count;
         if (task.inSeconds) total.best = std::fmin(total.best, task.best);
@@ -99,6 +103,10 @@ TaskProfile totalOf(const std::vector<TaskProfile>& tasks) {
 }
 
 Sheet taskProfileSheet(const std::vector<TaskProfile>& tasks) {
+    const TaskProfile total = totalOf(tasks);
+    Strings header{"index", "task", "trials", "repeats", "best", "failed", "causes"};
+    if (total.pending > 0) header.emplace_back("pending");
+    if (total.pruned > 0) header.emplace_back("pruned");
     std::vector<std::vector<Cell>> rows;
     for (const TaskProfile& task : tasks) {
         Strings causes;
@@ -106,8 +114,10 @@ Sheet taskProfileSheet(const std::vector<TaskProfile>& tasks) {
         const Cell best = task.inSeconds && !std::isnan(task.best) ? Cell(formatSeconds(task.best)) : Cell(task.best);
         rows.push_back({double(rows.size()), task.name, double(task.trials), double(task.repeats), best,
                         double(task.failed), joined(causes, ", ")});
+        if (total.pending > 0) rows.back().emplace_back(double(task.pending));
+        if (total.pruned > 0) rows.back().emplace_back(double(task.pruned));
     }
-    return Sheet::fromRows({"index", "task", "trials", "repeats", "best", "failed", "causes"}, std::move(rows));
+    return Sheet::fromRows(std::move(header), std::move(rows));
 }
 
 Strings strayWarnings(const Table& table) {

@@ -22,6 +22,8 @@ struct TaskProfile {
     std::map<std::string, std::size_t> causes;
     double best = undefined; ///< Undefined without a success, or without a direction.
     bool inSeconds = false;
+    std::size_t pending = 0; ///< These and the pruned are among the trials, but have not failed.
+    std::size_t pruned = 0;
 };
 
 [[nodiscard]] ColumnProfile profileColumn(const Column& column);
@@ -30,6 +32,7 @@ struct TaskProfile {
 [[nodiscard]] std::vector<TaskProfile> profileTasks(const Dataset& data);
 /// The counts summed, and the lowest time of all tasks that have a unit.
 [[nodiscard]] TaskProfile totalOf(const std::vector<TaskProfile>& tasks);
+/// With columns for pending and pruned trials if there are any.
 [[nodiscard]] Sheet taskProfileSheet(const std::vector<TaskProfile>& tasks);
 
 /// One warning for each column that has stray cells.

@@ -45,6 +45,10 @@ struct TrialLog {
     std::vector<Numbers> timings; ///< Per row: the repeated measurements behind its cost, in the cost's unit.
     /// Per row: equal for identical configurations. It covers the parts of a schedule that are no knobs.
     std::vector<std::uint64_t> fingerprints;
+
+    /// A fingerprint has only these bits. That tells it from those in studies of format 1, which have all 64 and come
+    /// from another hash, so the two cannot be compared.
+    static constexpr std::uint64_t fingerprintBits = (std::uint64_t{1} << 44U) - 1;
 };
 
 } // namespace core

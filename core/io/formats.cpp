@@ -87,6 +87,16 @@ bool hasName(const std::string& path, std::string_view start) {
     return std::filesystem::path(path).filename().string().starts_with(start);
 }
 
+/// Triton's cache has a folder for each kernel, with its trials among the compiler's files.
+Strings tritonFilesBelow(const std::string& folder) {
+    Strings files;
+    std::error_code failure;
+    for (const auto& kernel : std::filesystem::directory_iterator(folder, failure))
+        for (const auto& entry : std::filesystem::directory_iterator(kernel, failure))
+            if (entry.path().string().ends_with(".autotune.json")) files.push_back(entry.path());
+    return files;
+}
+
 Strings filesIn(const std::string& folder) {
     Strings files;
     std::error_code failure;
@@ -95,6 +105,7 @@ Strings filesIn(const std::string& folder) {
         if (entry.is_regular_file(failure) && entry.file_size(failure) > 0 && !hasName(entry.path(), ".") &&
             !hasName(entry.path(), "_"))
             files.push_back(entry.path());
+    if (files.empty()) files = tritonFilesBelow(folder);
     // A MetaSchedule work folder holds more than its records.
     const auto isRecords = [](const std::string& file) { return hasName(file, "database_tuning_record"); };
     if (std::ranges::any_of(files, isRecords)) std::erase_if(files, std::not_fn(isRecords));
@@ -137,6 +148,7 @@ Table readTable(const Strings& paths, const ReadOptions& options, const Control&
     if (!empty.empty())
         table.warnings.push_back(Location{listed(empty, 3)}.describe("passed over for having no rows."));
     for (const std::string& name : options.textColumns) {
+        if (table.format == "optuna" && name.starts_with("params_")) continue; // The file's name for a knob.
         const std::size_t index = table.require(name);
         if (!table.log || index > TrialLog::failureColumn) table.columns[index] = table.columns[index].asText();
     }

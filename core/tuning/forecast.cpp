@@ -1,5 +1,6 @@
 #include "core/tuning/forecast.h"
 
+#include "core/data/speeds.h"
 #include "core/tuning/planner.h"
 #include "core/tuning/surrogate.h"
 
@@ -13,25 +14,32 @@ namespace {
 
 constexpr std::size_t fewestSuccesses = 2;
 
-/// The successful trials, on a scale where higher is better and errors are about even.
+/// The successful trials, on a scale where higher is better and errors are about even: the logarithm of a run time or a
+/// rate, and of the Shortfall of any other cost.
 struct Merits {
     Indices trials;
     Numbers values;
-    bool areLogarithms = true;
-    double factor = 1;
+    double sign;
+    std::optional<Shortfall> shortfall;
+    double lowestCost = -infinity; ///< A loss that was never negative is not predicted to be.
 
-    Merits(const Measurements& measurements, Direction direction) : trials(allIndices(measurements.size())) {
+    Merits(const Measurements& measurements, Direction direction)
+        : trials(allIndices(measurements.size())), sign(direction == Direction::Maximize ? 1 : -1) {
         std::erase_if(trials, [&](std::size_t trial) { return std::isnan(measurements.costs[trial]); });
         values = gather(measurements.costs, trials);
-        areLogarithms = std::ranges::all_of(values, [](double cost) { return cost > 0; });
-        double largest = std::numeric_limits<double>::min();
-        for (const double cost : values) largest = std::max(largest, std::abs(cost));
-        factor = (direction == Direction::Maximize ? 1 : -1) * (areLogarithms ? 1 : largest);
-        for (double& value : values) value = (areLogarithms ? std::log(value) : value) / factor;
+        const bool arePositive = std::ranges::all_of(values, [](double cost) { return cost > 0; });
+        if (!arePositive || (direction != Direction::Maximize && !measurements.areRunTimes))
+            shortfall.emplace(values, direction, 1);
+        if (std::ranges::all_of(values, [](double cost) { return cost >= 0; })) lowestCost = 0;
+        for (double& value : values) value = shortfall ? -std::log(shortfall->of(value)) : sign * std::log(value);
     }
 
     [[nodiscard]] double costOf(double merit) const {
-        return areLogarithms ? std::exp(merit * factor) : merit * factor;
+        return shortfall ? std::max(shortfall->costAt(std::exp(-merit)), lowestCost) : std::exp(sign * merit);
+    }
+    /// By how much the cost changes with the merit there.
+    [[nodiscard]] double slopeAt(double merit) const {
+        return shortfall ? shortfall->unit() * std::exp(-merit) : costOf(merit);
     }
     [[nodiscard]] bool differ() const { return !values.empty() && std::ranges::min(values) < std::ranges::max(values); }
     [[nodiscard]] std::size_t bestTrial() const { return trials[std::ranges::max_element(values) - values.begin()]; }
@@ -46,8 +54,9 @@ std::string spreadReason(const Measurements& measurements, const Merits& merits)
 std::string priorReason(const Problem& problem, std::span<const float> features) {
     const std::span<const float> speeds = features.last(problem.priors().size());
     const auto best = std::ranges::max_element(speeds);
-    return fmt::format("About {}% of the best speed in {}.", std::lround(100 * *best),
-                       problem.priors()[best - speeds.begin()].name());
+    const Prior& prior = problem.priors()[best - speeds.begin()];
+    if (!prior.hasRatios()) return fmt::format("{} in {}.", *best == 1 ? "The best" : "Promising", prior.name());
+    return fmt::format("About {}% of the best speed in {}.", std::lround(100 * *best), prior.name());
 }
 
 /// How it differs from the best trial, if that takes few words.
@@ -55,7 +64,7 @@ std::string changeFrom(const Configuration& best, const Configuration& configura
     Strings changes;
     for (std::size_t index = 0; index < best.size(); ++index)
         if (const Axis& axis = space.axes[index]; best[index] != configuration[index] && !axis.knob.isFingerprint)
-            changes.push_back(fmt::format("{} = {}", axis.knob.name, spell(axis.settings[configuration[index]])));
+            changes.push_back(fmt::format("{} = {}", axis.knob.name, axis.spell(configuration[index])));
     if (changes.empty() || changes.size() > 2) return {};
     return fmt::format("Like the best, but with {}.", joined(changes, " and "));
 }
@@ -89,8 +98,7 @@ std::vector<Forecast> forecast(const Problem& problem, const Measurements& measu
         for (std::size_t at = 0; at < picks.size(); ++at) {
             const double deviation = std::hypot(belief.deviation(at), model.noise());
             forecasts[at].cost = merits.costOf(belief.mean(at));
-            forecasts[at].uncertainty =
-                deviation * (merits.areLogarithms ? forecasts[at].cost : std::abs(merits.factor));
+            forecasts[at].uncertainty = deviation * merits.slopeAt(belief.mean(at));
             const double better = merits.costOf(belief.mean(at) + deviation);
             const double worse = merits.costOf(belief.mean(at) - deviation);
             std::tie(forecasts[at].low, forecasts[at].high) = std::minmax(better, worse);

@@ -16,7 +16,7 @@ struct Forecast {
 };
 
 /// One per pick. The planner's model cares only for the fast end, so costs have a model of their own, on a
-/// logarithmic scale where they are all positive.
+/// logarithmic scale.
 [[nodiscard]] std::vector<Forecast> forecast(const Problem& problem, const Measurements& measurements,
                                              const std::vector<Pick>& picks, std::uint64_t seed,
                                              const Control& control);

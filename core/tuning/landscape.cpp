@@ -13,7 +13,7 @@ namespace {
 
 std::string labelOf(const Axis& axis, std::size_t setting) {
     const double* number = std::get_if<double>(&axis.settings[setting].front());
-    return number && *number != std::trunc(*number) ? formatRounded(*number) : spell(axis.settings[setting]);
+    return number && *number != std::trunc(*number) ? formatRounded(*number) : axis.spell(setting);
 }
 
 Landscape::Knob knobOf(const std::string& column, const Trials& trials) {
@@ -43,7 +43,9 @@ double influenceOf(const Landscape::Knob& knob, const Numbers& speeds) {
 
 } // namespace
 
-Landscape Landscape::of(const Trials& trials, const Control& control) {
+Landscape Landscape::of(const Trials& log, const Control& control) {
+    const Trials trials = log.finished();
+    const Numbers merits = searchMerits(trials.costs, trials.direction, trials.areRunTimes).values;
     Landscape landscape{.rows = trials.rows,
                         .costs = trials.costs,
                         .speeds = relativeSpeeds(trials.costs, trials.direction).values,
@@ -55,7 +57,7 @@ Landscape Landscape::of(const Trials& trials, const Control& control) {
             control.check();
             Knob knob = knobOf(column, trials);
             if (knob.labels.size() < 2) continue;
-            knob.influence = influenceOf(knob, landscape.speeds);
+            knob.influence = influenceOf(knob, merits);
             landscape.knobs.push_back(std::move(knob));
         }
     }

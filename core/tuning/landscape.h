@@ -26,7 +26,7 @@ struct Landscape {
     std::string costName;
     bool inSeconds = false;
 
-    [[nodiscard]] static Landscape of(const Trials& trials, const Control& control = {});
+    [[nodiscard]] static Landscape of(const Trials& log, const Control& control = {});
 
     /// The indices of the knobs, most influential first.
     [[nodiscard]] Indices byInfluence() const;

@@ -27,18 +27,29 @@ bool trustsPriors(std::size_t trial) {
     return trial < guidedTrials ? trial % 2 == 0 : trial % 4 == 2;
 }
 
-/// Speeds, with a failure as a middling one. At 0 it would be a cliff, and the best often lies right beside that.
+/// The measured configurations, then the pruned.
+Configurations learntFrom(const Measurements& measurements) {
+    Configurations all = measurements.configurations;
+    append(all, measurements.pruned);
+    return all;
+}
+
+/// Speeds, for learntFrom. A failure counts as a middling one: at 0 it would be a cliff, and the best often lies right
+/// beside that. A pruned trial was behind the others when it was stopped, so it counts as a slow one.
 Numbers targetsOf(const Measurements& measurements, Direction direction) {
-    Numbers speeds = relativeSpeeds(measurements.costs, direction).values;
+    Numbers speeds = searchMerits(measurements.costs, direction, measurements.areRunTimes).values;
     Numbers successes;
     for (std::size_t trial = 0; trial < speeds.size(); ++trial)
         if (!std::isnan(measurements.costs[trial])) successes.push_back(speeds[trial]);
-    if (successes.empty()) return speeds;
     std::ranges::sort(successes);
-    const double middling = successes[successes.size() * 2 / 5];
+    const auto belowBest = [&](std::size_t fifths) {
+        if (successes.empty()) return 0.0;
+        const double speed = successes[successes.size() * fifths / 5];
+        return speed < successes.back() ? speed : speed / 2;
+    };
     for (std::size_t trial = 0; trial < speeds.size(); ++trial)
-        if (std::isnan(measurements.costs[trial]))
-            speeds[trial] = middling < successes.back() ? middling : middling / 2;
+        if (std::isnan(measurements.costs[trial])) speeds[trial] = belowBest(2);
+    speeds.insert(speeds.end(), measurements.pruned.size(), belowBest(1));
     return speeds;
 }
 
@@ -51,7 +62,7 @@ public:
           m_count(count),
           m_control(control),
           m_random(seed, {measurements.size()}),
-          m_features(problem.encode(measurements.configurations, control)),
+          m_features(problem.encode(learntFrom(measurements), control)),
           m_targets(targetsOf(measurements, problem.direction())) {}
 
     std::vector<Pick> plan() {
@@ -61,11 +72,12 @@ public:
         }
         m_control.report(0.3);
         const Pool pool = m_problem.isListed()
-                              ? m_problem.candidates().subset(m_problem.unmeasured(m_measurements.configurations))
+                              ? m_problem.candidates().subset(m_problem.unmeasured(m_measurements.tried()))
                               : searchedPool();
         if (pool.size() == 0) return {};
         if (m_models.empty())
-            return openingPicks(m_problem, pool, m_features, m_count, m_random, m_control.part(0.7, 1));
+            return openingPicks(m_problem, pool, m_problem.encode(m_measurements.tried(), m_control), m_count, m_random,
+                                m_control.part(0.7, 1));
         const std::size_t affordable = mostPosteriorCells / (std::min(m_targets.size(), mostModelledTrials) + 64);
         const std::size_t limit = std::max(affordable, 2 * m_count);
         return pool.size() > limit ? improvingPicks(shortlist(pool, limit)) : improvingPicks(pool);
@@ -86,9 +98,9 @@ private:
     /// favourites, and random draws to explore with.
     Pool searchedPool() {
         const Space& space = m_problem.space();
-        const std::set<Configuration> measured(m_measurements.configurations.begin(),
-                                               m_measurements.configurations.end());
-        const Configurations leaders = gather(m_measurements.configurations, largestOf(m_targets, leadingTrials));
+        const Configurations tried = m_measurements.tried();
+        const std::set<Configuration> measured(tried.begin(), tried.end());
+        const Configurations leaders = gather(learntFrom(m_measurements), largestOf(m_targets, leadingTrials));
         Configurations found;
         for (const Prior& prior : m_problem.priors()) append(found, prior.favourites(space, m_random));
         for (std::size_t draw = 0; draw < drawnCandidates + 2 * m_count; ++draw) found.push_back(space.draw(m_random));
@@ -130,8 +142,9 @@ private:
     }
 
     std::vector<Pick> improvingPicks(const Pool& pool) {
-        Numbers risks =
-            FailureModel(m_problem, m_features, m_measurements, m_random, m_control).chances(pool.features, m_control);
+        const Matrix finished = rowsAt(m_features, allIndices(m_measurements.size()));
+        const Numbers risks =
+            FailureModel(m_problem, finished, m_measurements, m_random, m_control).chances(pool.features, m_control);
         std::vector<std::unique_ptr<Posterior>> beliefs;
         for (const GaussianProcess& model : m_models) {
             m_control.check();

@@ -51,7 +51,7 @@ struct Translation {
             // A knob with one value, such as a filter's width, may well have another at another size.
             const bool matters = axis.settings.size() > 1 && !axis.knob.isFingerprint;
             if (matters && std::ranges::any_of(axis.knob.columns, [&](auto& name) { return log.find(name); })) {
-                addAxis(index, axis, useOf(axis.knob, log));
+                addAxis(index, axis, useOf(axis, log));
                 continue;
             }
             lacking.push_back(index);
@@ -97,7 +97,8 @@ std::optional<Prior> Prior::from(const Trials& log, const Space& space, const Em
                                     listed(translation.lackingNames, 5)));
 
     Prior prior;
-    const Numbers relative = relativeSpeeds(log.costs, log.direction).values;
+    const auto [relative, areRatios] = searchMerits(log.costs, log.direction, log.areRunTimes);
+    prior.m_hasRatios = areRatios;
     prior.m_name = std::filesystem::path(log.source.file).filename();
     prior.m_lacking = translation.lacking;
     prior.m_measured = translation.speedsOf(relative, Fit::Exact);

@@ -15,6 +15,8 @@ public:
                                                    const Control& control);
 
     [[nodiscard]] const std::string& name() const { return m_name; }
+    /// Whether its speeds are fractions of the best, as those of run times are.
+    [[nodiscard]] bool hasRatios() const { return m_hasRatios; }
     /// From 0 for a failure to 1 for the log's best: as measured where the log has the configuration, else estimated.
     [[nodiscard]] Numbers speeds(Configurations configurations, const Embedding& embedding,
                                  const Control& control) const;
@@ -25,6 +27,7 @@ private:
     void forgetLackingKnobs(Configuration& configuration) const;
 
     std::string m_name;
+    bool m_hasRatios = true;
     Indices m_lacking; ///< The axes that it knows nothing about. They are 0 in its configurations.
     std::map<Configuration, double> m_measured;
     Configurations m_favourites;

@@ -12,7 +12,8 @@ namespace {
 
 constexpr std::size_t mostPriors = 16;
 
-// All priors together, beside the 2 that the knobs' weights sum to. One exact log says more than the knobs do.
+// The kernel's weight and trend for the priors' speeds, shared among all priors. The knobs' features have a total
+// weight of 2 (see expectedCovariance), which is cut to a share when priors are trusted, since an exact log says more.
 constexpr double priorWeight = 1.5;
 constexpr double priorTrend = 5;
 constexpr double knobShareBesidePriors = 0.25;
@@ -63,6 +64,7 @@ Problem::Problem(Space space, Configurations candidates, Direction direction, co
             m_warnings.push_back(fmt::format("Only the first {} priors are used.", mostPriors));
             break;
         }
+        append(m_warnings, log.warnings);
         if (std::optional<Prior> prior = Prior::from(log, m_space, m_embedding, asked, m_warnings, control))
             m_priors.push_back(std::move(*prior));
     }

@@ -22,6 +22,7 @@ public:
     Device(const Space& space, const Trials& log) {
         const Configurations trials = space.configurationsOf(log);
         m_log = Measurements::merged(trials, log.costs);
+        m_log.areRunTimes = log.areRunTimes;
         m_speeds = relativeSpeeds(m_log.costs, log.direction);
         for (std::size_t trial = 0; trial < trials.size(); ++trial)
             if (m_places.try_emplace(trials[trial], m_places.size()).second) m_rows.push_back(log.rows[trial]);
@@ -34,7 +35,7 @@ public:
     [[nodiscard]] ReplayRun run(const Strategy& strategy, const ReplaySettings& settings,
                                 const Control& control) const {
         const std::size_t budget = settings.budget;
-        Measurements spent;
+        Measurements spent{.areRunTimes = m_log.areRunTimes};
         Indices places;
         while (places.size() < budget) {
             control.report(double(places.size()) / double(budget));
@@ -130,12 +131,16 @@ struct Replayer::State {
     Replay facts; ///< All but the results.
 };
 
-Replayer::Replayer(const Trials& log, const std::vector<Trials>& priors, const ReplaySettings& settings,
+Replayer::Replayer(const Trials& trials, const std::vector<Trials>& priors, const ReplaySettings& settings,
                    const Control& control) {
+    const Trials log = trials.finished();
     check(log, settings);
     const Space space = Space::over(log.knobs, {&log});
     Device device(space, log);
     Replay facts = describe(log, space, device, settings);
+    if (log.size() < trials.size())
+        facts.warnings.push_back(log.source.describe(
+            fmt::format("left out {}.", counted(trials.size() - log.size(), "pending or pruned trial"))));
     const bool usesPriors = std::ranges::count(settings.strategies, StrategyKind::Default) > 0;
     if (!usesPriors && !priors.empty()) facts.warnings.emplace_back("Only the default strategy uses priors.");
     const std::vector<Trials> none;

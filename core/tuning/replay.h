@@ -52,7 +52,7 @@ using ReplayRun = Indices;
 class Replayer {
 public:
     /// Throws InputError for a count of 0 or a log without a successful trial.
-    Replayer(const Trials& log, const std::vector<Trials>& priors, const ReplaySettings& settings,
+    Replayer(const Trials& trials, const std::vector<Trials>& priors, const ReplaySettings& settings,
              const Control& control = {});
 
     /// Strategies times runs.

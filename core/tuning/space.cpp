@@ -5,77 +5,71 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <set>
 
 namespace core::tuning {
-namespace {
-
-Cell cellOf(const Column* column, double value) {
-    if (std::isnan(value)) return std::string();
-    if (column->type != ColumnType::Text) return value;
-    std::string text = column->spell(value);
-    const std::optional<double> number = parsePlainNumber(text);
-    if (number && std::isfinite(*number) && formatNumber(*number) == text) return *number;
-    return text;
-}
-
-/// Equal for settings that are one value.
-Setting keyOf(Setting setting) {
-    for (Cell& cell : setting) {
-        const std::string* text = std::get_if<std::string>(&cell);
-        if (!text) continue;
-        if (*text == "true" || *text == "True" || *text == "TRUE")
-            cell = 1.0;
-        else if (*text == "false" || *text == "False" || *text == "FALSE")
-            cell = 0.0;
-    }
-    return setting;
-}
-
-} // namespace
 
 std::optional<std::uint32_t> Axis::find(const Setting& setting) const {
-    const Setting key = keyOf(setting);
-    const auto found = std::ranges::lower_bound(settings, key, {}, keyOf);
-    if (found == settings.end() || keyOf(*found) != key) return std::nullopt;
+    const auto found = std::ranges::lower_bound(settings, setting);
+    if (found == settings.end() || *found != setting) return std::nullopt;
     return std::uint32_t(found - settings.begin());
 }
 
-std::string spell(const Setting& setting) {
-    Strings parts;
-    for (const Cell& cell : setting)
-        parts.push_back(isEmpty(cell) ? "unset"
-                                      : std::visit([](const auto& value) { return fmt::format("{}", value); }, cell));
-    return parts.size() == 1 ? parts.front() : fmt::format("[{}]", joined(parts, ", "));
+std::vector<KnobValue> Axis::valuesAt(std::size_t setting) const {
+    std::vector<KnobValue> values;
+    values.reserve(vocabularies.size());
+    for (std::size_t at = 0; at < vocabularies.size(); ++at)
+        values.push_back(vocabularies[at].valueOf(settings[setting][at]));
+    return values;
 }
 
-KnobUse useOf(const KnobLayout& knob, const Trials& trials) {
+std::string Axis::spell(std::size_t setting) const {
+    Strings parts;
+    for (const KnobValue& value : valuesAt(setting)) parts.push_back(value.spelling);
+    return spellSetting(parts);
+}
+
+std::string spellSetting(std::span<const std::string> parts) {
+    Strings shown(parts.begin(), parts.end());
+    std::ranges::replace(shown, std::string(), std::string("unset"));
+    return shown.size() == 1 ? shown.front() : fmt::format("[{}]", joined(shown, ", "));
+}
+
+KnobUse useOf(const Axis& axis, const Trials& trials) {
     std::vector<const Column*> columns;
-    columns.reserve(knob.columns.size());
-    for (const std::string& name : knob.columns) columns.push_back(trials.find(name));
+    columns.reserve(axis.knob.columns.size());
+    for (const std::string& name : axis.knob.columns) columns.push_back(trials.find(name));
     KnobUse use;
     std::map<std::vector<std::uint64_t>, std::uint32_t> seen; // By the values' bits, since NaN has no order.
     std::vector<std::uint64_t> bits(columns.size());
     for (std::size_t trial = 0; trial < trials.size(); ++trial) {
         for (std::size_t at = 0; at < columns.size(); ++at)
-            bits[at] = std::bit_cast<std::uint64_t>(columns[at] ? columns[at]->values[trial] : undefined);
+            bits[at] = std::bit_cast<std::uint64_t>(columns[at] ? columns[at]->values[trial] + 0.0 : undefined);
         const auto [entry, isNew] = seen.try_emplace(bits, std::uint32_t(seen.size()));
         use.ofTrial.push_back(entry->second);
         if (!isNew) continue;
         Setting& setting = use.settings.emplace_back();
         for (std::size_t at = 0; at < columns.size(); ++at)
-            setting.push_back(cellOf(columns[at], std::bit_cast<double>(bits[at])));
+            setting.push_back(axis.vocabularies[at].meaningOf(trials, std::bit_cast<double>(bits[at])));
     }
     return use;
+}
+
+bool isTuned(const KnobLayout& knob, const Trials& trials) {
+    return Space::over({knob}, {&trials}).combinations() > 1;
 }
 
 Space Space::over(const std::vector<KnobLayout>& knobs, const std::vector<const Trials*>& sources) {
     Space space;
     for (const KnobLayout& knob : knobs) {
-        std::map<Setting, Setting> spellings;
-        for (const Trials* source : sources)
-            for (const Setting& setting : useOf(knob, *source).settings) spellings.try_emplace(keyOf(setting), setting);
         Axis& axis = space.axes.emplace_back(Axis{knob});
-        for (auto& [key, setting] : spellings) axis.settings.push_back(std::move(setting));
+        for (const std::string& column : knob.columns) {
+            Vocabulary& vocabulary = axis.vocabularies.emplace_back(column);
+            for (const Trials* source : sources) vocabulary.add(*source);
+        }
+        for (const Trials* source : sources) append(axis.settings, useOf(axis, *source).settings);
+        std::ranges::sort(axis.settings);
+        axis.settings.erase(std::ranges::unique(axis.settings).begin(), axis.settings.end());
     }
     return space;
 }
@@ -83,7 +77,7 @@ Space Space::over(const std::vector<KnobLayout>& knobs, const std::vector<const 
 Configurations Space::configurationsOf(const Trials& trials) const {
     Configurations configurations(trials.size(), Configuration(axes.size()));
     for (std::size_t axis = 0; axis < axes.size(); ++axis) {
-        const KnobUse use = useOf(axes[axis].knob, trials);
+        const KnobUse use = useOf(axes[axis], trials);
         std::vector<std::uint32_t> indices;
         indices.reserve(use.settings.size());
         for (const Setting& setting : use.settings) indices.push_back(axes[axis].find(setting).value());
@@ -151,6 +145,27 @@ Measurements Measurements::merged(const Configurations& configurations, NumberSp
         mean = count == 1 ? costs[trial] : mean + (costs[trial] - mean) / count;
     }
     return result;
+}
+
+Measurements Measurements::of(const Space& space, const Trials& log) {
+    const Trials finished = log.finished();
+    Measurements result = merged(space.configurationsOf(finished), finished.costs);
+    result.areRunTimes = log.areRunTimes;
+    if (finished.size() == log.size()) return result;
+    const Configurations all = space.configurationsOf(log);
+    std::set<Configuration> seen(result.configurations.begin(), result.configurations.end());
+    for (const TrialState state : {TrialState::Pruned, TrialState::Pending})
+        for (std::size_t trial = 0; trial < log.size(); ++trial)
+            if (log.states[trial] == state && seen.insert(all[trial]).second)
+                (state == TrialState::Pruned ? result.pruned : result.pending).push_back(all[trial]);
+    return result;
+}
+
+Configurations Measurements::tried() const {
+    Configurations all = configurations;
+    append(all, pruned);
+    append(all, pending);
+    return all;
 }
 
 std::size_t Measurements::failures() const {

@@ -23,7 +23,7 @@ std::vector<KnobLayout> sharedKnobs(const Trials& log, const Trials& candidates,
     for (const KnobLayout& knob : log.knobs) {
         if (hasColumnOf(candidates, knob))
             knobs.push_back(knob);
-        else if (!log.areSchedules() && useOf(knob, log).settings.size() > 1)
+        else if (!log.areSchedules() && isTuned(knob, log))
             lacking.push_back(knob.name);
     }
     if (knobs.empty() && lacking.empty()) lacking.push_back(log.knobs.front().name);
@@ -70,7 +70,7 @@ Space spaceOfValues(const SuggestRequest& request, Strings& warnings) {
         // A prior's splits and fixed values belong to its own size of the problem.
         std::vector<const Trials*> sources{&source};
         for (const Trials& prior : request.priors)
-            if (knob.kind == KnobKind::Value && useOf(knob, prior).settings.size() > 1) sources.push_back(&prior);
+            if (knob.kind == KnobKind::Value && isTuned(knob, prior)) sources.push_back(&prior);
         append(space.axes, Space::over({knob}, sources).axes);
     }
     return space;
@@ -82,8 +82,47 @@ Space spaceOf(const SuggestRequest& request, Strings& warnings) {
     return Space::over(sharedKnobs(*request.log, *request.candidates, warnings), {&*request.candidates, &*request.log});
 }
 
-std::string shortfall(std::size_t left) {
-    if (left == 0) return "No candidate is left: every one has been measured.";
+/// Makes all schedules with equal knobs one.
+void forgetFingerprints(Trials& trials) {
+    if (!trials.areSchedules()) return;
+    std::ranges::fill(trials.columns.back().values, 0);
+    trials.columns.back().levels = {"any"};
+}
+
+/// Without what would put false values into the space, or keep equal ones apart.
+SuggestRequest tidied(SuggestRequest request) {
+    std::optional<Trials>& log = request.log;
+    if (log && log->size() == 0) log.reset();
+    if (!request.candidates) {
+        if (log) log = log->fullyDrawn();
+        for (Trials& prior : request.priors) prior = prior.fullyDrawn();
+    } else if (log && log->hasOldFingerprints != request.candidates->hasOldFingerprints) {
+        forgetFingerprints(*log);
+        forgetFingerprints(*request.candidates);
+    }
+    return request;
+}
+
+/// `place` is among the candidates, if they were given.
+Suggestion spellOut(const Space& space, const Configuration& configuration, const std::optional<Trials>& candidates,
+                    std::size_t place) {
+    Suggestion suggestion;
+    if (candidates) suggestion.candidateRow = candidates->rows[place];
+    for (std::size_t axis = 0; axis < space.axes.size(); ++axis)
+        for (KnobValue& value : space.axes[axis].valuesAt(configuration[axis])) {
+            if (candidates && space.axes[axis].knob.isFingerprint) {
+                value.typed = double(candidates->lines[place]);
+                value.spelling = std::to_string(candidates->lines[place]);
+            }
+            suggestion.values.push_back(std::move(value.typed));
+            suggestion.spellings.push_back(std::move(value.spelling));
+        }
+    return suggestion;
+}
+
+std::string fewLeft(std::size_t left, std::size_t pending) {
+    if (left == 0)
+        return fmt::format("No candidate is left: every one has been measured{}.", pending > 0 ? " or is pending" : "");
     return fmt::format("Only {} left unmeasured.", counted(left, "candidate is", "candidates are"));
 }
 
@@ -106,7 +145,8 @@ std::string spellCost(const Forecast& forecast, bool inSeconds) {
 
 } // namespace
 
-Suggestions suggest(const SuggestRequest& request, const Control& control) {
+Suggestions suggest(const SuggestRequest& asked, const Control& control) {
+    const SuggestRequest request = tidied(asked);
     if (request.count == 0 || request.count > mostSuggestions)
         throw InputError(fmt::format("Ask for 1 to {} (⟦count⟧).", counted(mostSuggestions, "suggestion")));
     Suggestions result{.inSeconds = request.log && request.log->inSeconds};
@@ -115,45 +155,41 @@ Suggestions suggest(const SuggestRequest& request, const Control& control) {
     const Space space = spaceOf(request, result.warnings);
 
     Measurements measurements;
-    if (request.log) measurements = Measurements::merged(space.configurationsOf(*request.log), request.log->costs);
+    if (request.log) measurements = Measurements::of(space, *request.log);
     Configurations candidates;
     if (request.candidates)
         candidates = space.configurationsOf(*request.candidates);
     else if (space.combinations() <= mostListedCombinations)
         candidates = space.list();
     const Problem problem(space, candidates, request.log ? request.log->direction : Direction::Minimize, request.priors,
-                          measurements.configurations, control.quiet());
+                          measurements.tried(), control.quiet());
     append(result.warnings, problem.warnings());
     for (const Axis& axis : space.axes)
         result.knobs.push_back(axis.knob.isFingerprint ? KnobLayout{.name = "line", .columns = {"line"}} : axis.knob);
-    result.measured = measurements.size();
+    result.measured = measurements.size() + measurements.pruned.size();
+    result.pending = measurements.pending.size();
     result.annealed = !problem.isListed();
     result.candidates = result.annealed ? space.combinations() : double(problem.candidates().size());
 
     const std::vector<Pick> picks = planBatch(problem, measurements, request.count, request.seed, control.part(0, 0.8));
     const std::vector<Forecast> forecasts = forecast(problem, measurements, picks, request.seed, control.quiet());
     for (std::size_t at = 0; at < picks.size(); ++at) {
-        Suggestion& added = result.batch.emplace_back(Suggestion{space.cells(picks[at].configuration), forecasts[at]});
-        if (!request.candidates) continue;
-        const std::size_t place = std::ranges::find(candidates, picks[at].configuration) - candidates.begin();
-        added.candidateRow = request.candidates->rows[place];
-        std::size_t column = 0;
-        for (const Axis& axis : space.axes) {
-            if (axis.knob.isFingerprint) added.values[column] = double(request.candidates->lines[place]);
-            column += axis.knob.columns.size();
-        }
+        const Configuration& picked = picks[at].configuration;
+        const std::size_t place = std::ranges::find(candidates, picked) - candidates.begin();
+        result.batch.emplace_back(spellOut(space, picked, request.candidates, place)).forecast = forecasts[at];
     }
-    if (picks.size() < request.count) result.warnings.push_back(shortfall(picks.size()));
+    if (picks.size() < request.count) result.warnings.push_back(fewLeft(picks.size(), result.pending));
     return result;
 }
 
 std::string summaryOf(const Suggestions& suggestions) {
-    if (suggestions.batch.empty()) return shortfall(0);
+    if (suggestions.batch.empty()) return fewLeft(0, suggestions.pending);
     const std::string among = suggestions.candidates < 1e15 ? counted(std::size_t(suggestions.candidates), "candidate")
                                                             : formatRounded(suggestions.candidates) + " candidates";
-    return fmt::format("{}{}{}, after {}.", counted(suggestions.batch.size(), "suggestion"),
+    return fmt::format("{}{}{}, after {}{}.", counted(suggestions.batch.size(), "suggestion"),
                        suggestions.annealed ? " annealed from " : " from ", among,
-                       counted(suggestions.measured, "distinct trial"));
+                       counted(suggestions.measured, "distinct trial"),
+                       suggestions.pending > 0 ? fmt::format(" and beside {} pending", suggestions.pending) : "");
 }
 
 Sheet suggestionsSheet(const Suggestions& suggestions) {
@@ -162,6 +198,10 @@ Sheet suggestionsSheet(const Suggestions& suggestions) {
     const auto describe = [](const Suggestion& suggestion) {
         const Forecast& forecast = suggestion.forecast;
         std::vector<Cell> row = suggestion.values;
+        for (std::size_t at = 0; at < row.size(); ++at)
+            if (const double* number = std::get_if<double>(&row[at]);
+                number && formatNumber(*number) != suggestion.spellings[at])
+                row[at] = suggestion.spellings[at];
         append(row, std::vector<Cell>{forecast.cost, forecast.uncertainty, forecast.failureChance, forecast.reason});
         return row;
     };
@@ -173,9 +213,9 @@ Sheet readableSheet(const Suggestions& suggestions) {
     for (const KnobLayout& knob : suggestions.knobs) names.push_back(knob.name);
     return sheetOf(names, {"predicted", "may fail", "reason"}, suggestions, [&](const Suggestion& suggestion) {
         std::vector<Cell> row;
-        auto value = suggestion.values.begin();
+        auto value = suggestion.spellings.begin();
         for (const KnobLayout& knob : suggestions.knobs) {
-            row.emplace_back(spell({value, value + std::ssize(knob.columns)}));
+            row.emplace_back(spellSetting({value, value + std::ssize(knob.columns)}));
             value += std::ssize(knob.columns);
         }
         const Forecast& expected = suggestion.forecast;

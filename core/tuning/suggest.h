@@ -19,6 +19,7 @@ struct Suggestion {
     std::vector<Cell> values; ///< One for each column of Suggestions::knobs. A knob that is not used is empty.
     Forecast forecast;
     std::optional<std::size_t> candidateRow; ///< In the table of candidates, if one was given.
+    Strings spellings;                       ///< Of `values`, as the candidates or else the log write them.
 };
 
 struct Suggestions {
@@ -29,11 +30,12 @@ struct Suggestions {
     bool annealed = false;         ///< Whether they were too many to list.
     bool inSeconds = false;
     Strings warnings;
+    std::size_t pending = 0; ///< Distinct configurations that are running or waiting. They are not among the measured.
 };
 
-/// Unmeasured configurations that are worth a trial, most promising first. Throws InputError where the candidates
+/// Untried configurations that are worth a trial, most promising first. Throws InputError where the candidates
 /// cannot be known, or do not fit the log.
-[[nodiscard]] Suggestions suggest(const SuggestRequest& request, const Control& control = {});
+[[nodiscard]] Suggestions suggest(const SuggestRequest& asked, const Control& control = {});
 
 /// A sentence on what the batch was picked from.
 [[nodiscard]] std::string summaryOf(const Suggestions& suggestions);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 namespace core::tuning {
 namespace {
@@ -12,8 +13,37 @@ constexpr std::array<std::string_view, 3> scheduleFormats{"ansor", "metaschedule
 
 Column cellsAt(const Column& whole, IndexSpan rows) {
     // A word among numbers, such as "auto", is one more value of a knob.
-    if (!whole.strays.empty() || whole.type == ColumnType::Date) return cellsAt(whole.asText(), rows);
-    return {whole.name, whole.type, gather(whole.values, rows), whole.levels};
+    if (!whole.strays.empty()) {
+        Column words{whole.name, ColumnType::Text};
+        LevelIndex index;
+        for (const std::size_t row : rows) {
+            const std::string cell = whole.text(row);
+            words.values.push_back(cell.empty() ? undefined : index.valueOf(cell, words.levels));
+        }
+        return words;
+    }
+    Column part{whole.name, whole.type, gather(whole.values, rows), whole.levels};
+    part.spellings = whole.spellings;
+    if (whole.type != ColumnType::Date) return part;
+    part.type = ColumnType::Number;
+    for (const double day : part.values)
+        if (!std::isnan(day)) part.spellings.try_emplace(day, whole.spell(day));
+    return part;
+}
+
+template <class Predicate> Trials trialsWhere(Trials trials, const Predicate& isKept) {
+    Indices kept = allIndices(trials.size());
+    std::erase_if(kept, std::not_fn(isKept));
+    for (Column& column : trials.columns) column.values = gather(column.values, kept);
+    trials.rows = gather(trials.rows, kept);
+    trials.lines = gather(trials.lines, kept);
+    if (!trials.costs.empty()) trials.costs = gather(trials.costs, kept);
+    if (!trials.states.empty()) trials.states = gather(trials.states, kept);
+    return trials;
+}
+
+bool drewAnyKnob(const Trials& trials, std::size_t trial) {
+    return std::ranges::any_of(trials.columns, [&](const Column& knob) { return !std::isnan(knob.values[trial]); });
 }
 
 void addFingerprints(Trials& trials, const TrialLog& log) {
@@ -21,6 +51,7 @@ void addFingerprints(Trials& trials, const TrialLog& log) {
     LevelIndex index;
     for (const std::size_t row : trials.rows)
         column.values.push_back(index.valueOf(fmt::format("#{}", log.fingerprints[row]), column.levels));
+    trials.hasOldFingerprints = std::ranges::max(log.fingerprints) > TrialLog::fingerprintBits;
     trials.knobs.push_back({.name = column.name, .columns = {column.name}, .isFingerprint = true});
     trials.columns.push_back(std::move(column));
 }
@@ -44,6 +75,7 @@ void groupIntoKnobs(Trials& trials, const Task* task) {
 Trials configurationsAt(const Table& table, IndexSpan columns, Indices rows) {
     Trials trials{.source = table.location(), .rows = std::move(rows)};
     trials.lines = gather(table.lines, trials.rows);
+    trials.hasDecimalComma = std::ranges::count(table.detected, "decimal comma") > 0;
     const auto isSet = [](double value) { return !std::isnan(value); };
     for (const std::size_t index : columns)
         if (Column column = cellsAt(table.columns[index], trials.rows); std::ranges::any_of(column.values, isSet))
@@ -70,12 +102,14 @@ std::vector<Indices> samplesByTask(const Dataset& data) {
     return tasks;
 }
 
-Trials measuredTrials(const Dataset& data, const Indices& samples) {
+Trials measuredTrials(const Dataset& data, const std::vector<TrialOutcome>& outcomes, const Indices& samples) {
     const Table& table = *data.table;
     const std::size_t task = data.tasks.of[samples.front()];
     Trials trials = configurationsAt(table, data.features, data.rowsOf(samples));
     trials.task = data.tasks.names[task];
     trials.costs = gather(data.targets, samples);
+    for (const std::size_t sample : samples) trials.states.push_back(outcomes[sample].state);
+    trials.areRunTimes = holdsRunTimes(data, samples.front());
     trials.costName = data.targetName();
     trials.direction = data.directions[task];
     trials.inSeconds =
@@ -84,7 +118,8 @@ Trials measuredTrials(const Dataset& data, const Indices& samples) {
         throw InputError(
             table.location(trials.costName),
             "the log does not say whether lower or higher is better. Say which (⟦minimize⟧ or ⟦maximize⟧).");
-    return trials;
+    return trialsWhere(trials,
+                       [&](std::size_t at) { return !std::isnan(trials.costs[at]) || drewAnyKnob(trials, at); });
 }
 
 std::string tookLargest(const Trials& trials, std::size_t tasks) {
@@ -111,10 +146,33 @@ bool Trials::areSchedules() const {
     return std::ranges::any_of(knobs, &KnobLayout::isFingerprint);
 }
 
+bool Trials::isText(std::string_view column) const {
+    return std::ranges::any_of(textColumns, [&](const std::string& name) {
+        return equalIgnoringCase(name, column) || name == fmt::format("params_{}", column);
+    });
+}
+
+Trials Trials::finished() const {
+    return trialsWhere(*this, [&](std::size_t trial) {
+        return states.empty() || states[trial] == TrialState::Complete || states[trial] == TrialState::Failed;
+    });
+}
+
+Trials Trials::fullyDrawn() const {
+    const Trials complete = trialsWhere(*this, [&](std::size_t trial) { return !std::isnan(costs[trial]); });
+    Indices needed = allIndices(complete.size() > 0 ? columns.size() : 0);
+    std::erase_if(needed, [&](std::size_t knob) { return complete.columns[knob].missing() > 0; });
+    return trialsWhere(*this, [&](std::size_t trial) {
+        return std::ranges::none_of(needed, [&](std::size_t knob) { return std::isnan(columns[knob].values[trial]); });
+    });
+}
+
 std::vector<Trials> trialsByTask(const Dataset& data) {
+    const std::vector<TrialOutcome> outcomes = trialOutcomes(data);
     std::vector<Trials> tasks;
     for (const Indices& samples : samplesByTask(data))
-        if (Trials trials = measuredTrials(data, samples); !trials.knobs.empty()) tasks.push_back(std::move(trials));
+        if (const Trials trials = measuredTrials(data, outcomes, samples); !trials.knobs.empty())
+            tasks.push_back(trials.finished());
     if (tasks.empty()) throw noKnobs(data.table->location());
     return tasks;
 }
@@ -123,8 +181,8 @@ Trials trialsOf(const Dataset& data, const std::string& task) {
     const std::vector<Indices> tasks = samplesByTask(data);
     const auto named = std::ranges::find(
         tasks, task, [&](const Indices& samples) { return data.tasks.names[data.tasks.of[samples.front()]]; });
-    Trials trials = measuredTrials(data, named == tasks.end() ? tasks.front() : *named);
-    if (trials.knobs.empty()) throw noKnobs(trials.source);
+    Trials trials = measuredTrials(data, trialOutcomes(data), named == tasks.end() ? tasks.front() : *named);
+    if (trials.knobs.empty() && trials.size() > 0) throw noKnobs(trials.source);
     if (named == tasks.end() && tasks.size() > 1)
         trials.warnings.push_back(tookLargest(trials, tasks.size()) + " Choose another (⟦task⟧).");
     return trials;
@@ -149,7 +207,7 @@ Trials candidatesOf(const SharedTable& table, const Roles& roles, const std::str
     if (trials.knobs.empty()) throw noKnobs(trials.source);
     trials.task = tasks.names[chosen];
     if (!isNamed && members.size() > 1) trials.warnings.push_back(tookLargest(trials, members.size()));
-    return trials;
+    return table->log ? trialsWhere(trials, [&](std::size_t trial) { return drewAnyKnob(trials, trial); }) : trials;
 }
 
 } // namespace core::tuning

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/dataset.h"
+#include "core/data/trial_states.h"
 
 namespace core::tuning {
 
@@ -22,23 +22,37 @@ struct Trials {
     Strings unusedKnobs;              ///< Columns that are empty in all of these trials.
     Indices rows;                     ///< Where each trial is in its table.
     std::vector<std::uint32_t> lines; ///< And in its file.
-    Numbers costs;                    ///< NaN is a failure. Empty for candidates.
+    Numbers costs;                    ///< NaN unless the trial is complete. Empty for candidates.
     std::string costName;
     Direction direction = Direction::Minimize;
     bool inSeconds = false;
     Strings warnings;
+    std::vector<TrialState> states; ///< One per cost.
+    bool areRunTimes = false;
+    bool hasOldFingerprints = false; ///< From a study of format 1, so they match no other file's.
+    // How the cells were read.
+    bool hasDecimalComma = false;
+    Strings textColumns;
+    Strings missingWords;
 
     [[nodiscard]] std::size_t size() const { return rows.size(); }
     /// The column of that name in any letter case, or null.
     [[nodiscard]] const Column* find(std::string_view name) const;
     /// Whether they are schedules, as Ansor's and MetaSchedule's are, whose parts cannot be combined freely.
     [[nodiscard]] bool areSchedules() const;
+    [[nodiscard]] bool isText(std::string_view column) const;
+
+    /// Without the pending and the pruned.
+    [[nodiscard]] Trials finished() const;
+    /// Without those that ended before they had drawn every knob that the complete trials always have.
+    [[nodiscard]] Trials fullyDrawn() const;
 };
 
-/// The trials of each task, largest first. Throws InputError unless the data has costs, a direction and knobs.
+/// The finished trials of each task, largest first. Throws InputError unless the data has costs, a direction and knobs.
 [[nodiscard]] std::vector<Trials> trialsByTask(const Dataset& data);
 
-/// The trials of the task of that name or else, with a warning if there are others, of the largest.
+/// All trials of the task of that name or else, with a warning if there are others, of the largest. One that ended
+/// before it drew any knob is left out, so there may be none.
 [[nodiscard]] Trials trialsOf(const Dataset& data, const std::string& task = {});
 
 /// The configurations in a table of knobs or in a log, without any cost. Columns that have one of the `roles` are no

@@ -1,6 +1,7 @@
 #include "core/validation/given_predictions.h"
 
 #include "core/data/checks.h"
+#include "core/data/trial_states.h"
 #include "core/models/kinds.h"
 
 #include <fmt/core.h>
@@ -163,7 +164,7 @@ Plan planForGiven(const SharedTable& table, const Experiment& experiment) {
                          "choose ranking (⟦kind⟧).");
     if (given.areCosts) roles.kind = Kind::Ranking;
 
-    Dataset data = applyRoles(table, roles, experiment.debug);
+    Dataset data = finishedTrials(applyRoles(table, roles, experiment.debug));
     requireScorable(data);
     (void)resolveMetric(data.kind, experiment.metric);
     append(plan.warnings, data.warnings);

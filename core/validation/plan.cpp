@@ -2,6 +2,7 @@
 
 #include "core/data/checks.h"
 #include "core/data/suspect_features.h"
+#include "core/data/trial_states.h"
 #include "core/models/kinds.h"
 #include "core/validation/given_predictions.h"
 #include "core/validation/leaks.h"
@@ -26,7 +27,7 @@ std::optional<Split> counterpartSplit(const Plan& plan) {
 } // namespace
 
 SharedDataset prepareTraining(const SharedTable& table, Experiment& experiment, Strings& warnings) {
-    auto data = std::make_shared<const Dataset>(makeDataset(table, experiment.roles, experiment.debug));
+    auto data = std::make_shared<const Dataset>(finishedTrials(makeDataset(table, experiment.roles, experiment.debug)));
     append(warnings, table->warnings);
     append(warnings, data->warnings);
     append(warnings, requireTrainable(*data));

@@ -63,6 +63,37 @@ private slots:
         VERIFY_CONTAINS(json["warnings"].dump(), "so its cost is");
     }
 
+    void jsonHasValuesAsTheyWereWritten() {
+        const auto configAfter = [](const Strings& words) {
+            return runProgram(words).json().at("suggestions").at(0).at("config").dump();
+        };
+        const std::string space = m_scratch.write("spelt.csv", "layers,mask,rate\n\"128,256\",0011,1e-3\n");
+        QCOMPARE(configAfter({"suggest", "--candidates", space, "--json"}),
+                 R"({"layers":"128,256","mask":"0011","rate":0.001})");
+        const std::string cache = m_scratch.write("flags.json", R"({"tune_params_keys": ["a", "b"], "cache": {
+            "1": {"a": true, "b": 1, "time": 2}, "2": {"a": false, "b": 1, "time": 3}, "3": {"a": false, "b": 2, "time": 3}}})");
+        QCOMPARE(configAfter({"suggest", cache, "--json"}), R"({"a":true,"b":2})");
+    }
+
+    void countersAndMeasurementsAreNoKnobs() {
+        std::string csv = "trial,x,y,status,time,rate\n";
+        for (int trial = 0; trial < 30; ++trial) {
+            const int x = trial * 7 % 16;
+            const int y = trial * 5 % 13;
+            const double time = bowl(x, y, "tiled");
+            csv += fmt::format("{},{},{},{},{},{}\n", trial, x, y, trial == 3 ? "error" : "ok", time, 100 / time);
+        }
+        const std::string log = m_scratch.write("measured.csv", csv);
+        for (const Strings& source : {Strings{log}, Strings{"--candidates", log}, Strings{"--prior", log}}) {
+            Strings words{"suggest", "--cost", "time", "--json"};
+            append(words, source);
+            const Outcome outcome = runProgram(words);
+            const Json config = outcome.json().at("suggestions").at(0).at("config");
+            QVERIFY2(config.size() == 2 && config.contains("x") && config.contains("y"), config.dump().c_str());
+            VERIFY_CONTAINS(outcome.errors, "counts the rows");
+        }
+    }
+
     void aSplitIsAList() {
         SKIP_WITHOUT_TRIALS();
         const Json json = runProgram({"suggest", trialsPath("autotvm-v0.2/depthwise_v100.log.gz"), "--json"}).json();

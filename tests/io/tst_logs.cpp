@@ -1,5 +1,6 @@
 // Every tuner's log, on fixtures that are written from the descriptions of the formats.
 
+#include "core/base/fingerprint.h"
 #include "core/base/random.h"
 #include "core/data/checks.h"
 #include "core/data/profile.h"
@@ -245,6 +246,57 @@ private slots:
         VERIFY_NEAR(costsOf(*tableOf(results, {.objective = "energy"})), Numbers({0.5, failed, 0.25}), 0);
         VERIFY_CONTAINS(refusalOf(results, {.objective = "power"}), "from: time, energy.");
     }
+
+    void kernelTunerListsItsObjectives() {
+        const std::string cache = R"({"tune_params_keys": ["x"], "objective": ["time"], "cache": {
+            "true": {"x": true, "time": 2.0, "energy": 7}}})";
+        const SharedTable table = tableOf(cache);
+        QCOMPARE(costsOf(*table), Numbers{0.002});
+        QCOMPARE(table->columns.back().text(0), "true");
+        const SharedTable several = tableOf(replaced(cache, R"(["time"])", R"(["energy", "time"])"));
+        QCOMPARE(costsOf(*several), Numbers{7});
+        VERIFY_CONTAINS(warningsOf(*several), "of the objectives energy, time, the first is the cost");
+    }
+
+    void akgNamesEveryOperator() {
+        const SharedTable exhaustive = tableOf(" | {\"tile\": 8} | 30.0\n | {\"tile\": 4} | 9999999997.0\n");
+        QCOMPARE(contentsOf(*exhaustive), "task|cost|failure|tile / <data>|30||8 / <data>||<compile failed>|4");
+        const std::string line = R"({"input_desc": [[{"shape": [8, 2]}]], "op": "Fused_Mul"} | {"tile": 1} | 5)";
+        QCOMPARE(tableOf(line + '\n')->log->tasks[0].name, "Fused_Mul 8×2");
+    }
+
+    void tritonsCacheIsAFolderOfFolders() {
+        const std::string file = R"({"key": [64, "torch.float16"], "configs_timings": [
+            [{"kwargs": {"B": 8}, "num_warps": 4, "pre_hook": "f", "maxRegAutoWS": 152}, [0.2, 0.1, 0.3]],
+            [{"kwargs": {"B": 8}, "num_warps": 4, "pre_hook": "f", "maxRegAutoWS": 192}, [0.1, 0.1, 0.3]]]})";
+        QCOMPARE(contentsOf(*tableOf(file), 3), "B|num_warps|maxRegAutoWS / 8|4|152 / 8|4|192");
+        const Scratch cache;
+        for (const std::string type : {"float16", "int8"}) {
+            std::filesystem::create_directory(cache.path(type));
+            (void)cache.write(type + "/add.autotune.json", replaced(file, "float16", type));
+            (void)cache.write(type + "/add.ptx", "ret;\n");
+        }
+        const std::vector<Task> tasks = readTable({cache.path()}).log->tasks;
+        QCOMPARE(tasks.size(), 2U);
+        VERIFY_CONTAINS(tasks[1].name, "add 64 int8");
+    }
+
+    void clblastsPenaltyIsNoTime() {
+        const SharedDataset data = datasetOf(R"({"kernel_family": "gemm_routine", "precision": "64", "results": [
+            {"kernel": "gemm_kernel_selection", "time": 12.5, "parameters": {"N": 64}},
+            {"kernel": "gemm_kernel_selection", "time": 0, "parameters": {"N": 128}}]})");
+        QCOMPARE(data->targets, Numbers({12.5, 0}));
+        QVERIFY(!data->table->log->tasks[0].inSeconds);
+        QCOMPARE(data->tasks.names, Strings{"gemm_routine, precision 64"});
+    }
+
+    void metaScheduleLooksUpBlocksByEitherName() {
+        const std::string lines = replaced(bytesOf("json_lines/metaschedule.json"), "GetBlock", "GetSBlock");
+        QCOMPARE(tableOf(lines)->log->tasks[0].name, "dense #0 32×16 on llvm");
+    }
+
+    /// The value is xxHash's own for no input. Studies store what is made of it.
+    void fingerprintsDoNotDependOnTheCompiler() { QCOMPARE(hashBytes(""), 0x2D06800538D394C2U); }
 
     void unknownDirectionIsAskedFor() {
         const std::string score = replaced(bytesOf("json_documents/kernel_tuner.json"), "\"time\"", "\"score\"");

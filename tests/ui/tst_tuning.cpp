@@ -49,6 +49,26 @@ class TestTuning : public QObject {
     Q_OBJECT
 
 private slots:
+    void showsStatesAndSpellings() {
+        const Scratch scratch;
+        const std::string log = scratch.write("study.csv", "number,value,params_hidden,params_mask,state\n"
+                                                           "0,3,\"(32,)\",0011,COMPLETE\n1,2,\"(64,)\",0101,COMPLETE\n"
+                                                           "2,,\"(32,)\",0101,RUNNING\n3,9,\"(128,)\",0011,PRUNED\n");
+        Window app;
+        openLog(app, log, {.direction = Direction::Minimize});
+        app.showPage("Data");
+        const Sheet tasks = app.sheet("task_counts");
+        QCOMPARE(joined(tasks.header, " "), "index task trials repeats best failed causes pending pruned");
+        QCOMPARE(csvField(tasks.cell(0, 5)) + csvField(tasks.cell(0, 7)) + csvField(tasks.cell(0, 8)), "011");
+        app.snap("tuning_states");
+        showView(app, NextTrials);
+        QCOMPARE(app.text("suggestionsSummary"),
+                 "2 suggestions from 6 candidates, after 3 distinct trials and beside 1 pending.");
+        save(app, "suggestions", scratch.path("next.csv"));
+        VERIFY_CONTAINS(readFile(scratch.path("next.csv")), "\"(64,)\",0011,");
+        app.snap("tuning_spellings");
+    }
+
     void suggestsWhatTheCommandDoes() {
         const Scratch scratch;
         const std::string log = scratch.write("log.csv", gridLog(bowl, 17));

@@ -22,11 +22,11 @@ bool isAutoTvm(std::string_view head) {
     return (input.starts_with('[') && trimmed(input.substr(1)).starts_with('"')) || isPickled(head);
 }
 
-void addKnob(LogBuilder& log, Json knob) {
+void addEntity(LogBuilder& log, Json knob) {
     const std::string name(textOf(item(knob, 0)));
     const std::string_view kind = textOf(item(knob, 1));
     if (kind == "ot") {
-        log.knob(name, cellOf(item(knob, 2)));
+        addKnob(log, name, item(knob, 2));
         return;
     }
     if (kind != "sp" && kind != "re" && kind != "an")
@@ -45,7 +45,7 @@ void addAutoTvmTrial(LogBuilder& log, Json record) {
     const std::string key = isOld ? fmt::format("{}\n{}", target, hashOf(item(input, 4)))
                                   : fmt::format("{}\n{}\n{}", target, name, hashOf(item(input, 2)));
     log.startTrial(key, [&] { return describeTvmTask(name, item(input, 2), target); });
-    for (const Json knob : itemsOf(member(config, isOld ? "e" : "entity"))) addKnob(log, knob);
+    for (const Json knob : itemsOf(member(config, isOld ? "e" : "entity"))) addEntity(log, knob);
     if (const std::optional<Json> variant = optionalMember(config, "t")) log.knob("template", cellOf(*variant));
     addTvmResult(log, member(record, isOld ? "r" : "result"));
 }

@@ -27,6 +27,9 @@ Task describeClblastTask(const JsonOutline& header) {
             task.sizes.push_back(*size);
     }
     if (!task.sizes.empty()) task.name += ' ' + describeShape(task.sizes);
+    // Single precision is the default, and goes without saying.
+    if (const std::string_view bits = unquoted(header.find("precision")); !bits.empty() && bits != "32")
+        task.name += fmt::format(", precision {}", bits);
     if (const std::string_view device = unquoted(header.find("device")); !device.empty())
         task.name += fmt::format(" on {}", device);
     return task;
@@ -35,12 +38,15 @@ Task describeClblastTask(const JsonOutline& header) {
 Table readClblast(Input& input, const ReadOptions& /*options*/) {
     LogBuilder log(input, "CLBlast");
     JsonDocument document(input, log);
-    const Task task = describeClblastTask(document.outline());
+    Task task = describeClblastTask(document.outline());
     document.readTrials("results", [&](Json result) {
-        log.startTrial(task);
+        // The tuner of the GEMM routine writes a penalty from 0 to about 100 in place of milliseconds.
+        const bool isPenalty = textOf(member(result, "kernel")).ends_with("_kernel_selection");
+        task.inSeconds = !isPenalty;
+        log.startTrial(isPenalty ? "penalty" : "time", [&] { return task; });
         log.knob("kernel", cellOf(member(result, "kernel")));
         addKnobs(log, member(result, "parameters"));
-        log.succeed(numberOf(member(result, "time")) * 1e-3);
+        log.succeed(numberOf(member(result, "time")) * (isPenalty ? 1 : 1e-3));
     });
     return log.finish("clblast", "time");
 }

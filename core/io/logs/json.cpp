@@ -1,5 +1,6 @@
 #include "core/io/logs/json.h"
 
+#include "core/base/fingerprint.h"
 #include "core/base/limits.h"
 #include "core/base/random.h"
 
@@ -128,13 +129,12 @@ Cell cellOf(Json value) {
 }
 
 std::uint64_t hashOf(Json value) {
-    if (value.is_string()) return std::hash<std::string_view>{}(textOf(value));
+    if (value.is_string()) return hashBytes(textOf(value));
     std::uint64_t hash = 0;
     if (value.is_array())
         for (const Json inner : itemsOf(value)) hash = mixBits(hash, hashOf(inner));
     else if (value.is_object())
-        for (const auto [key, inner] : membersOf(value))
-            hash += mixBits(std::hash<std::string_view>{}(key), hashOf(inner));
+        for (const auto [key, inner] : membersOf(value)) hash += mixBits(hashBytes(key), hashOf(inner));
     else
         hash = std::bit_cast<std::uint64_t>(std::get<double>(cellOf(value)));
     return hash;
@@ -146,8 +146,15 @@ Numbers numbersWithin(Json value) {
     return numbers;
 }
 
+void addKnob(LogBuilder& log, const std::string& name, Json value) {
+    if (value.is_bool())
+        log.knob(name, std::get<double>(cellOf(value)), simdjson::minify(value));
+    else
+        log.knob(name, cellOf(value));
+}
+
 void addKnobs(LogBuilder& log, Json object) {
-    for (const auto [name, value] : membersOf(object)) log.knob(std::string(name), cellOf(value));
+    for (const auto [name, value] : membersOf(object)) addKnob(log, std::string(name), value);
 }
 
 JsonParser::JsonParser() {

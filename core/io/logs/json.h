@@ -30,6 +30,8 @@ using Json = simdjson::dom::element;
 [[nodiscard]] std::uint64_t hashOf(Json value);
 /// Every number in the value, at any depth, in order.
 [[nodiscard]] Numbers numbersWithin(Json value);
+/// With its spelling, if it is true or false.
+void addKnob(LogBuilder& log, const std::string& name, Json value);
 /// Adds each member of the object as a knob.
 void addKnobs(LogBuilder& log, Json object);
 

@@ -40,7 +40,7 @@ void addKernelTunerTrial(LogBuilder& log, Json entry, const Strings& knobs, cons
     for (const auto [key, value] : membersOf(entry))
         if (value.is_object() && optionalMember(value, knobs.front()))
             throw RecordError("its closing brace is missing");
-    for (const std::string& knob : knobs) log.knob(knob, cellOf(member(entry, knob)));
+    for (const std::string& knob : knobs) addKnob(log, knob, member(entry, knob));
     if (const std::string_view cause = failureOf(entry); !cause.empty()) {
         log.fail(cause);
         return;
@@ -64,6 +64,21 @@ Task describeKernelTunerTask(JsonDocument& document, const std::string& objectiv
     return task;
 }
 
+/// Up to version 1.3 the header has one name, and since then a list.
+std::string objectiveInHeader(JsonDocument& document, LogBuilder& log) {
+    Strings names;
+    document.read("objective", [&](Json objective) {
+        if (!objective.is_array())
+            names.emplace_back(trimmed(textOf(objective)));
+        else
+            for (const Json name : itemsOf(objective)) names.emplace_back(trimmed(textOf(name)));
+    });
+    if (names.size() > 1)
+        log.warn(0,
+                 fmt::format("of the objectives {}, the first is the cost. Choose another (⟦cost⟧).", listed(names)));
+    return names.empty() ? "" : names.front();
+}
+
 Table readKernelTuner(Input& input, const ReadOptions& options) {
     LogBuilder log(input, "Kernel Tuner");
     JsonDocument document(input, log, JsonDocument::Ending::OftenOpen);
@@ -73,7 +88,7 @@ Table readKernelTuner(Input& input, const ReadOptions& options) {
     });
     if (knobs.empty())
         throw InputError(input.at(0), "this Kernel Tuner cache names no knobs. Restore its \"tune_params_keys\".");
-    std::string objective = options.objective.empty() ? document.text("objective") : options.objective;
+    std::string objective = options.objective.empty() ? objectiveInHeader(document, log) : options.objective;
     if (objective.empty() || equalIgnoringCase(objective, "time")) objective = "time";
     const Task task = describeKernelTunerTask(document, objective);
     document.readTrials("cache", [&](Json entry) {

@@ -27,7 +27,7 @@ Table readKtt(Input& input, const ReadOptions& /*options*/) {
         const std::string name = fmt::format("{}{}", textOf(member(result, "KernelName")), device);
         log.startTrial(name, [&] { return Task{.name = name, .inSeconds = seconds.has_value()}; });
         for (const Json knob : itemsOf(member(result, "Configuration")))
-            log.knob(std::string(textOf(member(knob, "Name"))), cellOf(member(knob, "Value")));
+            addKnob(log, std::string(textOf(member(knob, "Name"))), member(knob, "Value"));
         if (const std::string_view status = textOf(member(result, "Status")); status != "Ok")
             log.fail(status);
         else

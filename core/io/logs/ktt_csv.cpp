@@ -57,8 +57,10 @@ void addKttCsvTrial(LogBuilder& log, const Section& section, std::span<const std
     const std::string kernel(cells[0]);
     log.startTrial(kernel, [&] { return Task{.name = kernel, .inSeconds = section.seconds.has_value()}; });
     for (const std::size_t column : section.knobs) {
-        const std::optional<double> number = parseNumber(cells[column], decimalMark);
-        log.knob(section.header[column], number ? Cell(*number) : Cell(std::string(cells[column])));
+        if (const std::optional<double> number = parseNumber(cells[column], decimalMark))
+            log.knob(section.header[column], *number, cells[column]);
+        else
+            log.knob(section.header[column], std::string(cells[column]));
     }
     const std::optional<double> duration = parseNumber(cells[1], decimalMark);
     if (section.holdsFailures)
@@ -95,7 +97,9 @@ Table readKttCsv(Input& input, const ReadOptions& options) {
                 addKttCsvTrial(log, *section, cells, mark);
         });
     }
-    return log.finish("ktt-csv", "duration");
+    Table table = log.finish("ktt-csv", "duration");
+    if (mark == ',') table.detected.emplace_back("decimal comma");
+    return table;
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "core/io/logs/log_builder.h"
 
+#include "core/base/fingerprint.h"
 #include "core/base/limits.h"
 #include "core/base/random.h"
 
@@ -12,9 +13,9 @@
 namespace core {
 namespace {
 
-std::uint64_t hashOf(const Cell& value) {
+std::uint64_t hashOfCell(const Cell& value) {
     const double* number = std::get_if<double>(&value);
-    return number ? std::bit_cast<std::uint64_t>(*number) : std::hash<std::string>{}(std::get<std::string>(value));
+    return number ? std::bit_cast<std::uint64_t>(*number + 0.0) : hashBytes(std::get<std::string>(value));
 }
 
 /// The least multiple of `extent` that the split's factors divide, or 0 if that is out of reach.
@@ -74,17 +75,35 @@ LogBuilder::Slot& LogBuilder::slotFor(const std::string& name) {
 void LogBuilder::store(Slot& slot, const Cell& value) {
     Column& column = slot.column;
     const std::string* word = std::get_if<std::string>(&value);
-    if (word && column.type != ColumnType::Text) column = column.asText();
+    if (word && column.type != ColumnType::Text) {
+        Column texts = column.asText();
+        texts.spellings = std::move(column.spellings); // For the numbers that are still to come.
+        column = std::move(texts);
+    }
     column.values.resize(m_tasks.size(), undefined);
-    if (column.type == ColumnType::Number)
-        column.values.back() = std::get<double>(value);
-    else
+    if (word) {
+        column.values.back() = slot.levels.valueOf(*word, column.levels);
+    } else if (const double number = std::get<double>(value); column.type == ColumnType::Number) {
+        column.values.back() = number;
+    } else {
+        const auto spelt = column.spellings.find(number);
         column.values.back() =
-            slot.levels.valueOf(word ? *word : fmt::format("{}", std::get<double>(value)), column.levels);
+            slot.levels.valueOf(spelt == column.spellings.end() ? formatNumber(number) : spelt->second, column.levels);
+    }
 }
 
 void LogBuilder::knob(const std::string& name, const Cell& value) {
     knob(name, KnobKind::Value, {&value, 1});
+}
+
+void LogBuilder::knob(const std::string& name, double value, std::string_view spelling) {
+    if (!std::isnan(value) && spelling != formatNumber(value))
+        slotFor(name).column.spellings.try_emplace(value, spelling);
+    knob(name, value);
+}
+
+void LogBuilder::distinguishBy(std::uint64_t hash) {
+    m_log.fingerprints.back() = (m_log.fingerprints.back() + hash) & TrialLog::fingerprintBits;
 }
 
 void LogBuilder::knob(const std::string& name, KnobKind kind, std::span<const Cell> values) {
@@ -102,7 +121,7 @@ void LogBuilder::knob(const std::string& name, KnobKind kind, std::span<const Ce
         if (isEmpty(values[level])) continue;
         const std::string column = schema.column(level);
         store(slotFor(column), values[level]);
-        distinguishBy(mixBits(std::hash<std::string>{}(column), hashOf(values[level])));
+        distinguishBy(mixBits(hashBytes(column), hashOfCell(values[level])));
     }
 }
 
@@ -153,7 +172,10 @@ Table LogBuilder::finish(std::string format, const std::string& costName) {
     m_table.columns.push_back({own[1], ColumnType::Number, std::move(m_costs)});
     m_table.columns.push_back(std::move(m_failures.column));
     for (Slot& slot : m_slots) m_table.columns.push_back(std::move(slot.column));
-    for (Column& column : m_table.columns) column.values.resize(m_table.rows(), undefined);
+    for (Column& column : m_table.columns) {
+        column.values.resize(m_table.rows(), undefined);
+        if (column.type == ColumnType::Text) column.spellings.clear();
+    }
 
     m_table.impliedRoles = {.cost = own[1], .task = own[0], .ignore = {own[2]}};
     m_table.format = std::move(format);

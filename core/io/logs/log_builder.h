@@ -30,13 +30,16 @@ public:
     void startTrial(const Task& task);
     /// An empty cell is a knob that the trial does not use.
     void knob(const std::string& name, const Cell& value);
+    /// A number that the log writes in a way of its own, such as "true" or "1e-05".
+    void knob(const std::string& name, double value, std::string_view spelling);
     void knob(const std::string& name, KnobKind kind, std::span<const Cell> values);
     /// Makes a part of the schedule that is no knob count in telling configurations apart.
-    void distinguishBy(std::uint64_t hash) { m_log.fingerprints.back() += hash; }
+    void distinguishBy(std::uint64_t hash);
     /// In seconds, if the task has a unit. A cost that is not finite is a failure all the same.
     void succeed(double cost, Numbers timings = {});
     /// The cost is the mean of the timings.
     void succeed(Numbers timings);
+    /// Also for a trial that is pending or was pruned, with a cause that parseTrialState knows.
     void fail(std::string_view cause);
     /// For a trial that succeeded, but has only other measurements than the cost.
     [[noreturn]] void refuseObjective(std::string_view objective, const Strings& measurements) const;

@@ -44,7 +44,8 @@ std::string_view mainBlock(const Instructions& instructions) {
     std::map<std::string_view, std::string_view> blocks;
     for (const Json instruction : instructions) {
         const std::string_view name = nameOf(instruction);
-        if (name == "GetBlock") blocks[textOf(item(item(instruction, 3), 0))] = textOf(item(item(instruction, 2), 0));
+        if (name == "GetBlock" || name == "GetSBlock")
+            blocks[textOf(item(item(instruction, 3), 0))] = textOf(item(item(instruction, 2), 0));
         if (name != "GetLoops") continue;
         if (const auto block = blocks.find(textOf(item(item(instruction, 1), 0))); block != blocks.end())
             return block->second;

@@ -1,20 +1,24 @@
 // Optuna's trials_dataframe(), saved as CSV.
 
+#include "core/data/trial_states.h"
+#include "core/io/cells.h"
 #include "core/io/logs/log_builder.h"
 #include "core/io/readers.h"
+#include "core/io/records.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 namespace core {
 namespace {
 
 constexpr std::string_view knobPrefix = "params_";
+/// A title may stand above the header, so it is looked for in this many lines.
+constexpr int titleLines = 10;
 
 bool isOptuna(std::string_view head) {
-    for (int line = 0; line < 10; ++line) { // A title may stand above the header.
+    for (int line = 0; line < titleLines; ++line) {
         std::string header = ' ' + caseKey(takeLine(head)) + ' ';
         std::ranges::replace_if(
             header, [](char c) { return std::string_view(",;\t|\"").find(c) != std::string::npos; }, ' ');
@@ -24,55 +28,103 @@ bool isOptuna(std::string_view head) {
     return false;
 }
 
-bool startsWith(const Column& column, std::string_view prefix) {
-    return equalIgnoringCase(std::string_view(column.name).substr(0, prefix.size()), prefix);
+bool startsWith(std::string_view name, std::string_view prefix) {
+    return equalIgnoringCase(name.substr(0, prefix.size()), prefix);
 }
 
-bool isState(std::string_view word) {
-    constexpr std::array<std::string_view, 5> states{"COMPLETE", "FAIL", "PRUNED", "RUNNING", "WAITING"};
-    return std::ranges::any_of(states, [&](std::string_view state) { return equalIgnoringCase(state, word); });
+/// The names of the knobs' columns, before the table is read. Wrong guesses among them do no harm.
+Strings knobColumnsIn(std::string_view head) {
+    Strings names;
+    for (int line = 0; line < titleLines; ++line) {
+        const std::string_view header = takeLine(head);
+        for (const char separator : {',', ';', '\t', '|'}) {
+            CellSplitter splitter(separator);
+            for (const std::string_view cell : splitter.split(header))
+                if (startsWith(cell, knobPrefix)) names.emplace_back(cell);
+        }
+    }
+    return names;
 }
+
+/// A knob is numbers only if Python could have written each as one. A choice such as (64,) or 0011 stays as it is.
+class OptunaKnob {
+public:
+    OptunaKnob(const Column& column, const ReadOptions& options, bool hasDecimalComma)
+        : m_column(column), m_name(column.name.substr(knobPrefix.size())) {
+        const auto isNamed = [&](const std::string& name) {
+            return equalIgnoringCase(name, m_name) || equalIgnoringCase(name, column.name);
+        };
+        if (std::ranges::any_of(options.textColumns, isNamed)) return;
+        for (std::string text : column.levels) {
+            const bool isMissing = isMissingWord(text, {}) || isMissingNumber(text);
+            const bool isCode = text.size() > 1 && text[0] == '0' && text.find_first_not_of("0123456789") == text.npos;
+            if (hasDecimalComma) std::ranges::replace(text, ',', '.');
+            const std::optional<double> number = isMissing ? undefined : parsePlainNumber(text);
+            if (!number || isCode) {
+                m_numbers.clear();
+                return;
+            }
+            m_numbers.push_back(*number);
+        }
+    }
+
+    void addTo(LogBuilder& log, std::size_t row) const {
+        const std::string text = m_column.text(row);
+        if (m_numbers.empty() || text.empty())
+            log.knob(m_name, text);
+        else
+            log.knob(m_name, m_numbers[std::size_t(m_column.values[row])], text);
+    }
+
+private:
+    const Column& m_column;
+    std::string m_name;
+    Numbers m_numbers; ///< Per level; empty for a knob of words.
+};
 
 Column chooseObjective(const Table& table, LogBuilder& log, const std::string& chosen) {
     Strings names;
     for (const Column& column : table.columns)
-        if (startsWith(column, "value")) names.push_back(column.name);
+        if (startsWith(column.name, "value")) names.push_back(column.name);
     if (chosen.empty() && names.size() > 1)
         log.warn(0,
                  fmt::format("of the objectives {}, the first is the cost. Choose another (⟦cost⟧).", listed(names)));
     return table.columns[table.require(!chosen.empty() ? chosen : names.empty() ? "value" : names.front())].asNumbers();
 }
 
+/// Before version 1.0, Optuna wrote the enumerator with its type: TrialState.COMPLETE.
+std::string bareState(const std::string& cell) {
+    return cell.substr(cell.rfind('.') + 1);
+}
+
 Table readOptuna(Input& input, const ReadOptions& options) {
-    const Table table = readCsvLog(input, options);
+    ReadOptions verbatim = options;
+    verbatim.textColumns = knobColumnsIn(input.head());
+    const Table table = readCsvLog(input, verbatim);
     LogBuilder log(input, "Optuna");
     const Column objective = chooseObjective(table, log, options.objective);
-    const Column& state = table.columns[table.require("state")];
-    std::vector<const Column*> knobs;
+    const Column& states = table.columns[table.require("state")];
+    std::vector<OptunaKnob> knobs;
+    const bool hasDecimalComma = std::ranges::count(table.detected, "decimal comma") > 0;
     for (const Column& column : table.columns)
-        if (startsWith(column, knobPrefix)) knobs.push_back(&column);
+        if (startsWith(column.name, knobPrefix)) knobs.emplace_back(column, options, hasDecimalComma);
 
     const Task task{.name = bareName(input), .direction = Direction::Unknown, .inSeconds = false};
-    const bool isCut = input.endsInMidLine() && !isState(state.text(table.rows() - 1));
+    const bool isCut = input.endsInMidLine() && !parseTrialState(states.text(table.rows() - 1));
     if (isCut) log.warn(table.lines.back(), "dropped the last line, which is half written.");
     for (std::size_t row = 0; row < table.rows() - (isCut ? 1 : 0); ++row)
         log.readRecord(table.lines[row], [&] {
             log.startTrial(task);
-            for (const Column* knob : knobs) {
-                if (const Column::Stray* stray = knob->strayAt(row); stray && stray == knob->strays.data())
-                    log.warn(table.lines[row],
-                             fmt::format("{} makes {} categories.", inQuotes(stray->text), knob->name));
-                const bool isNumber = knob->type == ColumnType::Number && knob->strays.empty();
-                log.knob(knob->name.substr(knobPrefix.size()), isNumber ? Cell(knob->values[row]) : knob->text(row));
-            }
-            if (!equalIgnoringCase(state.text(row), "COMPLETE"))
-                log.fail(state.text(row));
+            for (const OptunaKnob& knob : knobs) knob.addTo(log, row);
+            if (parseTrialState(states.text(row)) != TrialState::Complete)
+                log.fail(bareState(states.text(row)));
             else if (objective.strayAt(row))
                 throw RecordError(inQuotes(objective.text(row)) + " is not a number");
             else
                 log.succeed(objective.values[row]);
         });
     Table trials = log.finish("optuna", objective.name);
+    if (hasDecimalComma) trials.detected.emplace_back("decimal comma");
     append(trials.warnings, table.warnings);
     return trials;
 }

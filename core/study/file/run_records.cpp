@@ -1,4 +1,5 @@
 #include "core/base/parallel.h"
+#include "core/data/trial_states.h"
 #include "core/models/model_file.h"
 #include "core/models/unparsed_model.h"
 #include "core/study/file/records.h"
@@ -9,6 +10,9 @@
 
 namespace core {
 namespace {
+
+/// Among a run's roles. Runs from format 1 lack it, and have the pending and pruned trials among their samples.
+constexpr const char* finishedOnlyKey = "finished_trials_only";
 
 void putFolds(Store& store, const Run& run, RecordId id) {
     // Writing a model's JSON is the slow step, so as many as there are threads are written at once.
@@ -31,10 +35,12 @@ void putFolds(Store& store, const Run& run, RecordId id) {
 
 RecordId putOneRun(Store& store, const StudyRun& entry, RecordId version, std::optional<RecordId> counterpartOf) {
     const Run& run = *entry.run;
+    JsonValue roles = toJson(run.data->roles);
+    if (run.data->isTrialLog()) roles[finishedOnlyKey] = !hasUnfinishedTrials(*run.data);
     const RecordId id =
         store.insert("INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", version, counterpartOf, entry.name,
                      entry.colour, entry.overlaid, spellJson(entry.varied), serialise(run.experiment),
-                     kindNames(run.data->kind), spellJson(toJson(run.data->roles)), spellJson(run.warnings));
+                     kindNames(run.data->kind), spellJson(roles), spellJson(run.warnings));
     for (const auto& [metric, value] : run.scores) {
         const Interval interval = run.intervals.contains(metric) ? run.intervals.at(metric) : Interval{};
         store.insert("INSERT INTO scores VALUES (?, ?, ?, ?, ?)", id, metricNames(metric), value, interval.low,
@@ -94,10 +100,12 @@ private:
         SharedDataset& known = m_datasets[fmt::format("{}{}{}", record.bytes(0), record.bytes(1), record.bytes(2))];
         if (known) return known;
         requireSound(m_versions.contains(record.integer(0)), "a run's data is missing");
-        const Roles roles = rolesFromJson(JsonValue::parse(record.bytes(2)));
+        const JsonValue stored = JsonValue::parse(record.bytes(2));
+        const Roles roles = rolesFromJson(stored);
         Roles settled = roles;
         settled.kind = kindNames.parse(record.bytes(1));
         Dataset data = applyRoles(m_versions.at(record.integer(0)), settled);
+        if (stored.value(finishedOnlyKey, false)) data = finishedTrials(std::move(data));
         data.roles = roles;
         return known = std::make_shared<const Dataset>(std::move(data));
     }
