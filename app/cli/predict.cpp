@@ -1,5 +1,6 @@
 #include "app/cli/options.h"
 #include "app/cli/terminal.h"
+#include "core/io/formats.h"
 #include "core/models/model_file.h"
 #include "core/validation/final_model.h"
 
@@ -22,7 +23,8 @@ public:
         m_input.protectFrom(m_path);
         InputOptions{.files = {m_model}}.protectFrom(m_path);
         core::requireWritable({m_path});
-        const core::SharedTable table = m_input.read(context.control.part(0, 0.4));
+        const auto table = std::make_shared<const core::Table>(
+            core::readTable(m_input.files, m_input.readOptions(), context.control.part(0, 0.4), model->card().schema));
         const auto [sheet, warnings] =
             core::predictTable(*model, table, m_input.roles, context.control.part(0.4, 0.8), context.debug);
         Report report{{{"rows", sheet.rows}, {"kind", core::kindNames(model->card().kind)}}, layOut(sheet), warnings};

@@ -1,5 +1,6 @@
 #include "app/cli/options.h"
 #include "core/cluster/jobs/shared_accuracy.h"
+#include "core/io/formats.h"
 #include "core/models/model_file.h"
 
 #include <fmt/core.h>
@@ -17,7 +18,8 @@ public:
 
     cli::Report run(const cli::Context& context) override {
         const core::SharedModel model = core::loadModel(m_model);
-        const core::SharedTable table = m_input.read(context.control.part(0, 0.3));
+        const auto table = std::make_shared<const core::Table>(
+            core::readTable(m_input.files, m_input.readOptions(), context.control.part(0, 0.3), model->card().schema));
         cli::Report report;
         const core::Accuracy accuracy = core::accuracyOn(*model, table, m_input.roles, *context.services.team,
                                                          report.warnings, context.control.part(0.3, 1));

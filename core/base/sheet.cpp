@@ -12,7 +12,9 @@ namespace {
 
 constexpr std::size_t rowsPerReport = 4096;
 
+/// Text that has apostrophes before a formula counts too, so that taking one away always undoes the guard.
 bool looksLikeFormula(std::string_view text) {
+    while (text.starts_with('\'')) text.remove_prefix(1);
     if (text.find_first_of("=+-@\t\r") != 0) return false;
     const std::optional<double> number = parsePlainNumber(text);
     return !number || !std::isfinite(*number);
@@ -63,6 +65,10 @@ std::string csvField(const Cell& cell) {
     std::string field = "\"";
     for (const char letter : text) field.append(letter == '"' ? 2 : 1, letter);
     return field + '"';
+}
+
+std::string_view withoutFormulaGuard(std::string_view field) {
+    return field.starts_with('\'') && looksLikeFormula(field) ? field.substr(1) : field;
 }
 
 void writeCsv(const std::filesystem::path& path, const Sheet& sheet, const Control& control) {

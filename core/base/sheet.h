@@ -32,6 +32,9 @@ struct Sheet {
 /// One CSV field. Numbers read back exactly. Text that a spreadsheet would run as a formula gets an apostrophe.
 [[nodiscard]] std::string csvField(const Cell& cell);
 
+/// A field without the apostrophe that csvField put before it, if it has one.
+[[nodiscard]] std::string_view withoutFormulaGuard(std::string_view field);
+
 /// Replaces the file atomically.
 void writeCsv(const std::filesystem::path& path, const Sheet& sheet, const Control& control = {});
 

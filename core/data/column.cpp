@@ -43,7 +43,8 @@ std::size_t Column::missing() const {
 
 Column Column::asText() const {
     if (type == ColumnType::Text) return *this;
-    Column result{.name = name, .type = ColumnType::Text, .writtenNan = writtenNan};
+    Column result{.name = name, .type = ColumnType::Text, .writtenNan = writtenNan, .notation = notation};
+    if (type == ColumnType::Number) result.spellings = spellings;
     LevelIndex index;
     for (std::size_t row = 0; row < values.size(); ++row) {
         const std::string cell = text(row);
@@ -54,13 +55,36 @@ Column Column::asText() const {
 
 Column Column::asNumbers() const {
     if (type != ColumnType::Text) return *this;
-    Column result{.name = name, .strayAdvice = "is not a number. Correct the cell.", .writtenNan = writtenNan};
+    Column result{.name = name,
+                  .strayAdvice = "is not a number. Correct the cell.",
+                  .writtenNan = writtenNan,
+                  .spellings = spellings,
+                  .notation = notation};
+    const Numbers numbers = levelsAsNumbers();
     for (std::size_t row = 0; row < values.size(); ++row) {
-        const std::string cell = text(row);
-        result.values.push_back(parsePlainNumber(cell).value_or(undefined));
-        if (!cell.empty() && std::isnan(result.values.back())) result.strays.push_back({row, cell});
+        const bool isLevel = !std::isnan(values[row]);
+        result.values.push_back(isLevel ? numbers[static_cast<std::size_t>(values[row])] : undefined);
+        if (!std::isnan(result.values.back())) continue;
+        if (std::string cell = text(row); !cell.empty()) result.strays.push_back({row, std::move(cell)});
     }
     return result;
+}
+
+Numbers Column::levelsAsNumbers() const {
+    std::map<std::string_view, double> spelt;
+    for (const auto& [value, spelling] : spellings) spelt.emplace(spelling, value);
+    Numbers numbers;
+    for (std::string level : levels) {
+        const auto found = spelt.find(level);
+        if (notation.decimalMark == ',') std::ranges::replace(level, ',', '.');
+        numbers.push_back(found != spelt.end() ? found->second : parsePlainNumber(level).value_or(undefined));
+    }
+    return numbers;
+}
+
+std::string categoryKey(std::string_view text) {
+    const auto letters = std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
+    return letters > 1 ? caseKey(text) : std::string(text);
 }
 
 double LevelIndex::valueOf(std::string_view text, Strings& levels) {

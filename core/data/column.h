@@ -9,6 +9,14 @@ namespace core {
 enum class ColumnType { Number, Text, Date };
 inline constexpr Names<ColumnType, 3> columnTypeNames{"column type", {"number", "text", "date"}};
 
+/// How a table's file writes a column's values.
+struct Notation {
+    std::optional<char> decimalMark; ///< Unset if the column is not from a table's text.
+    std::optional<bool> dayFirst;    ///< Of dates such as 01/02/2024, if there were any.
+    std::string unit;                ///< What follows the numbers, as in "12.5 kg".
+    bool verbatim = false;           ///< Categories exactly as written: NA is one, and letter case counts.
+};
+
 struct Column {
     /// A cell that does not fit the column's type.
     struct Stray {
@@ -26,8 +34,11 @@ struct Column {
     /// What is wrong with the strays and what to do. It is a warning until the column is used, and an error then.
     std::string strayAdvice;
     Indices writtenNan; ///< The missing cells that spell NaN, ascending.
-    /// How the file writes each value, where there are few enough to be labels ("+1", "2.0").
+    /// How the file writes each value, where there are few enough to be labels ("+1", "2.0", "4 KB").
+    /// In a text column, the levels that are numbers with more than digits and a decimal mark ("1,500").
     std::map<double, std::string> spellings;
+    Notation notation;
+    Strings wordsTakenForMissing; ///< Those of a text column's missing cells that could be categories, such as NA.
 
     /// The cell as text; empty if it is missing.
     [[nodiscard]] std::string text(std::size_t row) const;
@@ -40,6 +51,8 @@ struct Column {
     [[nodiscard]] Column asText() const;
     /// The same cells, as numbers. Texts that are no numbers become strays.
     [[nodiscard]] Column asNumbers() const;
+    /// Per level, the number that it spells, or NaN.
+    [[nodiscard]] Numbers levelsAsNumbers() const;
 };
 
 /// Gives each distinct text of a column an index, in order of arrival.
@@ -51,6 +64,10 @@ public:
 private:
     std::map<std::string, std::size_t, std::less<>> m_indices;
 };
+
+/// A key under which categories that differ only in letter case are equal. Single letters stay apart: there, case
+/// tends to mean something.
+[[nodiscard]] std::string categoryKey(std::string_view text);
 
 /// The distinct values that are not missing, ascending; or nothing, if there are more than `most`.
 [[nodiscard]] std::optional<Numbers> distinctValues(NumberSpan values, std::size_t most);

@@ -65,9 +65,12 @@ void dropUnlabelled(Dataset& data, const Column& target) {
     const Location where = data.table->location(target.name);
     if (data.rows.empty()) throw InputError(where, "every label is missing. Choose another target (⟦target⟧).");
     if (unlabelled.empty()) return;
-    data.warnings.push_back(
-        where.describe(fmt::format("left out {} without a label ({}).", counted(unlabelled.size(), "row"),
-                                   data.table->describeLines(unlabelled))));
+    std::string message = fmt::format("left out {} without a label ({}).", counted(unlabelled.size(), "row"), data.table->describeLines(unlabelled));
+    if (Strings words = target.wordsTakenForMissing; !words.empty()) {
+        std::ranges::transform(words, words.begin(), inQuotes);
+        message += fmt::format(" The label {} is read as missing. If it is a class, read the column as text (⟦text {}⟧).", joined(words, " or "), target.name);
+    }
+    data.warnings.push_back(where.describe(message));
 }
 
 void formSamples(Dataset& data) {

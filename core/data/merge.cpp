@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace core {
 namespace {
@@ -35,6 +36,7 @@ void reconcile(Column& whole, Column& part, bool isKnob) {
         part.type = whole.type;
     } else if (whole.missing() == whole.values.size()) {
         whole.type = part.type;
+        whole.notation = part.notation;
     } else if (isKnob || whole.type == ColumnType::Date || part.type == ColumnType::Date) {
         whole = whole.asText();
         part = part.asText();
@@ -46,11 +48,25 @@ void reconcile(Column& whole, Column& part, bool isKnob) {
     }
 }
 
+/// Spells the part's categories as the whole does, where they differ in letter case only, as one file's would be.
+void matchLetterCases(const Column& whole, Column& part) {
+    if (whole.notation.verbatim || part.notation.verbatim || part.levels.empty()) return;
+    const std::set<std::string_view> exact(whole.levels.begin(), whole.levels.end());
+    std::map<std::string, std::string> usual;
+    for (const std::string& level : whole.levels) usual.emplace(categoryKey(level), level);
+    for (std::string& level : part.levels)
+        if (!exact.contains(level)) level = usual.emplace(categoryKey(level), level).first->second;
+}
+
 void appendColumn(Column& whole, LevelIndex& index, Column part, bool isKnob) {
     if (whole.type != part.type) {
         reconcile(whole, part, isKnob);
         index = {};
     }
+    if (!isKnob) matchLetterCases(whole, part);
+    if (whole.notation.unit.empty()) whole.notation.unit = part.notation.unit;
+    if (!whole.notation.dayFirst) whole.notation.dayFirst = part.notation.dayFirst;
+    if (whole.wordsTakenForMissing.empty()) whole.wordsTakenForMissing = part.wordsTakenForMissing;
     const std::size_t offset = whole.values.size();
     if (whole.type == ColumnType::Text)
         for (double& value : part.values)
@@ -86,6 +102,7 @@ public:
             m_whole.sources.push_back({source.path, source.firstRow + m_whole.rows()});
         append(m_whole.lines, part.lines);
         append(m_whole.warnings, part.warnings);
+        m_whole.missing.add(part.missing);
         if (m_whole.format.find(part.format) == std::string::npos) m_whole.format += " + " + part.format;
         if (m_whole.impliedRoles.weight.empty()) m_whole.impliedRoles.weight = part.impliedRoles.weight;
         if (m_whole.sparse) appendSparse(*m_whole.sparse, *part.sparse);
@@ -139,10 +156,20 @@ private:
             refuse(m_whole, part, "their knobs pass the limit of 100,000 columns or 500 million cells");
     }
 
+    void checkUnits(const Table& part, const Column& earlier, const Column& later) const {
+        const std::string& one = earlier.notation.unit;
+        const std::string& other = later.notation.unit;
+        if (!one.empty() && !other.empty() && one != other)
+            refuse(m_whole, part,
+                   fmt::format("the column {} is in {} there and in {} here", inQuotes(earlier.name), inQuotes(one),
+                               inQuotes(other)));
+    }
+
     void addColumns(Table& part) {
         checkRoom(part, m_whole.columns.size());
         for (std::size_t index = 0; index < part.columns.size(); ++index) {
             const std::size_t place = index < ownColumns() ? index : placeFor(part, part.columns[index]);
+            checkUnits(part, m_whole.columns[place], part.columns[index]);
             appendColumn(m_whole.columns[place], m_levels[place], std::move(part.columns[index]),
                          m_whole.log.has_value());
         }

@@ -7,6 +7,12 @@
 
 namespace core {
 
+void MissingMarkers::add(const MissingMarkers& more) {
+    for (const std::string& word : more.words)
+        if (std::ranges::count(words, word) == 0) words.push_back(word);
+    infinite = infinite || more.infinite;
+}
+
 Strings Table::columnNames() const {
     Strings names;
     for (const Column& column : columns) names.push_back(column.name);

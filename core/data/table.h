@@ -17,6 +17,14 @@ struct SparseBlock {
     bool absentIsZero = false; ///< Otherwise an absent entry is missing.
 };
 
+/// What the user has had read as missing, beside empty cells, NA and the like.
+struct MissingMarkers {
+    Strings words;
+    bool infinite = false;
+
+    void add(const MissingMarkers& more);
+};
+
 /// Typed columns, read from one or more files.
 struct Table {
     struct Source {
@@ -34,6 +42,7 @@ struct Table {
     Roles impliedRoles; ///< The roles that the format gives its columns.
     Strings detected;   ///< What the reader made of the file, such as "decimal comma".
     Strings warnings;
+    MissingMarkers missing;
 
     [[nodiscard]] std::size_t rows() const { return lines.size(); }
     [[nodiscard]] Strings columnNames() const;

@@ -122,9 +122,10 @@ std::optional<double> parseTimeOfDay(std::string_view text) {
 
 bool isMissingWord(std::string_view cell, const Strings& ownWords) {
     // Spelt out, since a match in any letter case would swallow sodium, Na.
-    constexpr std::array<std::string_view, 16> words{"",     "NA",   "na",   "N/A",  "n/a", "N/a", "#N/A", "<NA>",
-                                                     "n.a.", "null", "NULL", "Null", "?",   "NaN", "nan",  "NAN"};
-    return std::ranges::count(words, cell) > 0 || std::ranges::count(ownWords, cell) > 0;
+    constexpr std::array<std::string_view, 18> words{"",     "N.A.", "NaT",  "NA",   "na",   "N/A",
+                                                     "n/a",  "N/a",  "#N/A", "<NA>", "n.a.", "null",
+                                                     "NULL", "Null", "?",    "NaN",  "nan",  "NAN"};
+    return std::ranges::count(words, cell) > 0 || MissingWords(ownWords).contains(cell);
 }
 
 bool isMissingNumber(std::string_view cell) {
@@ -150,7 +151,11 @@ std::optional<double> parseNumber(std::string_view cell, char decimalMark) {
 
     std::string plain = negative ? "-" : "";
     if (!takeWholePart(cell, decimalMark, plain)) return std::nullopt;
-    if (skip(cell, {std::string_view(&decimalMark, 1)})) (plain += '.') += takeDigits(cell);
+    if (skip(cell, {std::string_view(&decimalMark, 1)})) {
+        const std::string_view fraction = takeDigits(cell);
+        if (fraction.empty() && decimalMark == ',') return std::nullopt; // "(64,)" is a tuple.
+        (plain += '.') += fraction;
+    }
     if (!cell.empty() && (percent || (cell.front() | 0x20) != 'e')) return std::nullopt;
     // Moving the point in the text, where dividing by 100 would round twice.
     return parsePlainNumber(plain.append(percent ? "e-2" : cell));
@@ -167,6 +172,25 @@ std::optional<double> parseDate(std::string_view cell, DateOrder order) {
     const std::optional<double> seconds = end == cell.size() ? 0 : parseTimeOfDay(cell.substr(end + 1));
     if (!seconds) return std::nullopt;
     return double(std::chrono::sys_days(*date).time_since_epoch().count()) + *seconds / 86400;
+}
+
+MissingWords::MissingWords(const Strings& words) {
+    for (const std::string& word : words) {
+        m_keys.push_back(caseKey(trimmed(word)));
+        std::optional<double> number = parseNumber(trimmed(word), '.');
+        if (!number) number = parseNumber(trimmed(word), ',');
+        if (number) m_numbers.push_back(*number);
+    }
+}
+
+bool MissingWords::contains(double number) const {
+    return std::ranges::count(m_numbers, number) > 0;
+}
+
+bool MissingWords::contains(std::string_view cell, char decimalMark) const {
+    if (m_keys.empty()) return false;
+    if (!m_numbers.empty() && contains(parseNumber(cell, decimalMark).value_or(undefined))) return true;
+    return std::ranges::count(m_keys, caseKey(cell)) > 0;
 }
 
 } // namespace core

@@ -31,12 +31,16 @@ Indices countLevels(const Column& column) {
     return counts;
 }
 
-template <class Parse> Reading read(const Column& column, const Indices& counts, Parse parse) {
+/// A level that `parse` reads as it does one of the markers is missing.
+template <class Parse> Reading read(const Column& column, const Indices& counts, const Strings& markers, Parse parse) {
+    Numbers marked;
+    for (const std::string& marker : markers) marked.push_back(parse(marker).value_or(undefined));
     Reading reading;
     for (std::size_t level = 0; level < counts.size(); ++level) {
-        const bool missing = isMissingNumber(column.levels[level]);
-        reading.values.push_back(missing ? undefined : parse(column.levels[level]));
-        if (!missing) (reading.values.back() ? reading.understood : reading.strays) += counts[level];
+        const std::optional<double> value = parse(column.levels[level]);
+        const bool missing = isMissingNumber(column.levels[level]) || (value && std::ranges::count(marked, *value) > 0);
+        reading.values.push_back(missing ? undefined : value);
+        if (!missing) (value ? reading.understood : reading.strays) += counts[level];
     }
     return reading;
 }
@@ -49,6 +53,7 @@ void adopt(Column& column, const Reading& reading, ColumnType type, std::string 
         column.values[row] = reading.values[level].value_or(undefined);
     }
     column.levels = {};
+    column.wordsTakenForMissing = {};
     column.type = type;
     column.strayAdvice = std::move(strayAdvice);
 }
@@ -59,23 +64,56 @@ std::string adviceFor(std::string_view type) {
                        type);
 }
 
-bool adoptDates(Column& column, const Indices& counts, std::optional<DateOrder> given) {
-    const auto readAs = [&](DateOrder order) {
-        return read(column, counts, [&](std::string_view cell) { return parseDate(cell, given.value_or(order)); });
-    };
-    Reading dayFirst = readAs(DateOrder::DayFirst);
-    const Reading monthFirst = readAs(DateOrder::MonthFirst);
-    if (!dayFirst.prevails() && !monthFirst.prevails()) return false;
+char otherMark(char mark) {
+    return mark == '.' ? ',' : '.';
+}
+
+Reading readNumbersIn(const Column& column, const Indices& counts, char mark, std::string_view unit,
+                      const ReadOptions& options) {
+    return read(column, counts, options.missingWords, [&](std::string_view cell) {
+        if (cell.ends_with(unit)) cell = trimmed(cell.substr(0, cell.size() - unit.size()));
+        return parseNumber(cell, mark);
+    });
+}
+
+Reading readDatesIn(const Column& column, const Indices& counts, bool dayFirst, const ReadOptions& options) {
+    const DateOrder order = dayFirst ? DateOrder::DayFirst : DateOrder::MonthFirst;
+    return read(column, counts, options.missingWords, [&](std::string_view cell) { return parseDate(cell, order); });
+}
+
+/// Whether both readings give the level a value, and not the same.
+bool isAmbiguous(const Reading& one, const Reading& other, std::size_t level) {
+    const double first = one.values[level].value_or(undefined);
+    const double second = other.values[level].value_or(undefined);
+    return first < second || first > second;
+}
+
+/// Reads dates in the given order. Without one, `mayDetect` lets some dates settle it for the others.
+/// Changes nothing and returns false if it is to detect, and most cells are no dates.
+bool adoptDates(Column& column, const Indices& counts, std::optional<bool> dayFirst, bool mayDetect,
+                const ReadOptions& options) {
+    if (options.dateOrder) dayFirst = options.dateOrder == DateOrder::DayFirst;
+    Reading byDay = readDatesIn(column, counts, true, options);
+    const Reading byMonth = readDatesIn(column, counts, false, options);
+    if (mayDetect && !dayFirst && byDay.understood != byMonth.understood)
+        dayFirst = byDay.understood > byMonth.understood;
+    const Reading& chosen = dayFirst.value_or(true) ? byDay : byMonth;
+    if (mayDetect && !chosen.prevails()) return false;
     std::string advice = adviceFor("date");
-    if (dayFirst.understood == monthFirst.understood)
-        for (std::size_t level = 0; level < counts.size(); ++level) {
-            const std::string& cell = column.levels[level];
-            const bool dotted = cell.find('.') <= 2; // Those who write 01.02.2024 put the day first.
-            if (dayFirst.values[level] == monthFirst.values[level] || isMissingNumber(cell) || dotted) continue;
-            dayFirst.values[level].reset();
-            advice = "could have the day or the month first, and no other date settles it. Say which (⟦date-order⟧).";
-        }
-    adopt(column, monthFirst.understood > dayFirst.understood ? monthFirst : dayFirst, ColumnType::Date, advice);
+    if (!mayDetect && dayFirst)
+        advice = fmt::format(
+            "is not a date with the {} first, as the earlier rows' are. Correct it, or name the order (⟦date-order⟧).",
+            *dayFirst ? "day" : "month");
+    for (std::size_t level = 0; !dayFirst && level < counts.size(); ++level) {
+        if (!byDay.values[level]) byDay.values[level] = byMonth.values[level];
+        const bool dotted = column.levels[level].find('.') <= 2; // Those who write 01.02.2024 put the day first.
+        if (dotted || !isAmbiguous(byDay, byMonth, level)) continue;
+        byDay.values[level].reset();
+        advice = fmt::format("could have the day or the month first, and no {} settles it. Say which (⟦date-order⟧).",
+                             mayDetect ? "other date" : "date of the earlier rows");
+    }
+    column.notation.dayFirst = dayFirst;
+    adopt(column, chosen, ColumnType::Date, advice);
     return true;
 }
 
@@ -87,7 +125,7 @@ void respell(Column& column, const Strings& texts) {
     column.levels = std::move(levels).texts();
 }
 
-/// "Yes" and "yes" become the more frequent of the two. Single letters stay apart: there, case tends to mean something.
+/// "Yes" and "yes" become the more frequent of the two.
 void mergeLetterCases(Table& table, Column& column) {
     const Indices counts = countLevels(column);
     Indices byFrequency = allIndices(counts.size());
@@ -97,9 +135,7 @@ void mergeLetterCases(Table& table, Column& column) {
     Indices leaderOf = allIndices(counts.size());
     Strings merges;
     for (const std::size_t level : byFrequency) {
-        const std::string key = caseKey(column.levels[level]);
-        if (std::ranges::count_if(key, [](char byte) { return (byte & 0xC0) != 0x80; }) <= 1) continue; // One letter.
-        const std::size_t index = keys.indexOf(key);
+        const std::size_t index = keys.indexOf(categoryKey(column.levels[level]));
         if (index == leaders.size()) leaders.push_back(level);
         leaderOf[level] = leaders[index];
         if (leaderOf[level] != level)
@@ -124,14 +160,32 @@ void warnOfMixture(Table& table, const Column& column, const Reading& numbers) {
                             counted(numbers.understood, "number"))));
 }
 
-/// Numbers among words are written plainly, so that they can still serve as costs where the words name failures.
-void writeNumbersPlainly(Column& column, const Reading& numbers) {
+/// Notes what the numbers among words mean, so that they can still serve as costs where the words name failures.
+void noteNumbers(Column& column, const Reading& numbers) {
+    const Numbers plain = column.levelsAsNumbers();
+    for (std::size_t level = 0; level < plain.size(); ++level)
+        if (const double value = numbers.values[level].value_or(undefined); !std::isnan(value) && plain[level] != value)
+            column.spellings.try_emplace(value, column.levels[level]);
+}
+
+/// Spellings of one number that the column cannot keep apart, such as $5 and $5.00, become the first.
+void mergeSpellings(Column& column, const Reading& numbers) {
+    const Numbers noted = column.levelsAsNumbers();
     Strings texts = column.levels;
-    for (std::size_t level = 0; level < texts.size(); ++level) {
-        const double value = numbers.values[level].value_or(undefined);
-        if (!std::isnan(value) && parsePlainNumber(texts[level]) != value) texts[level] = formatNumber(value);
-    }
+    for (std::size_t level = 0; level < texts.size(); ++level)
+        if (const double value = numbers.values[level].value_or(undefined); !std::isnan(value) && noted[level] != value)
+            texts[level] = column.spellings.at(value);
     respell(column, texts);
+}
+
+/// "(64,32)" and "(128,256)" are Python's tuples, unless other cells show the brackets to be an accountant's.
+bool holdsTuples(const Column& column) {
+    const auto isTuple = [](const std::string& cell) {
+        return cell.starts_with('(') && cell.find_first_not_of("(), 0123456789") == std::string::npos;
+    };
+    return std::ranges::all_of(column.levels, isTuple) &&
+           std::ranges::any_of(column.levels,
+                               [](const std::string& cell) { return cell.find(',') != std::string::npos; });
 }
 
 /// Whether a column has another decimal mark than its file. One slip must not turn 1.234 into 1234.
@@ -167,38 +221,95 @@ std::string usualUnit(Table& table, const Column& column, const Indices& counts)
     return {};
 }
 
+/// Makes missing the levels that are numbers in another unit than the column's, and says so.
+void dropOtherUnits(Table& table, const Column& column, const Indices& counts, Reading& numbers) {
+    std::size_t cells = 0;
+    std::string_view example;
+    for (std::size_t level = 0; level < counts.size(); ++level) {
+        if (numbers.values[level] || unitOf(column.levels[level]).empty()) continue;
+        numbers.values[level] = undefined;
+        if (cells == 0) example = column.levels[level];
+        cells += counts[level];
+    }
+    if (cells == 0) return;
+    table.warnings.push_back(
+        table.location(column.name)
+            .describe(fmt::format("the model was trained on {0}, so it takes {1} in another unit, such as {2}, as "
+                                  "missing. Convert to {0}.",
+                                  inQuotes(column.notation.unit), counted(cells, "cell"), inQuotes(example))));
+}
+
+void imposeNumbers(Table& table, Column& column, const Indices& counts, const ReadOptions& options,
+                   bool otherUnitIsMissing) {
+    const char mark = column.notation.decimalMark.value_or('.');
+    const std::string& unit = column.notation.unit;
+    Reading numbers = readNumbersIn(column, counts, mark, unit, options);
+    std::string advice =
+        fmt::format("is not a number{}, as the earlier rows' cells are. Correct it, or read it as missing (⟦missing⟧).",
+                    unit.empty() ? "" : " of " + unit);
+    if (numbers.strays > 0 && !options.decimalMark) {
+        // 0,5 means the same under any habit. But beside it, 1,234 can no longer be trusted to follow the known one.
+        const Reading other = readNumbersIn(column, counts, otherMark(mark), unit, options);
+        const auto needsOther = [&](std::size_t level) { return !numbers.values[level] && other.values[level]; };
+        const bool mixed = std::ranges::any_of(allIndices(counts.size()), needsOther);
+        for (std::size_t level = 0; mixed && level < counts.size(); ++level)
+            if (needsOther(level)) {
+                numbers.values[level] = other.values[level];
+            } else if (isAmbiguous(numbers, other, level)) {
+                numbers.values[level].reset();
+                advice = "is unclear, since this file has another decimal mark than the earlier rows. Name its mark "
+                         "(⟦decimal⟧).";
+            }
+    }
+    if (otherUnitIsMissing && !unit.empty()) dropOtherUnits(table, column, counts, numbers);
+    adopt(column, numbers, ColumnType::Number, advice);
+}
+
 } // namespace
 
-void settleType(Table& table, Column& column, char decimalMark, const ReadOptions& options) {
+void imposeType(Table& table, Column& column, const Schema::Field& field, const ReadOptions& options,
+                bool otherUnitIsMissing) {
+    const Indices counts = countLevels(column);
+    if (field.notation.decimalMark && !options.decimalMark) column.notation.decimalMark = field.notation.decimalMark;
+    column.notation.unit = field.notation.unit;
+    if (field.type == ColumnType::Number)
+        imposeNumbers(table, column, counts, options, otherUnitIsMissing);
+    else if (field.type == ColumnType::Date)
+        adoptDates(column, counts, field.notation.dayFirst, false, options);
+    else
+        noteNumbers(column, readNumbersIn(column, counts, column.notation.decimalMark.value_or('.'), {}, options));
+}
+
+void settleType(Table& table, Column& column, const ReadOptions& options) {
+    if (holdsTuples(column)) return;
+    const char fileMark = column.notation.decimalMark.value_or('.');
     const Indices counts = countLevels(column);
     const std::string unit = usualUnit(table, column, counts);
-    const auto readWith = [&](char mark) {
-        return read(column, counts, [&](std::string_view cell) {
-            if (cell.ends_with(unit)) cell = trimmed(cell.substr(0, cell.size() - unit.size()));
-            return parseNumber(cell, mark);
-        });
-    };
-    Reading numbers = readWith(decimalMark);
+    Reading numbers = readNumbersIn(column, counts, fileMark, unit, options);
     if (!options.decimalMark)
-        if (Reading other = readWith(decimalMark == '.' ? ',' : '.'); hasOwnMark(numbers, other)) {
+        if (Reading other = readNumbersIn(column, counts, otherMark(fileMark), unit, options);
+            hasOwnMark(numbers, other)) {
             numbers = std::move(other);
+            column.notation.decimalMark = otherMark(fileMark);
             table.warnings.push_back(table.location(column.name)
                                          .describe(fmt::format("read with a decimal {}, unlike the rest of the file.",
-                                                               decimalMark == '.' ? "comma" : "point")));
+                                                               fileMark == '.' ? "comma" : "point")));
         }
     // A column of nothing but dashes is empty.
     if (numbers.prevails() || numbers.understood + numbers.strays == 0) {
         adopt(column, numbers, ColumnType::Number, adviceFor(unit.empty() ? "number" : "number of " + unit));
+        column.notation.unit = unit;
         if (!unit.empty())
             table.warnings.push_back(
                 table.location(column.name)
                     .describe(fmt::format(
                         "read as numbers with the unit {}. For categories, read the column as text (⟦text⟧).",
                         inQuotes(unit))));
-    } else if (!adoptDates(column, counts, options.dateOrder)) {
+    } else if (!adoptDates(column, counts, std::nullopt, true, options)) {
         if (numbers.understood > 0) {
             warnOfMixture(table, column, numbers);
-            writeNumbersPlainly(column, numbers);
+            noteNumbers(column, numbers);
+            mergeSpellings(column, numbers);
         }
         mergeLetterCases(table, column);
     }

@@ -1,12 +1,17 @@
 #pragma once
 
-#include "core/data/table.h"
+#include "core/data/schema.h"
 #include "core/io/read_options.h"
 
 namespace core {
 
 /// Gives a column that was read as text the type that its cells have: numbers or dates with a few strays, or
-/// categories. What the user should know goes to the table's warnings.
-void settleType(Table& table, Column& column, char decimalMark, const ReadOptions& options);
+/// categories. Its notation comes with the file's decimal mark. What the user should know goes to the table's warnings.
+void settleType(Table& table, Column& column, const ReadOptions& options);
+
+/// Gives a column that was read as text the type that `field` has. Each cell's value depends on that cell alone.
+/// A number in another unit is a stray or, with `otherUnitIsMissing`, is missing and counted in a warning.
+void imposeType(Table& table, Column& column, const Schema::Field& field, const ReadOptions& options,
+                bool otherUnitIsMissing);
 
 } // namespace core

@@ -14,6 +14,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <set>
 
 namespace core {
 namespace {
@@ -22,8 +23,8 @@ constexpr std::size_t rowsPerPiece = 4096;
 
 /// Digits that a number would not give back: 00123, or more than a double holds.
 bool isCode(std::string_view cell) {
-    return cell.find_first_not_of("0123456789") == std::string_view::npos &&
-           (cell.size() > 15 || (cell.size() > 1 && cell.front() == '0'));
+    return (cell.size() > 15 || (cell.size() > 1 && cell.front() == '0')) &&
+           std::ranges::all_of(cell, [](char letter) { return letter >= '0' && letter <= '9'; });
 }
 
 /// The short cut that nearly every cell of a large table takes.
@@ -32,23 +33,36 @@ bool readPlainNumber(std::string_view cell, double& value) {
     return error == std::errc() && stop == cell.data() + cell.size() && !std::isnan(value);
 }
 
+/// Whether the columns "p_CLASS" of Foldsight's own results name classes that only reading them verbatim keeps apart.
+bool namesFragileClasses(const Strings& names) {
+    std::set<std::string> meanings;
+    return std::ranges::any_of(names, [&](std::string_view name) {
+        if (!name.starts_with("p_")) return false;
+        name.remove_prefix(2);
+        const std::optional<double> number = parsePlainNumber(name);
+        return isMissingWord(name) || !meanings.insert(number ? formatNumber(*number) : categoryKey(name)).second;
+    });
+}
+
 /// Reads all cells as numbers on several threads, then reads again as text the columns where that failed.
 class CsvReader {
 public:
-    CsvReader(Input& input, const ReadOptions& options, bool isLog)
+    CsvReader(Input& input, const ReadOptions& options, const Schema& known, bool isLog)
         : m_input(input),
           m_isLog(isLog),
           m_options(options),
+          m_known(known),
+          m_missingWords(options.missingWords),
           m_control(input.remainingWork()),
           m_text(input.lines()),
-          m_layout(detectLayout(m_text, input.path(), options)),
+          m_layout(detectLayout(m_text, input.path(), options, known)),
           m_splitter(m_layout.separator) {}
 
     Table read() {
         findRecords();
-        m_decimalMark = m_options.decimalMark ? *m_options.decimalMark
-                                              : detectDecimalMark(m_records, m_layout.separator, m_input.path());
+        chooseDecimalMark();
         dropTotals();
+        planColumns();
         readTexts(readNumbers());
         for (std::size_t index = 0; index < m_layout.width; ++index) keepSpellings(index);
         describeLayout();
@@ -57,9 +71,11 @@ public:
     }
 
 private:
-    /// What one piece of the rows found out about one column.
+    /// What is known of one column, or what one piece of the rows found out about it.
     struct Notes {
-        bool hasWords = false;
+        bool needsText = false; ///< It cannot be read as numbers alone.
+        bool hasCodes = false;
+        bool isDecorated = false; ///< With thousands separators, a percent sign or the like.
         Indices writtenNan;
     };
 
@@ -103,14 +119,46 @@ private:
             for (const std::string_view name : m_splitter.split(header->text)) m_writtenNames.emplace_back(name);
         m_writtenNames.resize(m_layout.width);
 
-        Strings names = m_writtenNames;
+        Strings names = header ? m_writtenNames : namesByPosition();
         for (const std::string& name : makeNamesUnique(names))
             warn(header->line,
                  fmt::format("several columns are named {}; the later ones are numbered.", inQuotes(name)));
         for (std::string& name : names) m_table.columns.push_back({.name = std::move(name)});
-        m_keptAsText.resize(m_layout.width);
-        for (const std::string& name : m_options.textColumns)
-            if (const std::optional<std::size_t> column = m_table.find(name)) m_keptAsText[*column] = true;
+    }
+
+    /// Rows to predict may lack the target, and the columns after it then keep the numbers that they had.
+    [[nodiscard]] Strings namesByPosition() const {
+        if (m_known.headerlessWidth != m_layout.width + 1) return m_writtenNames;
+        Strings names(m_known.headerlessWidth);
+        makeNamesUnique(names);
+        return std::erase(names, m_known.target) == 1 ? names : m_writtenNames;
+    }
+
+    void chooseDecimalMark() {
+        const std::optional<char> usual =
+            m_known.fields.empty() ? std::nullopt : m_known.fields.front().notation.decimalMark;
+        m_decimalMark = m_options.decimalMark ? *m_options.decimalMark
+                                              : detectDecimalMark(m_records, m_layout.separator, m_input.path(), usual);
+    }
+
+    /// Marks the columns that are not to be tried as numbers in the file's own notation.
+    void planColumns() {
+        m_fields = m_known.fieldsOf(m_table);
+        m_notes.resize(m_layout.width);
+        Strings verbatim = m_options.textColumns;
+        if (namesFragileClasses(m_writtenNames)) append(verbatim, Strings{"truth", "prediction"});
+        for (const std::string& name : verbatim)
+            if (const std::optional<std::size_t> index = m_table.find(name))
+                m_table.columns[*index].notation.verbatim = true;
+        for (std::size_t index = 0; index < m_layout.width; ++index) {
+            Notation& notation = m_table.columns[index].notation;
+            notation.decimalMark = m_decimalMark;
+            const Schema::Field* field = m_fields[index];
+            notation.verbatim = notation.verbatim || (field && field->notation.verbatim);
+            m_notes[index].needsText =
+                notation.verbatim || (field && (field->type != ColumnType::Number || !field->notation.unit.empty() ||
+                                                field->notation.decimalMark != m_decimalMark));
+        }
     }
 
     /// A cell may start with "#" too, so a line that has the table's width is a row.
@@ -142,71 +190,95 @@ private:
         return cells;
     }
 
+    double readNumber(std::string_view cell, std::size_t row, Notes& notes) const {
+        double value = undefined;
+        notes.hasCodes = notes.hasCodes || isCode(cell);
+        if (m_decimalMark != '.' || !readPlainNumber(cell, value)) {
+            if (m_missingWords.contains(cell, m_decimalMark)) return undefined;
+            // Only the whole column tells a tuple from an accountant's negative number.
+            const std::optional<double> number =
+                cell.starts_with('(') ? std::nullopt : parseNumber(cell, m_decimalMark);
+            value = number.value_or(undefined);
+            if (!number)
+                notes.needsText = !isMissingWord(cell);
+            else if (std::isnan(value))
+                notes.writtenNan.push_back(row);
+            else if (m_decimalMark == '.')
+                notes.isDecorated = true;
+        }
+        return !m_options.missingWords.empty() && m_missingWords.contains(value) ? undefined : value;
+    }
+
     void readPiece(std::size_t piece, std::vector<Notes>& notes) {
         CellSplitter splitter(m_layout.separator);
-        const bool takesPlainNumbers = m_decimalMark == '.' && m_options.missingWords.empty();
         const std::size_t end = std::min(m_records.size(), (piece + 1) * rowsPerPiece);
         for (std::size_t row = piece * rowsPerPiece; row < end; ++row) {
             const auto cells = cellsOf(m_records[row], splitter);
-            for (std::size_t column = 0; column < cells.size(); ++column) {
-                if (notes[column].hasWords) continue;
-                const std::string_view cell = cells[column];
-                if (takesPlainNumbers && readPlainNumber(cell, m_table.columns[column].values[row])) continue;
-                std::optional<double> number;
-                if (std::ranges::count(m_options.missingWords, cell) == 0) number = parseNumber(cell, m_decimalMark);
-                m_table.columns[column].values[row] = number.value_or(undefined);
-                if (!number)
-                    notes[column].hasWords = !isMissingWord(cell, m_options.missingWords);
-                else if (std::isnan(*number))
-                    notes[column].writtenNan.push_back(row);
-            }
+            for (std::size_t column = 0; column < cells.size(); ++column)
+                if (!notes[column].needsText)
+                    m_table.columns[column].values[row] = readNumber(cells[column], row, notes[column]);
         }
     }
 
-    /// Returns the columns that have words.
+    /// Returns the columns that must be read as text.
     Indices readNumbers() {
         parallelFor(m_layout.width, m_control.quiet(), [&](std::size_t column, const Control&) {
             reserveToFill(m_table.columns[column].values, m_records.size());
             m_table.columns[column].values.resize(m_records.size());
         });
-        std::vector<std::vector<Notes>> pieces((m_records.size() + rowsPerPiece - 1) / rowsPerPiece);
-        parallelFor(pieces.size(), m_control, [&](std::size_t piece, const Control&) {
-            pieces[piece].resize(m_layout.width);
-            readPiece(piece, pieces[piece]);
-        });
+        std::vector<std::vector<Notes>> pieces((m_records.size() + rowsPerPiece - 1) / rowsPerPiece, m_notes);
+        parallelFor(pieces.size(), m_control,
+                    [&](std::size_t piece, const Control&) { readPiece(piece, pieces[piece]); });
         Indices wordy;
         for (std::size_t column = 0; column < m_layout.width; ++column) {
-            if (m_keptAsText[column] ||
-                std::ranges::any_of(pieces, [&](auto& notes) { return notes[column].hasWords; }))
+            Notes& all = m_notes[column];
+            for (const std::vector<Notes>& notes : pieces) {
+                all.needsText = all.needsText || notes[column].needsText;
+                all.hasCodes = all.hasCodes || notes[column].hasCodes;
+                all.isDecorated = all.isDecorated || notes[column].isDecorated;
+                append(all.writtenNan, notes[column].writtenNan);
+            }
+            if (all.needsText)
                 wordy.push_back(column);
             else
-                for (const auto& notes : pieces) append(m_table.columns[column].writtenNan, notes[column].writtenNan);
+                m_table.columns[column].writtenNan = std::move(all.writtenNan);
         }
         return wordy;
+    }
+
+    /// Whether a cell that is read as text is missing. If so, the column notes how it was written.
+    bool takeAsMissing(Column& column, std::size_t row, std::string_view cell) const {
+        if (cell.empty()) return true;
+        const bool isOwn = m_missingWords.contains(cell, m_decimalMark);
+        if (!isOwn && (column.notation.verbatim || !isMissingWord(cell))) return false; // NA may be Namibia.
+        if (std::isnan(parsePlainNumber(cell).value_or(0))) column.writtenNan.push_back(row);
+        if (!isOwn && std::ranges::count(column.wordsTakenForMissing, cell) == 0)
+            column.wordsTakenForMissing.emplace_back(cell);
+        return true;
     }
 
     void readTexts(const Indices& wordy) {
         if (wordy.empty()) return;
         std::vector<TextCollector> levels(m_layout.width);
-        const auto isMissing = [&](std::size_t column, std::string_view cell) {
-            if (!m_keptAsText[column]) return isMissingWord(cell, m_options.missingWords);
-            return cell.empty() || std::ranges::count(m_options.missingWords, cell) > 0; // NA may be Namibia.
-        };
         for (std::size_t row = 0; row < m_records.size(); ++row) {
             if (row % rowsPerPiece == 0) m_control.check();
             const auto cells = m_splitter.split(m_records[row].text);
             for (const std::size_t index : wordy) {
                 Column& column = m_table.columns[index];
-                const bool missing = isMissing(index, cells[index]);
-                column.values[row] = missing ? undefined : double(levels[index].indexOf(cells[index]));
-                if (missing && std::isnan(parsePlainNumber(cells[index]).value_or(0))) column.writtenNan.push_back(row);
+                column.values[row] =
+                    takeAsMissing(column, row, cells[index]) ? undefined : double(levels[index].indexOf(cells[index]));
             }
         }
         for (const std::size_t index : wordy) {
             m_control.check();
-            m_table.columns[index].type = ColumnType::Text;
-            m_table.columns[index].levels = std::move(levels[index]).texts();
-            if (!m_keptAsText[index]) settleType(m_table, m_table.columns[index], m_decimalMark, m_options);
+            Column& column = m_table.columns[index];
+            column.type = ColumnType::Text;
+            column.levels = std::move(levels[index]).texts();
+            if (column.notation.verbatim) continue;
+            if (m_fields[index])
+                imposeType(m_table, column, *m_fields[index], m_options, !m_known.target.empty());
+            else
+                settleType(m_table, column, m_options);
         }
     }
 
@@ -214,23 +286,25 @@ private:
         return m_splitter.split(m_records[row].text)[column];
     }
 
-    /// For a column that could hold classes, notes how each value is first written.
+    /// For a column that could hold classes or a knob's values, notes how each value is first written.
     void keepSpellings(std::size_t index) {
         Column& column = m_table.columns[index];
-        // Each spelling costs a split of its row, so in a wide table only the likely targets are worth it.
-        const bool likely = m_layout.width <= 200 || index == 0 || index + 1 == m_layout.width;
-        if (column.type != ColumnType::Number || !likely) return;
-        if (isCode(cellAt(0, index)) || isCode(cellAt(m_records.size() - 1, index))) {
+        const Notes& notes = m_notes[index];
+        if (column.type != ColumnType::Number) return;
+        if (notes.hasCodes) {
             keepCodes(index);
             return;
         }
-        const std::size_t count = distinctValues(column.values, 100).value_or(Numbers{}).size();
+        // Each spelling costs a split of its row, so in a wide table only the likely targets are worth it.
+        if (m_layout.width > 200 && index > 0 && index + 1 < m_layout.width) return;
+        const std::size_t most = notes.isDecorated || notes.needsText ? limits::classes : 100;
+        const std::size_t count = distinctValues(column.values, most).value_or(Numbers{}).size();
         for (std::size_t row = 0; column.spellings.size() < count; ++row)
             if (!std::isnan(column.values[row]) && !column.spellings.contains(column.values[row]))
                 column.spellings.emplace(column.values[row], cellAt(row, index));
     }
 
-    /// Keeps how every value is written. Where two long codes are the same double, the column must be text.
+    /// Keeps how every value is written. Where two codes are the same number, the column must be text.
     void keepCodes(std::size_t index) {
         Column& column = m_table.columns[index];
         for (std::size_t row = 0; row < m_records.size(); ++row) {
@@ -238,14 +312,13 @@ private:
             if (std::isnan(column.values[row])) continue;
             const std::string_view cell = cellAt(row, index);
             const std::string& first = column.spellings.try_emplace(column.values[row], cell).first->second;
-            if (first == cell || std::abs(column.values[row]) < 0x1p53 || !isCode(first) || !isCode(cell)) continue;
+            if (first == cell || m_fields[index] || !isCode(first) || !isCode(cell)) continue;
             m_table.warnings.push_back(
                 m_table.locate(row, column.name)
-                    .describe(fmt::format(
-                        "the column is read as categories, since a number has too few digits to tell {} from {}.", cell,
-                        first)));
+                    .describe(fmt::format("the column is read as categories, since a number cannot tell {} from {}.",
+                                          cell, first)));
             column = {.name = column.name, .values = std::move(column.values)};
-            m_keptAsText[index] = true;
+            column.notation.verbatim = true;
             readTexts({index});
             return;
         }
@@ -260,6 +333,9 @@ private:
                                                : "no header"};
         if (m_layout.hasTitle)
             warn(m_layout.linesAbove + 1, "the table starts here; what stands above it is taken for a title.");
+        if (m_layout.mayHaveHeader)
+            warn(m_layout.linesAbove + 1,
+                 "this row is read as data, though it could be a header. Say which it is (⟦header⟧ or ⟦no-header⟧).");
         if (!m_layout.hasHeader) m_table.impliedRoles.target = m_table.columns.front().name;
     }
 
@@ -276,7 +352,7 @@ private:
         }
         for (std::size_t index = m_layout.width; index-- > 0;) {
             const bool atEdge = index + 1 == m_table.columns.size() || m_layout.hasHeader;
-            if (atEdge && m_table.columns.size() > 1 && m_writtenNames[index].empty() &&
+            if (atEdge && !m_fields[index] && m_table.columns.size() > 1 && m_writtenNames[index].empty() &&
                 m_table.columns[index].missing() == m_records.size())
                 m_table.columns.erase(m_table.columns.begin() + index);
         }
@@ -285,6 +361,8 @@ private:
     Input& m_input;
     bool m_isLog;
     const ReadOptions& m_options;
+    const Schema& m_known;
+    MissingWords m_missingWords;
     Control m_control;
     std::string_view m_text;
     Layout m_layout;
@@ -292,19 +370,22 @@ private:
     char m_decimalMark = '.';
     std::vector<Record> m_records;
     Strings m_writtenNames;
-    std::vector<bool> m_keptAsText;
+    std::vector<const Schema::Field*> m_fields; ///< Per column; null if it is to be detected.
+    std::vector<Notes> m_notes;                 ///< Per column.
     Table m_table;
 };
 
 } // namespace
 
+Table readCsv(Input& input, const ReadOptions& options, const Schema& known) {
+    return CsvReader(input, options, known, !options.objective.empty()).read();
+}
+
 Table readCsvLog(Input& input, const ReadOptions& options) {
-    return CsvReader(input, options, true).read();
+    return CsvReader(input, options, {}, true).read();
 }
 
 extern const Format csvFormat{"csv", [](std::string_view) { return true; },
-                              [](Input& input, const ReadOptions& options) {
-                                  return CsvReader(input, options, !options.objective.empty()).read();
-                              }};
+                              [](Input& input, const ReadOptions& options) { return readCsv(input, options, {}); }};
 
 } // namespace core

@@ -72,11 +72,13 @@ void treatInfiniteAsMissing(Table& table) {
     if (table.sparse) std::ranges::replace_if(table.sparse->values, [](float v) { return std::isinf(v); }, undefined);
 }
 
-Table readFile(const std::string& path, const ReadOptions& options, const Control& control) try {
+Table readFile(const std::string& path, const ReadOptions& options, const Control& control, const Schema& known) try {
     Input input(path, control);
-    Table table = formatOf(input, options.format).read(input, options);
+    const Format& format = formatOf(input, options.format);
+    Table table = &format == &csvFormat ? readCsv(input, options, known) : format.read(input, options);
     if (table.rows() == 0) throw NoRowsError({path}, "it has no rows of data. Choose another file.");
     table.sources = {{path}};
+    table.missing = {options.missingWords, options.infiniteIsMissing};
     if (options.infiniteIsMissing) treatInfiniteAsMissing(table);
     return table;
 } catch (const std::bad_alloc&) {
@@ -130,6 +132,14 @@ Strings filesToRead(const Strings& paths) {
 }
 
 Table readTable(const Strings& paths, const ReadOptions& options, const Control& control) {
+    return readTable(paths, options, control, {});
+}
+
+Table readTable(const Strings& paths, ReadOptions options, const Control& control, const Schema& known) {
+    MissingMarkers missing = known.missing;
+    missing.add({options.missingWords, options.infiniteIsMissing});
+    options.missingWords = missing.words;
+    options.infiniteIsMissing = missing.infinite;
     const Strings files = filesToRead(paths);
     if (files.empty()) throw InputError("Choose a file to read.");
     std::vector<Table> parts;
@@ -138,7 +148,7 @@ Table readTable(const Strings& paths, const ReadOptions& options, const Control&
         const double share = 1.0 / double(files.size());
         const double start = share * double(&file - files.data());
         try {
-            parts.push_back(readFile(file, options, control.part(start, start + share)));
+            parts.push_back(readFile(file, options, control.part(start, start + share), known));
         } catch (const NoRowsError&) {
             empty.push_back(file);
             if (empty.size() == files.size()) throw;

@@ -4,9 +4,7 @@
 #include "core/base/text.h"
 #include "core/io/reserve.h"
 
-#include <fmt/core.h>
 #include <simdjson.h>
-#include <zlib.h>
 
 #include <algorithm>
 #include <bit>
@@ -51,21 +49,13 @@ bool isText(std::string_view bytes) {
 
 } // namespace
 
-void Input::Close::operator()(gzFile_s* file) const noexcept {
-    gzclose(file);
-}
-
 Input::Input(std::string path, Control control)
-    : m_path(std::move(path)), m_control(std::move(control)), m_file(gzopen(m_path.c_str(), "rbe")) {
-    if (!m_file)
-        throw InputError(at(0),
-                         fmt::format("cannot open it: {}. Check the path.", std::generic_category().message(errno)));
-    gzbuffer(m_file.get(), chunkBytes / 2);
+    : m_path(std::move(path)), m_control(std::move(control)), m_file(m_path, m_control) {
     std::error_code notRegular;
     const std::size_t size = std::filesystem::file_size(m_path, notRegular);
     m_expectedBytes = m_fileBytes = notRegular ? 0 : size;
     if (m_fileBytes > limits::fileBytes) throw InputError(at(0), tooLarge);
-    if (m_fileBytes > limits::fileBytes / largestGzipRatio && !gzdirect(m_file.get())) measureUnpacked();
+    if (m_fileBytes > limits::fileBytes / largestGzipRatio && m_file.isGzipped()) measureUnpacked();
 
     while (m_buffer.size() < headBytes && readMore(0)) {
     }
@@ -80,13 +70,7 @@ Input::Input(std::string path, Control control)
 }
 
 std::size_t Input::readChunk(char* chunk, std::size_t size) {
-    const int count = gzread(m_file.get(), chunk, static_cast<unsigned>(size));
-    int status = Z_OK;
-    gzerror(m_file.get(), &status);
-    if (status == Z_ERRNO)
-        throw InputError(at(0),
-                         fmt::format("cannot read it: {}. Check the path.", std::generic_category().message(errno)));
-    if (status != Z_OK || count < 0) throw InputError(at(0), "the gzip data is damaged or cut off. Copy it again.");
+    const std::size_t count = m_file.read(chunk, size);
     m_bytesRead += count;
     if (m_bytesRead > limits::fileBytes) throw InputError(at(0), tooLarge);
     return count;
@@ -97,7 +81,7 @@ void Input::measureUnpacked() {
     std::string chunk(chunkBytes, '\0');
     while (readChunk(chunk.data(), chunk.size()) > 0) m_control.check();
     m_expectedBytes = std::exchange(m_bytesRead, 0);
-    gzrewind(m_file.get());
+    m_file.rewind();
 }
 
 bool Input::readMore(double share) {
@@ -106,7 +90,7 @@ bool Input::readMore(double share) {
     const std::size_t count = readChunk(&m_buffer[start], chunkBytes);
     m_buffer.resize(start + unifyLineEnds(&m_buffer[start], count, m_afterReturn));
     if (m_buffer.size() > start) m_endsInMidLine = m_buffer.back() != '\n';
-    m_control.report(m_fileBytes ? share * std::min(1.0, double(gzoffset(m_file.get())) / double(m_fileBytes)) : 0);
+    m_control.report(m_fileBytes ? share * std::min(1.0, double(m_file.offset()) / double(m_fileBytes)) : 0);
     return count > 0;
 }
 

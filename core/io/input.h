@@ -1,11 +1,8 @@
 #pragma once
 
-#include "core/base/control.h"
+#include "core/io/byte_source.h"
 
-#include <memory>
 #include <string_view>
-
-struct gzFile_s;
 
 namespace core {
 
@@ -40,9 +37,6 @@ public:
 
 private:
     static constexpr double readingShare = 0.3;
-    struct Close {
-        void operator()(gzFile_s* file) const noexcept;
-    };
 
     std::size_t readChunk(char* chunk, std::size_t size);
     void measureUnpacked();
@@ -53,7 +47,7 @@ private:
 
     std::string m_path;
     Control m_control;
-    std::unique_ptr<gzFile_s, Close> m_file;
+    ByteSource m_file;
     std::size_t m_fileBytes = 0;
     std::size_t m_expectedBytes = 0; ///< Unpacked, as far as it is known.
     std::size_t m_bytesRead = 0;

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
 namespace core {
 namespace {
@@ -81,7 +82,26 @@ struct Evidence {
     Strings words;
     Numbers numbers;
     std::size_t recurring = 0; ///< Texts that occur again in their column.
+    std::size_t unique = 0;    ///< Texts that do not.
+    std::size_t unusual = 0;   ///< Numbers and dates that are unlike those below.
 };
+
+/// Whether a value is a date above numbers, a whole number above fractions, or far from all the numbers below it.
+bool isUnusual(const std::string& cell, std::size_t column, Rows below) {
+    Numbers others;
+    for (const Row& row : below)
+        if (const auto number = column < row.cells.size() ? anyNumber(row.cells[column]) : std::nullopt;
+            number && !std::isnan(*number))
+            others.push_back(*number);
+    if (others.size() < 5) return false;
+    const std::optional<double> value = anyNumber(cell);
+    const auto isWhole = [](double number) { return number == std::trunc(number); };
+    if (!value ||
+        (cell.find_first_of(".,") == std::string::npos && isWhole(*value) && std::ranges::none_of(others, isWhole)))
+        return true;
+    const auto [low, high] = std::ranges::minmax(others);
+    return *value < low - (high - low) || *value > high + (high - low);
+}
 
 Evidence weigh(const Row& row, Rows below, const Strings& missingWords) {
     Evidence evidence;
@@ -95,12 +115,14 @@ Evidence weigh(const Row& row, Rows below, const Strings& missingWords) {
             balance += isValue(other.cells[column]) ? 1 : -1;
             recurs = recurs || other.cells[column] == cell;
         }
-        if (balance < 0)
-            evidence.recurring += recurs ? 1 : 0;
-        else if (isValue(cell))
+        if (balance < 0) {
+            ++(recurs ? evidence.recurring : evidence.unique);
+        } else if (isValue(cell)) {
             evidence.numbers.push_back(anyNumber(cell).value_or(undefined));
-        else if (balance > 0 || below.empty())
+            evidence.unusual += isUnusual(cell, column, below) ? 1 : 0;
+        } else if (balance > 0 || below.empty()) {
             evidence.words.push_back(cell);
+        }
     }
     return evidence;
 }
@@ -119,8 +141,29 @@ std::optional<bool> isHeader(Rows rows, const Strings& missingWords) {
         return std::nullopt;
     }
     if (evidence.numbers.empty()) return 2 * evidence.recurring <= rows.front().filled();
-    if (evidence.recurring == 0 && evidence.numbers.size() >= 4 && countsUp(evidence.numbers)) return std::nullopt;
-    return false;
+    if (evidence.recurring > 0 || !countsUp(evidence.numbers)) return false;
+    const bool likeNames = evidence.numbers.size() >= 4 || evidence.unique > 0 || evidence.unusual > 1;
+    return likeNames ? std::nullopt : std::optional(false);
+}
+
+/// Whether a first row that is taken for data has enough of a header about it to tell the user.
+bool resemblesHeader(Rows rows, const Strings& missingWords) {
+    const Evidence evidence = weigh(rows.front(), rows.subspan(1), missingWords);
+    if (evidence.numbers.empty()) return evidence.unique > 0;
+    if (evidence.recurring > 0) return false;
+    const bool counts = countsUp(evidence.numbers) && (evidence.numbers.size() > 2 || evidence.unusual > 0);
+    return counts || evidence.unique > 0 || 2 * evidence.unusual >= evidence.numbers.size();
+}
+
+/// What the known columns say of a first row, if anything: it names most of them, or they never had names.
+std::optional<bool> isKnownHeader(const Row& row, const Schema& known) {
+    if (known.fields.empty()) return std::nullopt;
+    std::set<std::string> cells;
+    for (const std::string& cell : row.cells) cells.insert(caseKey(cell));
+    const std::size_t named = std::ranges::count_if(
+        known.fields, [&](const Schema::Field& field) { return cells.contains(caseKey(field.name)); });
+    if (2 * named > known.fields.size()) return true;
+    return known.headerlessWidth > 0 ? std::optional(false) : std::nullopt;
 }
 
 /// Whether the first row has words above all the columns of numbers, and nothing that the rows below have.
@@ -160,7 +203,8 @@ std::size_t countTitles(Rows rows, std::size_t width, const Strings& missingWord
 
 } // namespace
 
-Layout detectLayout(std::string_view text, const std::string& path, const ReadOptions& options) {
+Layout detectLayout(std::string_view text, const std::string& path, const ReadOptions& options, const Schema& known) {
+    const Strings& missingWords = options.missingWords;
     Layout layout{.linesAbove = options.skipLines.value_or(0)};
     layout.separator = options.separator ? *options.separator : detectSeparator(text, layout.linesAbove);
     if (const char mark = layout.separator; mark != '\t' && (mark < ' ' || mark > '~' || mark == '"'))
@@ -171,21 +215,24 @@ Layout detectLayout(std::string_view text, const std::string& path, const ReadOp
         throw InputError({path, all.back().line},
                          fmt::format("the row has more than the limit of {}. Use libsvm for it.",
                                      counted(limits::columns, "column")));
-    const std::size_t titles = options.skipLines ? 0 : countTitles(all, usualWidth(all).first, options.missingWords);
+    const bool startsAtOnce = options.skipLines || isKnownHeader(all.front(), known) == true;
+    const std::size_t titles = startsAtOnce ? 0 : countTitles(all, usualWidth(all).first, missingWords);
     const Rows rows = Rows(all).subspan(titles);
     layout.hasTitle = titles > 0;
     layout.linesAbove = rows.front().line - 1;
 
-    const std::optional<bool> header = options.header ? options.header : isHeader(rows, options.missingWords);
+    const std::optional<bool> settled = options.header ? options.header : isKnownHeader(rows.front(), known);
+    const std::optional<bool> header = settled ? settled : isHeader(rows, missingWords);
     if (!header) {
-        const Strings words = weigh(rows.front(), rows.subspan(1), options.missingWords).words;
+        const Strings words = weigh(rows.front(), rows.subspan(1), missingWords).words;
         throw InputError(
             {path, rows.front().line},
             fmt::format("this could be a header or a row of data{}. Say which (⟦header⟧ or ⟦no-header⟧).",
                         words.empty() ? "" : fmt::format(" with a stray word, {}", inQuotes(words.front()))));
     }
     layout.hasHeader = *header;
-    layout.hasSubheader = *header && !options.skipLines && isSubheader(rows.subspan(1), options.missingWords);
+    layout.mayHaveHeader = !*header && !settled && resemblesHeader(rows, missingWords);
+    layout.hasSubheader = *header && !options.skipLines && isSubheader(rows.subspan(1), missingWords);
 
     // Some programs end each row with a separator, but not the header; others the header alone.
     layout.width = rows.front().cells.size();
@@ -198,7 +245,8 @@ Layout detectLayout(std::string_view text, const std::string& path, const ReadOp
     return layout;
 }
 
-char detectDecimalMark(std::span<const Record> records, char separator, const std::string& path) {
+char detectDecimalMark(std::span<const Record> records, char separator, const std::string& path,
+                       std::optional<char> usual) {
     constexpr std::size_t enoughVotes = 500;
     std::size_t points = 0;
     std::size_t commas = 0;
@@ -209,7 +257,8 @@ char detectDecimalMark(std::span<const Record> records, char separator, const st
         if (points + commas >= enoughVotes) break;
         if (!has(record.text, '.') && !has(record.text, separator == ',' ? '"' : ',')) continue;
         for (const std::string_view cell : splitter.split(record.text)) {
-            if (!has(cell, '.') && !has(cell, ',')) continue;
+            if ((!has(cell, '.') && !has(cell, ',')) || (separator == ',' && cell.starts_with('(')))
+                continue; // Perhaps a tuple.
             const bool withPoint = parseNumber(cell, '.').has_value();
             const bool withComma = parseNumber(cell, ',').has_value();
             if (withPoint != withComma) ++(withPoint ? points : commas);
@@ -221,6 +270,7 @@ char detectDecimalMark(std::span<const Record> records, char separator, const st
                                           inQuotes(cell)));
         }
     }
+    if (points + commas == 0 && usual) return *usual;
     if (points + commas == 0 && doubt) throw InputError(*doubt);
     return commas > points ? ',' : '.';
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/data/schema.h"
 #include "core/io/read_options.h"
 #include "core/io/records.h"
 
@@ -11,16 +12,20 @@ struct Layout {
     std::size_t linesAbove = 0; ///< Titles, comments and blank lines before the table.
     bool hasTitle = false;
     bool hasHeader = true;
-    bool hasSubheader = false; ///< A row of units below the header, or the true header below a title as wide.
+    bool hasSubheader = false;  ///< A row of units below the header, or the true header below a title as wide.
+    bool mayHaveHeader = false; ///< The first row is taken for data, though it is unlike the rest.
     std::size_t width = 0;
 };
 
-/// Judges by the first rows. Throws InputError if the first row could be a header as well as data.
-[[nodiscard]] Layout detectLayout(std::string_view text, const std::string& path, const ReadOptions& options);
+/// Judges by the first rows and by the known columns. Throws InputError if the first row could be a header as well as
+/// data.
+[[nodiscard]] Layout detectLayout(std::string_view text, const std::string& path, const ReadOptions& options,
+                                  const Schema& known = {});
 
 /// '.' or ',', by the numbers that can be read in one way only. Throws InputError if there are none, and others,
-/// such as 1,234, could be read in two.
-[[nodiscard]] char detectDecimalMark(std::span<const Record> records, char separator, const std::string& path);
+/// such as 1,234, could be read in two, unless there is a `usual` mark.
+[[nodiscard]] char detectDecimalMark(std::span<const Record> records, char separator, const std::string& path,
+                                     std::optional<char> usual = {});
 
 /// Whether the last record is labelled as a spreadsheet's totals, and does hold the sum of a column.
 [[nodiscard]] bool endsInTotals(std::span<const Record> records, char separator, char decimalMark);

@@ -1,6 +1,7 @@
 #include "core/io/records.h"
 
 #include "core/base/limits.h"
+#include "core/base/sheet.h"
 #include "core/base/text.h"
 #include "core/io/input.h"
 
@@ -54,13 +55,14 @@ std::span<const std::string_view> CellSplitter::split(std::string_view record) {
     m_cells.clear();
     if (record.find('"') != std::string_view::npos) {
         m_quoted->feedLine(record);
-        for (const std::string& cell : m_quoted->cells()) m_cells.push_back(trimmed(cell));
+        for (const std::string& cell : m_quoted->cells()) m_cells.push_back(withoutFormulaGuard(trimmed(cell)));
         return m_cells;
     }
-    const auto isBare = [](char byte) { return static_cast<signed char>(byte) > ' '; };
+    const auto isBare = [](char byte) { return static_cast<signed char>(byte) > '\''; };
     while (m_cells.size() <= limits::columns) {
         const std::string_view cell = record.substr(0, record.find(m_separator));
-        m_cells.push_back(!cell.empty() && isBare(cell.front()) && isBare(cell.back()) ? cell : trimmed(cell));
+        m_cells.push_back(
+            !cell.empty() && isBare(cell.front()) && isBare(cell.back()) ? cell : withoutFormulaGuard(trimmed(cell)));
         if (cell.size() == record.size()) break;
         record.remove_prefix(cell.size() + 1);
     }

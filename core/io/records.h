@@ -24,7 +24,8 @@ public:
     explicit CellSplitter(char separator);
     ~CellSplitter();
 
-    /// The trimmed, unquoted cells, valid until the next call. It stops one past the limit on columns.
+    /// The cells without spaces, quotes and formula guards, valid until the next call. It stops one past the limit on
+    /// columns.
     std::span<const std::string_view> split(std::string_view record);
 
 private:

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <unordered_map>
 
 namespace core {
@@ -46,17 +47,52 @@ Strings categoriesOf(const Column& column, IndexSpan rows) {
     return categories;
 }
 
-/// For a model without names: all columns, or all but the one that would be the target.
+/// How many of the ascending values differ as float32, once the offset is taken from them.
+double countFloats(NumberSpan values, double offset) {
+    std::size_t count = 1;
+    for (std::size_t at = 1; at < values.size(); ++at)
+        count += float(values[at] - offset) != float(values[at - 1] - offset) ? 1 : 0;
+    return double(count);
+}
+
+/// The median, if the values crowd round it so that float32 would merge more than a tenth of them. Otherwise 0, since
+/// any shift changes the rounding, and with it XGBoost's agreement with Python.
+double offsetFor(const Column& column, IndexSpan rows) {
+    constexpr std::size_t sampleSize = 2048;
+    Numbers values;
+    for (std::size_t at = 0; at < rows.size(); at += 1 + rows.size() / sampleSize)
+        if (fitsFloat(column.values[rows[at]])) values.push_back(column.values[rows[at]]);
+    if (values.empty()) return 0;
+    std::ranges::sort(values);
+    const double median = values[values.size() / 2];
+    const double spread = values[values.size() * 3 / 4] - values[values.size() / 4];
+    if (16 * spread >= std::abs(median)) return 0;
+    // 0.1 + 0.2 and 0.3 are meant to be one value.
+    const auto isNoise = [](double a, double b) { return b - a <= 1e-14 * std::abs(b); };
+    values.erase(std::unique(values.begin(), values.end(), isNoise), values.end());
+    return countFloats(values, 0) < 0.9 * countFloats(values, median) ? median : 0;
+}
+
+Encoder::Feature fitFeature(const Column& column, IndexSpan rows) {
+    if (column.type == ColumnType::Text) return {column.name, categoriesOf(column, rows), column.notation.verbatim};
+    Encoder::Feature feature{
+        .name = column.name, .lowest = infinity, .highest = -infinity, .offset = offsetFor(column, rows)};
+    for (const std::size_t row : rows) { // Both pass over NaN as their second argument.
+        feature.lowest = std::min(feature.lowest, column.values[row]);
+        feature.highest = std::max(feature.highest, column.values[row]);
+    }
+    return feature;
+}
+
+/// For a model without names. With a column to spare, there is no telling which one it is.
 Sources sourcesByPosition(const Table& table, std::size_t count) {
-    Sources sources;
-    for (std::size_t column = 0; column < table.columns.size(); ++column) sources.emplace_back(column);
-    if (sources.size() == count + 1) std::erase(sources, table.find(resolveRoles(table, {}).target));
-    if (sources.size() != count)
+    if (table.columns.size() != count)
         throw InputError(table.location(),
                          fmt::format("the model has no column names and takes {} in order, but the file has {}. Give "
-                                     "exactly the features, with or without the target.",
+                                     "exactly the features, or name the other columns (⟦target⟧, ⟦id⟧ or ⟦ignore⟧).",
                                      counted(count, "feature"), counted(table.columns.size(), "column")));
-    return sources;
+    const Indices columns = allIndices(count);
+    return {columns.begin(), columns.end()};
 }
 
 Sources sourcesOf(const Encoder& encoder, const Table& table) {
@@ -75,33 +111,94 @@ Sources sourcesOf(const Encoder& encoder, const Table& table) {
     return sources;
 }
 
+/// True and False are 1 and 0, as they are to a model that Python fitted on a column of booleans.
+Column numbersOrBooleans(Column column) {
+    for (std::string& level : column.levels)
+        if (const std::string key = caseKey(level); key == "true" || key == "false") level = key == "true" ? "1" : "0";
+    return column.asNumbers();
+}
+
+/// Per level of a text column: the index of its category, or NaN.
+Numbers codesOfLevels(const Encoder::Feature& feature, const Strings& categories, const Column& column) {
+    std::unordered_map<std::string_view, double> exact;
+    for (std::size_t code = 0; code < categories.size(); ++code) exact.emplace(categories[code], double(code));
+    Numbers codes;
+    for (const std::string& level : column.levels) codes.push_back(exact.contains(level) ? exact[level] : undefined);
+    if (feature.verbatim || std::ranges::none_of(codes, [](double code) { return std::isnan(code); })) return codes;
+
+    std::unordered_map<std::string, double> byKey; // NaN where several categories have one key.
+    for (std::size_t code = 0; code < categories.size(); ++code)
+        if (const auto [entry, isNew] = byKey.emplace(categoryKey(withoutFormulaGuard(categories[code])), double(code));
+            !isNew)
+            entry->second = undefined;
+    const Numbers numbers = column.levelsAsNumbers();
+    for (std::size_t level = 0; level < codes.size(); ++level) {
+        if (!std::isnan(codes[level])) continue;
+        const std::string& text = column.levels[level];
+        auto found = byKey.find(categoryKey(text));
+        // 2.0 is 2 and 1,5 is 1.5, but the version 1.10 is not 1.1, nor the code 007 the number 7.
+        const bool isRespelt = text.ends_with(".0") || parsePlainNumber(text) != numbers[level];
+        if (found == byKey.end() && isRespelt && !std::isnan(numbers[level]))
+            found = byKey.find(formatNumber(numbers[level]));
+        if (found != byKey.end()) codes[level] = found->second;
+    }
+    return codes;
+}
+
 /// A column's values as one feature. The column is copied only if its type is not the feature's.
 class FeatureReader {
 public:
-    FeatureReader(const Encoder::Feature& feature, const Column* column) : m_column(column) {
+    FeatureReader(const Encoder::Feature& feature, const Column* column) : m_column(column), m_offset(feature.offset) {
         if (!column) return;
         if (feature.categories.has_value() != (column->type == ColumnType::Text)) {
-            m_converted = std::make_shared<Column>(feature.categories ? column->asText() : column->asNumbers());
+            m_converted = std::make_shared<Column>(feature.categories ? column->asText() : numbersOrBooleans(*column));
             m_column = m_converted.get();
         }
-        if (!feature.categories) return;
-        std::unordered_map<std::string_view, double> known;
-        for (const std::string& category : *feature.categories) known.emplace(category, double(known.size()));
-        for (const std::string& level : m_column->levels)
-            m_codeOfLevel.push_back(known.contains(level) ? known[level] : undefined);
+        if (feature.categories) m_codeOfLevel = codesOfLevels(feature, *feature.categories, *m_column);
     }
 
     float operator()(std::size_t row) const {
         const double value = m_column ? m_column->values[row] : undefined;
         const bool isLevel = !m_codeOfLevel.empty() && !std::isnan(value);
-        return static_cast<float>(isLevel ? m_codeOfLevel[static_cast<std::size_t>(value)] : value);
+        return static_cast<float>(isLevel ? m_codeOfLevel[static_cast<std::size_t>(value)] : value - m_offset);
     }
 
 private:
     const Column* m_column;
+    double m_offset;
     std::shared_ptr<Column> m_converted;
     Numbers m_codeOfLevel; ///< Empty for a feature that is a number.
 };
+
+void warnOfUnseen(const Table& table, const Encoder::Feature& feature, const Strings& categories, const Column& column,
+                  Strings& warnings) {
+    const Numbers codes = codesOfLevels(feature, categories, column);
+    Strings unseen;
+    for (std::size_t level = 0; level < codes.size(); ++level)
+        if (std::isnan(codes[level])) unseen.push_back(inQuotes(column.levels[level]));
+    if (unseen.empty()) return;
+    const std::size_t rows = std::ranges::count_if(
+        column.values, [&](double level) { return !std::isnan(level) && std::isnan(codes[std::size_t(level)]); });
+    warnings.push_back(table.location(column.name)
+                           .describe(fmt::format("the model has never seen {}, and takes {} as missing. Check the "
+                                                 "spelling, or train again with such rows.",
+                                                 listed(unseen, 5), counted(rows, "cell"))));
+}
+
+/// Far is further from the training range than the range is wide.
+void warnOfFarValues(const Table& table, const Encoder::Feature& feature, const Column& column, Strings& warnings) {
+    const double width = feature.highest - feature.lowest;
+    if (std::isnan(width) || width <= 0) return; // A model makes no use of a constant.
+    const auto isFar = [&](double value) { return value < feature.lowest - width || value > feature.highest + width; };
+    const auto first = std::ranges::find_if(column.values, isFar);
+    if (first == column.values.end()) return;
+    warnings.push_back(
+        table.locate(first - column.values.begin(), column.name)
+            .describe(fmt::format(
+                "{} is far outside the training range, {} to {} ({}). Check the unit; the model can only guess there.",
+                column.spell(*first), column.spell(feature.lowest), column.spell(feature.highest),
+                counted(std::ranges::count_if(column.values, isFar), "such cell"))));
+}
 
 /// Calls `visit(column of the matrix, value)` for a row's sparse entries that the encoder knows.
 template <class Visit>
@@ -158,11 +255,7 @@ Encoder Encoder::fit(const Dataset& data, IndexSpan rows) {
         encoder.sparseColumns = sparseColumnsOf(*table.sparse, rows);
         encoder.absentIsZero = table.sparse->absentIsZero;
     }
-    for (const std::size_t index : data.features) {
-        const Column& column = table.columns[index];
-        encoder.features.push_back({column.name});
-        if (column.type == ColumnType::Text) encoder.features.back().categories = categoriesOf(column, rows);
-    }
+    for (const std::size_t index : data.features) encoder.features.push_back(fitFeature(table.columns[index], rows));
     return encoder;
 }
 
@@ -173,6 +266,15 @@ Strings Encoder::names() const {
     return all;
 }
 
+Schema Encoder::schema() const {
+    Schema schema{.byPosition = byPosition};
+    // Columns that had no header may be in other places in the next file.
+    if (byPosition || (!features.empty() && features.front().name == "column_2")) return schema;
+    for (const Feature& feature : features)
+        if (feature.categories) schema.fields.push_back({feature.name, ColumnType::Text});
+    return schema;
+}
+
 Strings Encoder::check(const Table& table) const {
     if (byPosition && table.sparse) return Encoder{firstColumns(width())}.check(table);
     if (!sparseColumns.empty() && !table.sparse)
@@ -180,11 +282,17 @@ Strings Encoder::check(const Table& table) const {
     const Sources sources = sourcesOf(*this, table);
     Table used{.sources = table.sources, .lines = table.lines, .sparse = table.sparse};
     Strings absent;
+    Strings warnings;
     for (std::size_t at = 0; at < features.size(); ++at) {
-        if (!sources[at])
-            absent.push_back(inQuotes(features[at].name));
-        else if (!features[at].categories)
-            used.columns.push_back(table.columns[*sources[at]].asNumbers());
+        const Feature& feature = features[at];
+        if (!sources[at]) {
+            absent.push_back(inQuotes(feature.name));
+        } else if (feature.categories) {
+            warnOfUnseen(table, feature, *feature.categories, table.columns[*sources[at]].asText(), warnings);
+        } else {
+            used.columns.push_back(numbersOrBooleans(table.columns[*sources[at]]));
+            if (!table.log) warnOfFarValues(table, feature, used.columns.back(), warnings); // Tasks differ in size.
+        }
     }
     const std::string lack =
         fmt::format("it lacks the model's {}{}", absent.size() == 1 ? "column " : "columns ", listed(absent));
@@ -193,7 +301,8 @@ Strings Encoder::check(const Table& table) const {
     if (Findings findings = featureFindings(used, allIndices(used.columns.size()), allIndices(table.rows()));
         !findings.empty())
         throw FindingsError(std::move(findings));
-    return absent.empty() ? Strings{} : Strings{table.location().describe(lack + ", taken as missing.")};
+    if (!absent.empty()) warnings.insert(warnings.begin(), table.location().describe(lack + ", taken as missing."));
+    return warnings;
 }
 
 Matrix Encoder::encode(const Table& table, IndexSpan rows) const {
@@ -219,6 +328,9 @@ JsonValue Encoder::toJson() const {
     for (const Feature& feature : features) {
         JsonValue& column = json["columns"].emplace_back(JsonValue{{"name", feature.name}});
         if (feature.categories) column["categories"] = *feature.categories;
+        if (feature.verbatim) column["verbatim"] = true;
+        if (std::isfinite(feature.highest - feature.lowest)) column["range"] = {feature.lowest, feature.highest};
+        if (feature.offset != 0) column["offset"] = feature.offset;
     }
     if (!sparseColumns.empty()) json.update({{"sparse_columns", sparseColumns}, {"absent_is_zero", absentIsZero}});
     return json;
@@ -231,8 +343,14 @@ Encoder Encoder::fromJson(const JsonValue& json) {
     if (std::ranges::adjacent_find(encoder.sparseColumns, std::greater_equal{}) != encoder.sparseColumns.end())
         throw std::invalid_argument("its sparse columns are out of order");
     for (const JsonValue& column : json.at("columns")) {
-        encoder.features.push_back({column.at("name").get<std::string>()});
-        if (column.contains("categories")) encoder.features.back().categories = column["categories"].get<Strings>();
+        Feature feature{.name = column.at("name").get<std::string>(),
+                        .verbatim = column.value("verbatim", false),
+                        .offset = column.value("offset", 0.0)};
+        if (column.contains("categories")) feature.categories = column["categories"].get<Strings>();
+        if (column.contains("range"))
+            std::tie(feature.lowest, feature.highest) = column["range"].get<std::pair<double, double>>();
+        if (!fitsFloat(feature.offset)) throw std::invalid_argument("a column's offset is beyond float32");
+        encoder.features.push_back(std::move(feature));
     }
     return encoder;
 }

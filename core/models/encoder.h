@@ -3,6 +3,7 @@
 #include "core/base/json.h"
 #include "core/data/dataset.h"
 #include "core/data/matrix.h"
+#include "core/data/schema.h"
 
 namespace core {
 
@@ -12,6 +13,12 @@ struct Encoder {
         std::string name;
         /// Of a text column: the texts seen in training, sorted. A value is an index into them; others are missing.
         std::optional<Strings> categories;
+        bool verbatim = false; ///< Otherwise TRUE is the category True, and 2.0 the category 2.
+        /// Of a number or a date: its range in training, if that is known.
+        double lowest = undefined;
+        double highest = undefined;
+        /// Taken from each value, where float32 could not otherwise keep them apart, as with timestamps.
+        double offset = 0;
     };
 
     /// The matrix starts with these columns of the table's sparse block, ascending.
@@ -28,7 +35,11 @@ struct Encoder {
     /// One per column of the matrix.
     [[nodiscard]] Strings names() const;
 
-    /// Throws InputError for a feature that the table lacks or that has an unusable cell, and returns the warnings.
+    /// What its categories tell of how to read a file, for a model that has no record of that.
+    [[nodiscard]] Schema schema() const;
+
+    /// Throws InputError for a feature that the table lacks or that has an unusable cell, and returns the warnings,
+    /// which count unseen categories and values far outside the training range.
     /// A tuner's log may lack some knobs, since those differ between tasks.
     [[nodiscard]] Strings check(const Table& table) const;
     /// Sparse only if the table has a sparse block whose absent entries are missing.

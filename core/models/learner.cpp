@@ -21,7 +21,8 @@ ModelCard Training::card() const {
             .block = data.roles.block,
             .task = data.roles.task,
             .roundsKept = settings.rounds.value_or(0),
-            .roundsRun = settings.rounds.value_or(0)};
+            .roundsRun = settings.rounds.value_or(0),
+            .schema = Schema::of(data)};
 }
 
 Numbers Training::weights() const {

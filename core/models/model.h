@@ -2,6 +2,7 @@
 
 #include "core/base/json.h"
 #include "core/data/dataset.h"
+#include "core/data/schema.h"
 #include "core/metrics/scores.h"
 
 namespace core {
@@ -18,6 +19,7 @@ struct ModelCard {
     std::size_t roundsKept = 0;
     std::size_t roundsRun = 0;
     Numbers roundScores; ///< What early stopping saw after each round, if it was on. Not saved.
+    Schema schema;       ///< How the training rows were read. Give it to readTable for the rows to predict.
 
     /// How many numbers are predicted for a row.
     [[nodiscard]] std::size_t width() const { return kind == Kind::Multiclass ? classes.size() : 1; }

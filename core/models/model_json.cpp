@@ -1,23 +1,35 @@
 #include "core/models/model_json.h"
 
 #include "core/base/limits.h"
+#include "core/base/strict_json.h"
+#include "core/models/encoder.h"
 
 #include <nlohmann/json.hpp>
 
 namespace core {
 namespace {
 
-/// Builds the document, and refuses what would exhaust the stack or the memory before it does.
-class BoundedBuilder : public nlohmann::detail::json_sax_dom_parser<JsonValue> {
+/// Finds out, without building it, whether a document would exhaust the stack or the memory.
+class BoundsCheck final : public JsonValue::json_sax_t {
 public:
-    BoundedBuilder(JsonValue& result, std::size_t bytes) : json_sax_dom_parser(result), m_itemsLeft(bytes) {}
+    explicit BoundsCheck(std::size_t bytes) : m_itemsLeft(bytes) {}
 
-    // NOLINTBEGIN(readability-identifier-naming): the library calls these by name.
-    bool start_object(std::size_t size) { return enter(size) && json_sax_dom_parser::start_object(size); }
-    bool start_array(std::size_t size) { return enter(size) && json_sax_dom_parser::start_array(size); }
-    bool end_object() { return leave() && json_sax_dom_parser::end_object(); }
-    bool end_array() { return leave() && json_sax_dom_parser::end_array(); }
-    // NOLINTEND(readability-identifier-naming)
+    bool start_object(std::size_t size) override { return enter(size); }
+    bool start_array(std::size_t size) override { return enter(size); }
+    bool end_object() override { return leave(); }
+    bool end_array() override { return leave(); }
+    bool null() override { return true; }
+    bool boolean(bool /*value*/) override { return true; }
+    bool number_integer(number_integer_t /*value*/) override { return true; }
+    bool number_unsigned(number_unsigned_t /*value*/) override { return true; }
+    bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return true; }
+    bool string(string_t& /*value*/) override { return true; }
+    bool binary(binary_t& /*value*/) override { return true; }
+    bool key(string_t& /*name*/) override { return true; }
+    bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
+                     const JsonValue::exception& /*error*/) override {
+        return false;
+    }
 
 private:
     bool enter(std::size_t declaredSize) {
@@ -32,34 +44,29 @@ private:
     std::size_t m_depth = 0;
 };
 
-/// XGBoost 1.7 writes a bare NaN as the threshold of a split on categories, where nothing reads it.
-std::string withoutBareNan(std::string_view json) {
-    std::string text(json);
-    bool inString = false;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        if (text[at] == '\\')
-            ++at;
-        else if (text[at] == '"')
-            inString = !inString;
-        else if (!inString && text[at] == 'N' && text.compare(at, 3, "NaN") == 0)
-            text.replace(at, 3, "0.0");
-    }
-    return text;
+/// Version 1 kept only which columns are categories, in an encoder somewhere in the body.
+std::optional<Schema> schemaOfVersion1(const JsonValue& part) {
+    if (!part.is_object()) return std::nullopt;
+    if (part.contains("by_position")) return Encoder::fromJson(part).schema();
+    for (const JsonValue& inner : part)
+        if (std::optional<Schema> schema = schemaOfVersion1(inner)) return schema;
+    return std::nullopt;
 }
 
 } // namespace
 
 JsonValue parseModelJson(std::string_view bytes) {
+    BoundsCheck bounds(bytes.size());
     JsonValue json;
-    BoundedBuilder builder(json, bytes.size());
-    bool parsed = false;
-    try {
-        parsed = bytes.starts_with("{L") ? JsonValue::sax_parse(bytes, &builder, JsonValue::input_format_t::ubjson)
-                                         : JsonValue::sax_parse(withoutBareNan(bytes), &builder);
-    } catch (const JsonValue::exception&) {
-        parsed = false;
+    if (bytes.starts_with("{L")) {
+        if (JsonValue::sax_parse(bytes, &bounds, JsonValue::input_format_t::ubjson))
+            json = JsonValue::from_ubjson(bytes);
+    } else {
+        // XGBoost 1.7 writes a bare NaN as the threshold of a split on categories, where nothing reads it.
+        const std::string text = strictJson(bytes, "0.0");
+        if (JsonValue::sax_parse(text, &bounds)) json = JsonValue::parse(text);
     }
-    if (!parsed || !json.is_object()) throw std::invalid_argument("it is cut off or damaged, or is no JSON model");
+    if (!json.is_object()) throw std::invalid_argument("it is cut off or damaged, or is no JSON model");
     return json;
 }
 
@@ -75,6 +82,7 @@ std::string wrapModel(const ModelCard& card, const JsonValue& body) {
                      {"sums_blocks", card.sumsBlocks},
                      {"rounds", card.roundsKept},
                      {"rounds_run", card.roundsRun},
+                     {"reading", card.schema.toJson()},
                      {"body", body}}
         .dump();
 }
@@ -92,6 +100,8 @@ ModelCard unwrapCard(const JsonValue& wrapped) {
                    .sumsBlocks = wrapped.at("sums_blocks").get<bool>(),
                    .roundsKept = wrapped.at("rounds").get<std::size_t>(),
                    .roundsRun = wrapped.at("rounds_run").get<std::size_t>()};
+    card.schema = wrapped.contains("reading") ? Schema::fromJson(wrapped["reading"])
+                                              : schemaOfVersion1(wrapped.at("body")).value_or(Schema{});
     const std::size_t classes = card.classes.size();
     if (card.kind == Kind::Multiclass ? classes < 2 : classes != (card.kind == Kind::Binary ? 2 : 0))
         throw std::invalid_argument("its classes do not match its kind");

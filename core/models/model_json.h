@@ -6,7 +6,8 @@
 namespace core {
 
 inline constexpr std::string_view modelFormatName = "foldsight-model";
-inline constexpr int modelFormatVersion = 1;
+/// Version 2 added how the columns are read, and their ranges and offsets.
+inline constexpr int modelFormatVersion = 2;
 
 /// Parses a JSON or UBJSON object, within the limit on nesting.
 [[nodiscard]] JsonValue parseModelJson(std::string_view bytes);

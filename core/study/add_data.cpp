@@ -93,7 +93,7 @@ Strings addData(Study& study, const Strings& paths, const ReadOptions& reading, 
     SharedTable table = study.table;
     for (std::size_t step = 0; step < steps; ++step) {
         const Control own = control.part(double(step) / double(steps), double(step + 1) / double(steps));
-        Table more = readTable(study.table->log ? Strings{files[step]} : files, options, own);
+        Table more = readTable(study.table->log ? Strings{files[step]} : files, options, own, Schema::of(*table));
         table = std::make_shared<const Table>(appended(*table, std::move(more), warnings));
     }
     if (!study.provenance.firstFiles) study.provenance.firstFiles = study.table->sources.size();

@@ -4,6 +4,10 @@
 #include "core/base/sheet_columns.h"
 #include "core/validation/result_checks.h"
 
+#include <fmt/core.h>
+
+#include <set>
+
 namespace core {
 namespace {
 
@@ -39,6 +43,19 @@ Numbers blockPredictions(const ModelCard& card, const Table& table, const std::s
     return result;
 }
 
+/// What a model without column names takes: the columns that have no role.
+SharedTable withoutRoles(const Table& table, const Roles& roles) {
+    Strings names = roles.ignore;
+    append(names, table.impliedRoles.ignore);
+    for (const ColumnRole& role : columnRoles)
+        if (!(roles.*role.column).empty()) names.push_back(roles.*role.column);
+    std::set<std::string> dropped;
+    for (const std::string& name : names) dropped.insert(table.columns[table.require(name)].name);
+    Table features = table;
+    std::erase_if(features.columns, [&](const Column& column) { return dropped.contains(column.name); });
+    return std::make_shared<const Table>(std::move(features));
+}
+
 SheetColumn copyOf(const SharedTable& table, const std::string& name) {
     const std::size_t index = table->require(name);
     return {table->columns[index].name, [table, index](std::size_t row) { return table->columns[index].text(row); }};
@@ -64,8 +81,15 @@ PredictedTable predictTable(const Model& model, const SharedTable& table, const 
                             bool debug) {
     const ModelCard& card = model.card();
     Strings warnings = table->warnings;
-    append(warnings, model.check(*table));
-    const auto predicted = std::make_shared<const Predictions>(predictInBatches(model, *table, control, debug));
+    const bool byPosition = card.schema.byPosition && !table->sparse;
+    const SharedTable features = byPosition ? withoutRoles(*table, roles) : table;
+    append(warnings, card.schema.differencesFrom(*table));
+    append(warnings, model.check(*features));
+    if (byPosition && table->impliedRoles.target.empty()) // The file has a header, which the user may rely on.
+        warnings.push_back(table->location().describe(fmt::format(
+            "the model has no column names, so it takes {} in this order. Check that training had the same.",
+            listed(features->columnNames()))));
+    const auto predicted = std::make_shared<const Predictions>(predictInBatches(model, *features, control, debug));
 
     std::vector<SheetColumn> columns{{"row", [](std::size_t row) { return double(row); }}};
     if (!roles.id.empty()) columns.push_back(copyOf(table, roles.id));

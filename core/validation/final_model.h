@@ -22,7 +22,8 @@ struct PredictedTable {
     Strings warnings;
 };
 
-/// Of `roles`, only the id and the block count. Throws InputError if the table lacks a feature.
+/// The table should have been read with the schema in the model's card. Of `roles`, the id and the block count, and a
+/// model without column names passes over every column that has a role. Throws InputError if the table lacks a feature.
 [[nodiscard]] PredictedTable predictTable(const Model& model, const SharedTable& table, const Roles& roles = {},
                                           const Control& control = {}, bool debug = false);
 

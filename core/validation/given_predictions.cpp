@@ -25,16 +25,18 @@ Strings findColumns(const Table& table, const Strings& given) {
 
 /// The longest class that a column's name ends with, as "p_11" does with "11" and "1".
 std::optional<std::size_t> classNamedBy(const std::string& column, const Strings& classes) {
+    // Of two that are as long, the one in the column's own letter case.
+    const auto fit = [&](std::size_t index) {
+        return std::pair(classes[index].size(), column.ends_with(classes[index]));
+    };
     std::optional<std::size_t> found;
     for (std::size_t index = 0; index < classes.size(); ++index)
-        if (caseKey(column).ends_with(caseKey(classes[index])) &&
-            (!found || classes[index].size() > classes[*found].size()))
-            found = index;
+        if (caseKey(column).ends_with(caseKey(classes[index])) && (!found || fit(index) > fit(*found))) found = index;
     return found;
 }
 
 /// By their names where those name every class, and else as they were given.
-Strings inOrderOfClasses(const Dataset& data, const Strings& columns) {
+Strings inOrderOfClasses(const Dataset& data, const Strings& columns, Strings& warnings) {
     if (!hasClasses(data.kind) || columns.size() != data.classes.size())
         throw InputError(data.table->location(),
                          fmt::format("{} of predictions ({}) do not suit {}. Give one column, or one of probabilities "
@@ -45,7 +47,14 @@ Strings inOrderOfClasses(const Dataset& data, const Strings& columns) {
     Strings ordered(columns.size());
     for (const std::string& column : columns)
         if (const auto index = classNamedBy(column, data.classes)) ordered[*index] = column;
-    return std::ranges::count(ordered, "") == 0 ? ordered : columns;
+    const std::size_t unnamed = std::ranges::count(ordered, "");
+    if (unnamed == 0) return ordered;
+    if (unnamed < columns.size())
+        warnings.push_back(data.table->location().describe(
+            fmt::format("only some of the columns {} are named after classes, so they are taken for {} in this order. "
+                        "If that is wrong, rename them.",
+                        listed(columns), listed(data.classes))));
+    return columns;
 }
 
 /// Per row of the dataset. An empty cell is NaN.
@@ -57,10 +66,10 @@ Numbers readNumbers(const Dataset& data, const std::string& name) {
         if (column.strayAt(row) || std::isinf(value) || (probabilities && (value < 0 || value > 1)))
             throw InputError(
                 data.table->locate(row, name),
-                fmt::format("{}{}", inQuotes(column.text(row)),
-                            probabilities
-                                ? " is neither a class nor a probability. Correct it, or choose another kind (⟦kind⟧)."
-                                : " is no finite number. Correct it, or empty the cell to leave the row out."));
+                inQuotes(column.text(row)) +
+                    (probabilities
+                         ? " is neither a class nor a probability. Correct it, or choose another kind (⟦kind⟧)."
+                         : " is no finite number. Correct it, or empty the cell to leave the row out."));
     }
     return gather(column.values, data.rows);
 }
@@ -77,7 +86,9 @@ std::optional<Predictions> readLabels(Dataset& data, const std::string& name) {
     Strings classes = data.classes;
     Indices classOfLevel;
     for (const std::string& label : column.levels) {
-        auto found = std::ranges::find_if(classes, [&](const std::string& other) { return namesClass(label, other); });
+        auto found = std::ranges::find(classes, label);
+        if (found == classes.end())
+            found = std::ranges::find_if(classes, [&](const std::string& other) { return namesClass(label, other); });
         if (found == classes.end())
             found = std::ranges::find_if(classes,
                                          [&](const std::string& other) { return equalIgnoringCase(label, other); });
@@ -109,7 +120,7 @@ Predictions readPredictions(Dataset& data, Strings columns, Strings& warnings) {
                                          "probabilities for each class, or another kind (⟦kind⟧).",
                                          inQuotes(data.targetName())));
     }
-    if (columns.size() > 1) columns = inOrderOfClasses(data, columns);
+    if (columns.size() > 1) columns = inOrderOfClasses(data, columns, warnings);
     if (data.kind == Kind::Binary) columns = {columns.back()};
     Predictions predictions{Numbers(data.rows.size() * columns.size()), columns.size()};
     for (std::size_t index = 0; index < columns.size(); ++index) {

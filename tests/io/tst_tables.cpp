@@ -54,6 +54,7 @@ private slots:
         addCase("clean", clean);
         addCase("gzip", gzipped(clean));
         addCase("two gzip members", gzipped(clean.substr(0, 20)) + gzipped(clean.substr(20)));
+        addCase("gzip padded with zeros", gzipped(clean) + std::string(9, '\0'));
         addCase("tabs", replaced(clean, ",", "\t"));
         addCase("bars", replaced(clean, ",", "|"));
         addCase("semicolons", replaced(clean, ",", ";"));
@@ -114,6 +115,9 @@ private slots:
         addCase("a row named sum", "a,b\nmin,1\nmax,2\nabs,3\nsum,4\n", "a|b / <min>|1 / <max>|2 / <abs>|3 / <sum>|4");
         addCase("a row that starts with #", "a,b\nx,1\n# y,2\n", "a|b / <x>|1 / <# y>|2");
         addCase("a failed first row", "a,b\nerror,error\n1,2\n3,4\n", "a|b / error!|error! / 1|2 / 3|4");
+        addCase("tuples", "a,b\n\"(64,)\",\"(64,32)\"\n\"(8,)\",\"(128,256)\"\n",
+                "a|b / <(64,)>|<(64,32)> / <(8,)>|<(128,256)>");
+        addCase("codes of two widths", "a,b\n011,1\n0011,2\n", "a|b / <011>|1 / <0011>|2");
         addCase("another unit", "a,b\n1 ms,1\n2 ms,1\n3 s,1\n", "a|b / 1|1 / 2|1 / 3 s!|1");
     }
 
@@ -166,6 +170,11 @@ private slots:
         addCase("UTF-16", std::string("\xFF\xFEx\0,\0y\0", 8), "this is not UTF-8 text. Save it as UTF-8");
         addCase("zero byte", replaced(clean, "Oslo", {"Oslo\0", 5}), "line 4: it holds a zero byte");
         addCase("cut gzip", gzipped(clean).substr(0, 30), "data: the gzip data is damaged or cut off");
+        addCase("text after gzip", gzipped(clean) + "8,Rome,1\n", "plain text or other bytes follow its gzip data");
+        addCase("xz", std::string("\xFD\x37zXZ\0\0", 7), "it is compressed with xz");
+        addCase("bzip2", "BZh91AY&SY", "it is compressed with bzip2");
+        addCase("years or row", "town,2019,2020\nUlm,5,7\nGap,6,1\n",
+                "line 1: this could be a header or a row of data");
         addCase("which mark", "a;b\n1,234;1\n5,678;2\n", "line 2: \"1,234\" could have a decimal mark or a thousands");
         addCase("header or row", "1,x,3\n4,5,6\n7,8,9\n",
                 "line 1: this could be a header or a row of data with a stray");
@@ -193,6 +202,36 @@ private slots:
         QCOMPARE(contentsOf(*tableOf("a,b\ninf,1\n1e39,2\n", {.infiniteIsMissing = true})), "a|b / |1 / |2");
         VERIFY_CONTAINS(refusalOf(clean, {.format = "xlsx"}), "There is no format \"xlsx\". Choose from: autotvm");
         VERIFY_CONTAINS(refusalOf(clean, {.separator = '"'}), "The separator must be");
+    }
+
+    void markersMatchByMeaning() {
+        const ReadOptions options{.missingWords = {"-999", "Unknown"}};
+        QCOMPARE(contentsOf(*tableOf("a,b\n-999.0,UNKNOWN\n-9.99e2,x\n3,-999.00\nunknown,y\n", options)),
+                 "a|b / | / |<x> / 3| / |<y>");
+        QCOMPARE(contentsOf(*tableOf("a;b\n-999,0;1 m\n0,5;2 m\n1;-999 m\n", options)), "a|b / |1 / 0.5|2 / 1|");
+    }
+
+    void valuesKeepTheirSpelling() {
+        for (const Strings& cells : {Strings{"1100", "0011", "1010"}, Strings{"64,128", "128,256", "8"},
+                                     Strings{"4KB", "8KB", "16KB"}, Strings{"128,256", "auto", "off"}}) {
+            const SharedTable table = tableOf(withCells(cells));
+            for (std::size_t row = 0; row < cells.size(); ++row) QCOMPARE(table->columns[0].text(row), cells[row]);
+        }
+    }
+
+    void aDoubtfulFirstRowIsReported() {
+        const std::string below = repeated("0.5,0.25\n0.75,0.125\n", 3);
+        VERIFY_CONTAINS(warningsOf(*tableOf("400,700\n" + below)),
+                        "line 1: this row is read as data, though it could be a header");
+        VERIFY_CONTAINS(warningsOf(*tableOf("size,8,16\nsmall,9,12\nsmall,7,18\n")), "it could be a header");
+        VERIFY_CONTAINS(refusalOf("0,1\n" + below), "this could be a header");
+        QCOMPARE(warningsOf(*tableOf(below)), "");
+        QCOMPARE(warningsOf(*tableOf("400,700\n" + below, {.header = false})), "");
+    }
+
+    void aClassThatIsReadAsMissingIsNamed() {
+        VERIFY_CONTAINS(wordAsOptions(datasetOf("x,zone\n1,EU\n2,NA\n3,AS\n")->warnings.at(0)),
+                        "The label \"NA\" is read as missing. If it is a class, read the column as text (--text zone)");
     }
 
     void wordsAmongNumbersAreNeverSilent() {

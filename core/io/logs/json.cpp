@@ -3,6 +3,7 @@
 #include "core/base/fingerprint.h"
 #include "core/base/limits.h"
 #include "core/base/random.h"
+#include "core/base/strict_json.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -15,21 +16,6 @@ namespace {
 [[noreturn]] void expected(std::string_view what, Json found) {
     throw RecordError(fmt::format("expected {} but found {}", what,
                                   inQuotes(found.is_string() ? std::string(textOf(found)) : simdjson::minify(found))));
-}
-
-/// Rewrites what Python writes and strict JSON forbids: NaN, Infinity, and integers beyond 64 bits.
-std::string strictSpelling(std::string_view text) {
-    std::string strict;
-    for (bool inString = false; !text.empty();) {
-        std::size_t length = inString ? 0 : text.find_first_of(",:[]{}\" \t\n");
-        if (length == 0) length = inString && text.front() == '\\' ? 2 : 1;
-        const std::string_view token = text.substr(0, length);
-        text.remove_prefix(token.size());
-        if (token == "\"") inString = !inString;
-        strict += token == "NaN" || token == "Infinity" || token == "-Infinity" ? "null" : token;
-        if (token.size() > 18 && token.find_first_not_of("-0123456789") == std::string_view::npos) strict += ".0";
-    }
-    return strict;
 }
 
 /// simdjson does not say where the text went wrong; nlohmann's parser does.
@@ -171,7 +157,7 @@ std::optional<Json> JsonParser::tryParse(std::string_view text) {
 
 Json JsonParser::parse(std::string_view text, const Location& start) {
     if (const std::optional<Json> value = tryParse(text)) return *value;
-    const std::string strict = strictSpelling(text);
+    const std::string strict = strictJson(text);
     if (const std::optional<Json> value = tryParse(strict)) return *value;
     refuseSyntax(strict, start);
 }

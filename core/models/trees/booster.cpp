@@ -1,6 +1,7 @@
 #include "core/models/trees/booster.h"
 
 #include "core/base/error.h"
+#include "core/base/strict_json.h"
 #include "core/base/text.h"
 #include "core/models/derived_check.h"
 #include "core/models/model.h"
@@ -230,11 +231,8 @@ std::string Booster::toJson() const {
     bst_ulong size = 0;
     const char* text = nullptr;
     check(XGBoosterSaveModelToBuffer(m_handle.get(), R"({"format": "json"})", &size, &text));
-    std::string json(text, size);
     // XGBoost 1.7 gives a split on categories, which has no threshold, the threshold NaN. That is not JSON.
-    for (std::size_t at = json.find("NaN"); at != std::string::npos; at = json.find("NaN", at))
-        json.replace(at, 3, "0E0");
-    return json;
+    return strictJson({text, size}, "0E0");
 }
 
 std::size_t Booster::width() const {

@@ -144,6 +144,17 @@ Encoder encoderOf(const JsonValue& learner, std::size_t width) {
     return encoder;
 }
 
+/// Trees split on a category's code. Without the names, a file's values would be taken for codes.
+void requireCategoryNames(const Encoder& encoder, const Strings& types) {
+    for (std::size_t at = 0; at < types.size(); ++at)
+        if (const Encoder::Feature& feature = encoder.features[at]; types[at] == "c" && !feature.categories)
+            throw std::invalid_argument(fmt::format(
+                "its feature {} is categorical, but the categories' names were not saved, as XGBoost 3.1 and later do. "
+                "To give codes instead, set booster.feature_types = None before saving, and put the training data's "
+                "codes (Series.cat.codes) in that column",
+                encoder.byPosition ? std::to_string(at) : inQuotes(feature.name)));
+}
+
 /// As dump(), but with floats as XGBoost writes them, the one form that it is sure to read back exactly.
 void writeForXgboost(const JsonValue& value, std::string& text) {
     if (value.is_number_float()) {
@@ -194,8 +205,9 @@ BoosterFile readBooster(std::string_view bytes) {
 
     Encoder encoder = encoderOf(learner, features);
     auto attributes = learner.at("attributes").get<Parameters>();
-    const std::size_t types = learner.value("feature_types", Strings{}).size();
-    require(types == 0 || std::cmp_equal(types, features), "its feature types do not match its features");
+    const auto types = learner.value("feature_types", Strings{});
+    require(types.empty() || std::ssize(types) == features, "its feature types do not match its features");
+    if (!attributes.contains("foldsight")) requireCategoryNames(encoder, types); // Ours keep the names there.
     // The encoder takes over the names and the categories.
     learner["attributes"] = JsonValue::object();
     learner["feature_names"] = JsonValue::array();

@@ -16,6 +16,7 @@ constexpr const char* attributeName = "foldsight";
 /// For a model that was trained elsewhere.
 ModelCard cardOf(const BoosterFile& file) {
     ModelCard card{.learner = "xgboost", .roundsKept = file.booster.rounds(), .roundsRun = file.booster.rounds()};
+    card.schema = file.encoder.schema();
     if (file.objective.starts_with("rank:")) card.kind = Kind::Ranking;
     if (file.objective == "binary:logistic") card.kind = Kind::Binary;
     if (file.outputs > 1) card.kind = Kind::Multiclass;

@@ -1,3 +1,4 @@
+#include "core/data/schema.h"
 #include "core/study/file/records.h"
 #include "core/validation/serialise.h"
 
@@ -43,7 +44,8 @@ JsonValue describe(const Table& table) {
     JsonValue json{{"format", table.format},
                    {"roles", toJson(table.impliedRoles)},
                    {"detected", table.detected},
-                   {"warnings", table.warnings}};
+                   {"warnings", table.warnings},
+                   {"schema", Schema::of(table).toJson()}};
     for (const Table::Source& source : table.sources)
         json["sources"].push_back({{"path", source.path}, {"first_row", source.firstRow}});
     if (table.sparse) json["sparse"] = {{"width", table.sparse->width}, {"absent_is_zero", table.sparse->absentIsZero}};
@@ -153,8 +155,9 @@ RecordId putTable(Store& store, const Table& table) {
 }
 
 SharedTable getTable(Store& store, RecordId version) {
-    Table table =
-        tableFrom(JsonValue::parse(store.row("SELECT description FROM versions WHERE id = ?", version).bytes(0)));
+    const JsonValue description =
+        JsonValue::parse(store.row("SELECT description FROM versions WHERE id = ?", version).bytes(0));
+    Table table = tableFrom(description);
     Statement columns =
         store.query("SELECT name, type, cells, texts FROM columns WHERE version = ? ORDER BY position", version);
     while (columns.next()) {
@@ -163,6 +166,7 @@ SharedTable getTable(Store& store, RecordId version) {
         unpackTexts(store.get(columns.integer(3)), column);
         table.columns.push_back(std::move(column));
     }
+    if (description.contains("schema")) Schema::fromJson(description["schema"]).restore(table);
     const auto blobOf = [&](std::string_view name) {
         return store.row("SELECT blob FROM arrays WHERE version = ? AND name = ?", version, name).integer(0);
     };

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace core {
+
+/// Rewrites what Python and XGBoost write and strict JSON forbids. NaN becomes `forNan`, an infinity null, and an
+/// integer beyond 64 bits a decimal. Strings stay as they are.
+[[nodiscard]] std::string strictJson(std::string_view text, std::string_view forNan = "null");
+
+} // namespace core
