@@ -40,6 +40,7 @@ RunPage::RunPage(Session& session, const QString& title)
       m_invitationText(makeLabel({}, "muted")),
       m_runButton(makeButton(
           "Run", [&session] { session.run(); }, "primary")),
+      m_earlierData(makeLabel({}, "problem", true)),
       m_content(new QWidget),
       m_controls(makeRow({nullptr})),
       m_body(new QVBoxLayout(m_content)) {
@@ -50,6 +51,8 @@ RunPage::RunPage(Session& session, const QString& title)
     invitation->addStretch(3);
     m_body->setContentsMargins({});
     m_body->setSpacing(8);
+    m_earlierData->setObjectName("earlierData");
+    m_body->addWidget(m_earlierData);
     m_body->addLayout(m_controls);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 8, 0, 0);
@@ -57,6 +60,7 @@ RunPage::RunPage(Session& session, const QString& title)
     layout->addWidget(m_content);
     m_content->hide();
     connect(&session, &Session::sceneChanged, this, &RunPage::invalidate);
+    connect(&session, &Session::tableChanged, this, &RunPage::noteEarlierData);
     connect(&session, &Session::runningChanged, this, [this] {
         if (!this->session().scene()) invalidate();
     });
@@ -107,7 +111,20 @@ void RunPage::listTasks(const core::Scene& scene) {
     m_tasks->setCurrentIndex(scene.task ? int(*scene.task) + 1 : 0);
 }
 
+void RunPage::noteEarlierData() {
+    const std::optional<core::Scene> scene = session().scene();
+    const core::SharedTable& newest = session().source().table;
+    const bool isEarlier = scene && scene->run().data->table != newest;
+    m_earlierData->setVisible(isEarlier);
+    if (!isEarlier) return;
+    m_earlierData->setText(
+        QString("⚠ This run is of an earlier version of the data, with %1. Run again for the "
+                "present one, with %2.")
+            .arg(qs(core::counted(scene->run().data->table->rows(), "row")), qs(core::counted(newest->rows(), "row"))));
+}
+
 void RunPage::refresh() {
+    noteEarlierData();
     std::optional<core::Scene> scene = session().scene();
     m_invitation->setVisible(!scene);
     m_content->setVisible(scene.has_value());

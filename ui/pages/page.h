@@ -68,11 +68,13 @@ protected:
 
 private:
     void refresh() final;
+    void noteEarlierData();
     void listTasks(const core::Scene& scene);
 
     QWidget* m_invitation;
     QLabel* m_invitationText;
     QPushButton* m_runButton;
+    QLabel* m_earlierData;
     QWidget* m_content;
     QHBoxLayout* m_controls;
     QVBoxLayout* m_body;

@@ -2,6 +2,7 @@
 
 #include "core/base/parallel.h"
 
+#include <QPointer>
 #include <QThreadPool>
 
 #include <algorithm>
@@ -46,13 +47,19 @@ Jobs::~Jobs() {
     m_pool->waitForDone();
 }
 
+std::vector<Job*> Jobs::titled() const {
+    std::vector<Job*> jobs = m_running;
+    std::erase_if(jobs, [](const Job* job) { return job->title().isEmpty(); });
+    return jobs;
+}
+
 const Job* Jobs::foremost() const {
-    const auto found = std::ranges::find_if(m_running, [](const Job* job) { return !job->title().isEmpty(); });
-    return found == m_running.end() ? nullptr : *found;
+    const std::vector<Job*> jobs = titled();
+    return jobs.empty() ? nullptr : jobs.front();
 }
 
 void Jobs::stopTitled() {
-    while (const Job* job = foremost()) (*std::ranges::find(m_running, job))->stop();
+    while (foremost()) titled().front()->stop();
 }
 
 Job::~Job() {
@@ -90,10 +97,7 @@ void Job::launch(const QString& title, std::function<Delivery(const core::Contro
         const core::Control control{state->stop.get_token(), [&](double fraction) { state->progress = fraction; },
                                     core::availableThreads()};
         try {
-            post([this, last = work(control, post)] {
-                release();
-                last();
-            });
+            post([this, last = work(control, post)] { finish(last); });
         } catch (const core::Cancelled&) {
             post([this] { stop(); });
         } catch (...) {
@@ -105,28 +109,30 @@ void Job::launch(const QString& title, std::function<Delivery(const core::Contro
 }
 
 void Job::stop() {
-    if (!m_state) return;
-    release();
-    emit stopped();
+    if (m_state) finish([this] { emit stopped(); });
 }
 
 double Job::progress() const {
     return m_state ? m_state->progress.load() : 0;
 }
 
-void Job::release() {
+void Job::finish(const Delivery& last) {
     std::exchange(m_state, nullptr)->stop.request_stop();
     std::erase(m_jobs.m_running, this);
     emit runningChanged(false);
     emit m_jobs.changed();
+    const QPointer<Job> alive(this);
+    last();
+    if (alive) emit finished();
 }
 
 void Job::fail(const Failure& failure) {
-    release();
-    if (onFailure)
-        onFailure(failure);
-    else
-        emit m_jobs.failed(failure);
+    finish([&] {
+        if (onFailure)
+            onFailure(failure);
+        else
+            emit m_jobs.failed(failure);
+    });
 }
 
 } // namespace ui

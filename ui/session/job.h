@@ -27,6 +27,8 @@ public:
     /// Stops the Jobs that are its children, and waits for all work to end.
     ~Jobs() override;
 
+    /// The running jobs that have a title, oldest first.
+    [[nodiscard]] std::vector<Job*> titled() const;
     /// The oldest running job that has a title, or null.
     [[nodiscard]] const Job* foremost() const;
     /// Whether nothing runs, with a title or without.
@@ -88,11 +90,13 @@ public:
 signals:
     void runningChanged(bool running);
     void stopped();
+    /// After the work's result, failure or stop has been handled. It does not come for work that other work replaced.
+    void finished();
 
 private:
     struct State;
 
-    void release();
+    void finish(const Delivery& last);
     void fail(const Failure& failure);
 
     Jobs& m_jobs;

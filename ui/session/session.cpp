@@ -1,149 +1,162 @@
-// The sources of a Session. The rest of it is in session_runs.cpp and session_studies.cpp.
+// A Session's list of sources, their settings and their work. Reading, runs and studies each have a file beside this.
 
 #include "ui/session/session.h"
 
-#include "core/io/formats.h"
-#include "core/io/read_roles.h"
-#include "ui/widgets/widgets.h"
+#include "ui/session/source_work.h"
 
-#include <QDir>
+#include <QGuiApplication>
+#include <QTimer>
 
 namespace ui {
-namespace {
-
-QString nameOf(const core::Strings& paths) {
-    const QString first = QDir(qs(paths.front())).dirName();
-    return paths.size() == 1 ? first : QString("%1 and %2 more").arg(first).arg(paths.size() - 1);
-}
-
-/// With the dataset that its roles give, or the problem with them.
-Source withRolesApplied(Source source) {
-    try {
-        source.dataset =
-            std::make_shared<const core::Dataset>(core::makeDataset(source.table, source.experiment.roles));
-        source.problem.clear();
-    } catch (const core::InputError& error) {
-        source.dataset = nullptr;
-        source.problem = qs(error.what());
-    }
-    return source;
-}
-
-core::SharedTable read(const Source& source, const core::Control& control) {
-    return std::make_shared<const core::Table>(
-        core::readTable(source.paths, core::readOptionsFor(source.reading, source.experiment.roles), control));
-}
-
-} // namespace
 
 Session::Session() {
     connect(&m_jobs, &Jobs::failed, this, [this](const Failure& failure) { emit announced({failure.message, true}); });
-    connect(&m_training, &Job::runningChanged, this, &Session::runningChanged);
-    connect(&m_training, &Job::stopped, this, [this] { showPartial(nullptr); });
+    connect(this, &Session::announced, this, [this](const Notice& notice) { m_notice = notice; });
+    // Polling works on network file systems and for tuners that replace their file, where change notices do not.
+    auto* timer = new QTimer(this);
+    connect(timer, &QTimer::timeout, this, &Session::readFollowedSources);
+    timer->start(500);
 }
 
-void Session::open(Source draft, const std::function<void()>& opened) {
-    if (draft.name.isEmpty()) draft.name = nameOf(draft.paths);
-    m_reading.onFailure = [this, draft](const Failure& failure) { emit readingFailed(draft, failure.message, false); };
-    m_reading.start(
-        "Reading " + draft.name,
-        [draft](const core::Control& control) {
-            Source source = draft;
-            source.table = read(source, control);
-            return withRolesApplied(std::move(source));
-        },
-        [this, opened](Source source) {
-            addSource(std::move(source));
-            if (opened) opened();
-        });
+Session::~Session() = default;
+
+const Source& Session::source(SourceId id) const {
+    const auto found = std::ranges::find(m_sources, id, &Source::id);
+    return found == m_sources.end() ? m_nothing : *found;
 }
 
-void Session::addSource(Source added) {
+Source& Session::edit(SourceId id) {
+    return m_sources.at(std::ranges::find(m_sources, id, &Source::id) - m_sources.begin());
+}
+
+void Session::notify(SourceId id, std::initializer_list<void (Session::*)()> changes) {
+    if (id != m_current) return;
+    for (const auto changed : changes) (this->*changed)();
+}
+
+void Session::announceAbout(SourceId id, Notice notice) {
+    notice.source = id;
+    if (m_sources.size() > 1 && !notice.text.section(' ', 0, 0).contains(source(id).name))
+        notice.text.prepend(source(id).name + ": ");
+    emit announced(notice);
+}
+
+SourceId Session::addSource(Source added) {
+    const SourceId id = added.id = SourceId(++m_sourcesOpened);
     m_sources.push_back(std::move(added));
-    emit announced({});
-    switchTo(m_sources.size() - 1);
+    Work& own = *(m_work[id] = std::make_unique<Work>(m_jobs));
+    connect(&own.reading, &JobQueue::changed, this, [this, id, &own] {
+        // Options that failed or were stopped do not stay.
+        if (own.reading.isEmpty()) edit(id).reading = source(id).provenance.reading;
+        own.training.setPaused(!own.reading.isEmpty());
+    });
+    connect(&own.training.job(), &Job::stopped, this, [this, id] { showPartial(id, nullptr); });
+    for (const JobQueue* queue : {&own.reading, &own.training, &own.saving})
+        connect(queue, &JobQueue::changed, this, &Session::noteWorkChanged);
+    if (!source(id).dataset) applyRoles(id);
+
+    // A dialog acts on the current source when it closes, so that must stay the one that it was opened for.
+    if (m_current != SourceId::None && QGuiApplication::modalWindow()) {
+        noteWorkChanged();
+        return id;
+    }
+    switchTo(id);
     emit pageRequested(source().runs.empty() ? "Data" : "Summary");
+    return id;
 }
 
-void Session::showSource(std::size_t index) {
-    if (index != m_current) switchTo(index);
+void Session::showSource(SourceId id) {
+    if (id != m_current && m_work.contains(id)) switchTo(id);
 }
 
-void Session::closeSource() {
-    if (isEmpty()) return;
-    if (m_trainingSource == m_current) m_training.stop();
-    if (m_trainingSource > m_current) --m_trainingSource;
-    m_sources.erase(m_sources.begin() + std::ptrdiff_t(m_current));
-    switchTo(m_current == 0 ? 0 : m_current - 1);
+void Session::closeSource(SourceId id) {
+    if (m_work.erase(id) == 0) return;
+    const auto next = m_sources.erase(std::ranges::find(m_sources, id, &Source::id));
+    if (id == m_current) switchTo(isEmpty() ? SourceId::None : (next == m_sources.begin() ? next : next - 1)->id);
+    if (m_notice.source == id) emit announced({});
+    noteWorkChanged();
 }
 
-void Session::switchTo(std::size_t index) {
-    m_reading.stop();
-    m_roles.stop();
-    m_current = index;
-    m_task.reset();
-    if (!isEmpty() && !source().dataset) applyRoles();
-    emit sourcesChanged();
-    emit tableChanged();
-    emit datasetChanged();
-    emit experimentChanged();
-    emit runsChanged();
-    emit sceneChanged();
+void Session::switchTo(SourceId id) {
+    m_current = id;
+    noteWorkChanged();
+    notify(id, {&Session::sourcesChanged, &Session::tableChanged, &Session::datasetChanged, &Session::experimentChanged,
+                &Session::runsChanged, &Session::sceneChanged, &Session::findingsChanged, &Session::tuningChanged});
     emit selectionChanged(nullptr);
-    emit findingsChanged();
-}
-
-void Session::reread(const core::ReadOptions& reading, bool quietly) {
-    Source draft = source();
-    draft.reading = reading;
-    m_reading.onFailure = [this, draft](const Failure& failure) { emit readingFailed(draft, failure.message, true); };
-    m_reading.start(
-        quietly ? "" : "Reading " + draft.name, [draft](const core::Control& control) { return read(draft, control); },
-        [this, reading, quietly](core::SharedTable table) {
-            current().reading = reading;
-            if (!quietly) {
-                select({});
-                emit announced({});
-            }
-            replaceTable(std::move(table));
-        });
-}
-
-void Session::replaceTable(core::SharedTable table) {
-    current().table = std::move(table);
-    applyRoles();
-    emit tableChanged();
-}
-
-void Session::setFollowed(bool followed) {
-    current().followed = followed;
+    if (isEmpty()) return;
+    if (const std::optional<Notice> failure = std::exchange(work(id).unseenFailure, {})) announceAbout(id, *failure);
 }
 
 void Session::setExperiment(const core::Experiment& experiment) {
     if (isEmpty() || experiment == source().experiment) return;
-    const bool rolesDiffer = experiment.roles != source().experiment.roles;
-    current().experiment = experiment;
-    if (rolesDiffer) applyRoles();
-    emit experimentChanged();
+    work(m_current).settingsEdited = true;
+    setExperiment(m_current, experiment);
 }
 
-void Session::applyRoles() {
-    m_roles.start(
+void Session::setExperiment(SourceId id, const core::Experiment& experiment) {
+    if (experiment == source(id).experiment) return;
+    const bool rolesDiffer = experiment.roles != source(id).experiment.roles;
+    edit(id).experiment = experiment;
+    if (rolesDiffer) applyRoles(id);
+    notify(id, {&Session::experimentChanged});
+}
+
+void Session::applyRoles(SourceId id) {
+    const auto show = [this, id](const core::SharedDataset& dataset, const QString& problem) {
+        edit(id).dataset = dataset;
+        edit(id).problem = problem;
+        notify(id, {&Session::datasetChanged});
+    };
+    Job& job = work(id).roles;
+    job.onFailure = [show](const Failure& failure) { show(nullptr, failure.message); };
+    job.start(
         {},
-        [draft = Source{.table = source().table, .experiment = source().experiment}](const core::Control&) {
-            return withRolesApplied(draft);
+        [table = source(id).table, roles = source(id).experiment.roles](const core::Control&) {
+            return std::make_shared<const core::Dataset>(core::makeDataset(table, roles));
         },
-        [this](const Source& applied) {
-            current().dataset = applied.dataset;
-            current().problem = applied.problem;
-            emit datasetChanged();
-        });
+        [show](const core::SharedDataset& dataset) { show(dataset, {}); });
 }
 
 void Session::select(core::Selection rows, const QObject* origin) {
     if (isEmpty() || rows.isSameAs(selection())) return;
-    current().selection = std::move(rows);
+    edit(m_current).selection = std::move(rows);
     emit selectionChanged(origin);
+}
+
+void Session::noteWorkChanged() {
+    emit workChanged();
+    if (std::exchange(m_wasRunning, isRunning()) != m_wasRunning) emit runningChanged(m_wasRunning);
+}
+
+std::vector<Job*> Session::shownJobs() const {
+    std::vector<Job*> shown = m_jobs.titled();
+    if (!m_work.contains(m_current)) return shown;
+    std::ranges::stable_partition(shown, [&own = work(m_current)](const Job* job) {
+        return job == &own.reading.job() || job == &own.training.job() || job == &own.saving.job();
+    });
+    return shown;
+}
+
+QStringList Session::workOf(SourceId id) const {
+    QStringList titles;
+    if (!m_work.contains(id)) return titles;
+    for (const JobQueue* queue : {&work(id).reading, &work(id).training, &work(id).saving})
+        if (queue->job().isRunning()) titles << queue->job().title();
+    return titles;
+}
+
+QStringList Session::queueOf(SourceId id) const {
+    return m_work.contains(id) ? work(id).training.labels() : QStringList();
+}
+
+void Session::cancelQueued(std::size_t index) {
+    if (!isEmpty()) work(m_current).training.cancel(index);
+}
+
+void Session::stopAll() {
+    for (const auto& [id, own] : m_work)
+        for (JobQueue* queue : {&own->training, &own->reading, &own->saving}) queue->cancelAll();
+    m_jobs.stopTitled();
 }
 
 } // namespace ui

@@ -2,18 +2,19 @@
 
 #include "core/lessons/play.h"
 #include "core/validation/cross_validation.h"
-#include "ui/session/session.h"
+#include "ui/session/source_work.h"
 #include "ui/widgets/widgets.h"
 
 namespace ui {
 namespace {
 
-void addTo(Source& source, const core::SharedRun& run, const core::Strings& varied) {
-    source.currentRun = source.runs.size();
-    source.runs.push_back(core::nameRun(run, source.runsMade, varied));
-
-    ++source.runsMade;
-    source.unsaved = true;
+/// What sets it apart in the queue.
+QString labelOf(const core::Experiment& experiment) {
+    if (experiment.judgesGiven()) return "given predictions";
+    core::Strings words{experiment.model.learner.empty() ? "default model" : experiment.model.learner};
+    if (experiment.model.rounds) words.push_back("rounds=" + std::to_string(*experiment.model.rounds));
+    core::append(words, core::spellParameters(experiment.model.parameters));
+    return qs(core::joined(words, " "));
 }
 
 bool canOverlay(const core::Run& one, const core::Run& other) {
@@ -28,145 +29,199 @@ bool startsWithStrayWord(const core::Findings& findings) {
 
 } // namespace
 
-void Session::prepareToTrain() {
-    showPartial(nullptr);
-    m_trainingSource = m_current;
-    current().findings.clear();
-    emit findingsChanged();
-    emit announced({});
-    m_training.onFailure = [this, debug = source().experiment.debug](const Failure& failure) {
-        reportFailedRun(failure, debug);
-    };
-}
-
-void Session::addRun(const core::SharedRun& finished, const core::Strings& varied) {
-    m_partial = nullptr;
-    addTo(m_sources.at(m_trainingSource), finished, varied);
-    emit runsChanged();
-    emit sceneChanged();
-}
-
-void Session::sweep(const std::vector<core::Variation>& variations) {
-    prepareToTrain();
-    m_training.launch("Sweeping on " + source().name,
-                      [this, variations, base = source().experiment,
-                       table = source().table](const core::Control& control, const Job::Post& post) -> Job::Delivery {
-                          core::runSweep(table, base, variations, control,
-                                         [&](const core::SharedRun& finished, const core::Strings& varied) {
-                                             post([this, finished, varied] { addRun(finished, varied); });
-                                         });
-                          return [] {};
-                      });
-    emit pageRequested("Compare");
+core::Experiment settingsOf(const core::Run& run) {
+    core::Experiment experiment = run.experiment;
+    const core::Learner* learner = core::findLearner(experiment.model.learner);
+    if (learner && experiment.model.rounds == learner->defaultRounds)
+        experiment.model.rounds.reset(); // So that another model gets its own number.
+    return experiment;
 }
 
 void Session::run() {
-    if (isEmpty()) return;
-    const core::Experiment experiment = source().experiment;
-    prepareToTrain();
-    m_training.launch("Running on " + source().name,
-                      [this, experiment, table = source().table](const core::Control& control,
-                                                                 const Job::Post& post) -> Job::Delivery {
-                          const auto onPartial = [&](const core::SharedRun& partial) {
-                              post([this, partial] { showPartial(partial); });
-                          };
-                          return [this, finished = core::runExperiment(table, experiment, control, onPartial)] {
-                              addRun(finished);
-                          };
-                      });
+    run(m_current);
 }
 
-void Session::showPartial(core::SharedRun partial) {
-    if (std::exchange(m_partial, std::move(partial)) != m_partial) emit sceneChanged();
+void Session::run(SourceId id) {
+    if (!m_work.contains(id)) return;
+    const Source& own = source(id);
+    const auto last = work(id).lastRequest.lock();
+    if (last && last->experiment == own.experiment && last->table == own.table && work(id).reading.isEmpty())
+        announceAbout(id, {"A run with these settings is under way or in the queue. Change one to queue another."});
+    else
+        queueRun(id, own.experiment);
 }
 
-void Session::reportFailedRun(const Failure& failure, bool debug) {
-    showPartial(nullptr);
-    if (!debug && startsWithStrayWord(failure.findings) && m_trainingSource == m_current && source().canReread) {
-        emit readingFailed(source(), failure.message, true);
+void Session::runInDebugMode() {
+    core::Experiment experiment = source().experiment;
+    experiment.debug = true;
+    setExperiment(experiment);
+    run();
+}
+
+void Session::queueRun(const core::Experiment& experiment) {
+    if (!isEmpty()) queueRun(m_current, experiment);
+}
+
+core::SharedTable Session::prepareToQueue(SourceId id) {
+    work(id).settingsEdited = false;
+    work(id).unseenFailure.reset();
+    edit(id).findings.clear();
+    notify(id, {&Session::findingsChanged});
+    if (id == m_current) emit announced({});
+    return work(id).reading.isEmpty() ? source(id).table : nullptr;
+}
+
+void Session::queueRun(SourceId id, const core::Experiment& experiment) {
+    const auto request = std::make_shared<const RunRequest>(RunRequest{experiment, prepareToQueue(id)});
+    work(id).lastRequest = request;
+    work(id).training.add(labelOf(experiment), [this, id, request](Job& job) {
+        const core::Experiment& asked = request->experiment;
+        job.onFailure = [this, id, asked](const Failure& failure) { reportFailedRun(id, asked, failure); };
+        job.launch("Running on " + source(id).name,
+                   [this, id, asked, table = request->table ? request->table : source(id).table](
+                       const core::Control& control, const Job::Post& post) -> Job::Delivery {
+                       const auto onPartial = [&](const core::SharedRun& partial) {
+                           post([this, id, partial] { showPartial(id, partial); });
+                       };
+                       return [this, id, asked, finished = core::runExperiment(table, asked, control, onPartial)] {
+                           addRun(id, finished, asked, {});
+                       };
+                   });
+    });
+}
+
+void Session::queueBatch(const QString& activity, const QString& label, const Batch& batch) {
+    const SourceId id = m_current;
+    const RunRequest request{source().experiment, prepareToQueue(id)};
+    work(id).training.add(label, [this, id, activity, batch, request](Job& job) {
+        job.onFailure = [this, id, base = request.experiment](const Failure& failure) {
+            reportFailedRun(id, base, failure);
+        };
+        job.launch(activity + " on " + source(id).name,
+                   [this, id, batch, table = request.table ? request.table : source(id).table](
+                       const core::Control& control, const Job::Post& post) -> Job::Delivery {
+                       batch(table, control, [&](const core::SharedRun& finished, const core::Strings& varied) {
+                           post([this, id, finished, varied] { addRun(id, finished, settingsOf(*finished), varied); });
+                       });
+                       return [] {};
+                   });
+    });
+}
+
+void Session::sweep(const std::vector<core::Variation>& variations) {
+    QStringList names;
+    for (const core::Variation& variation : variations) names << qs(variation.name);
+    queueBatch("Sweeping", "sweep of " + names.join(" and "),
+               [variations, base = source().experiment](const core::SharedTable& table, const core::Control& control,
+                                                        const RunHandler& onRun) {
+                   core::runSweep(table, base, variations, control, onRun);
+               });
+    emit pageRequested("Compare");
+}
+
+void Session::addRun(SourceId id, const core::SharedRun& run, const core::Experiment& settings,
+                     const core::Strings& varied) {
+    Source& own = edit(id);
+    own.currentRun = own.runs.size();
+    own.runs.push_back(core::nameRun(run, own.runsMade++, varied));
+    ++own.changes;
+    work(id).partial = nullptr;
+    // The panel follows the chosen run, unless it holds what the user means to run next.
+    if (!work(id).settingsEdited && work(id).training.size() == 1) setExperiment(id, settings);
+    notify(id, {&Session::runsChanged, &Session::sceneChanged});
+}
+
+void Session::showPartial(SourceId id, core::SharedRun partial) {
+    if (work(id).partial == partial) return;
+    work(id).partial = std::move(partial);
+    notify(id, {&Session::sceneChanged});
+}
+
+void Session::reportFailedRun(SourceId id, const core::Experiment& experiment, const Failure& failure) {
+    showPartial(id, nullptr);
+    if (!experiment.debug && startsWithStrayWord(failure.findings) && id == m_current && source().canReread) {
+        emit readingFailed(source(), failure.message);
         return;
     }
-    if (!debug || failure.findings.empty()) {
-        Notice notice{failure.message, true};
-        if (!debug && (!failure.findings.empty() || failure.isRunError)) {
-            notice.actionName = "Run in debug mode";
-            notice.action = [this] {
-                core::Experiment experiment = source().experiment;
-                experiment.debug = true;
-                setExperiment(experiment);
-                run();
-            };
-        }
-        emit announced(notice);
-        return;
+    Notice notice{failure.message, true};
+    const bool hasFindings = experiment.debug && !failure.findings.empty();
+    if (hasFindings) {
+        edit(id).findings = failure.findings;
+        notify(id, {&Session::findingsChanged});
+        notice.actionName = "Show the findings";
+        notice.action = [this, id] {
+            showSource(id);
+            emit announced({});
+            emit pageRequested("Debug");
+        };
+    } else if (!experiment.debug && (!failure.findings.empty() || failure.isRunError)) {
+        notice.actionName = "Run in debug mode";
+        notice.action = [this, id, experiment] {
+            showSource(id);
+            setExperiment(experiment);
+            runInDebugMode();
+        };
     }
-    if (m_trainingSource != m_current) emit announced({failure.message, true});
-    m_sources.at(m_trainingSource).findings = failure.findings;
-    emit findingsChanged();
-    emit pageRequested("Debug");
+    if (id != m_current) work(id).unseenFailure = notice;
+    if (hasFindings && id == m_current)
+        emit pageRequested("Debug");
+    else
+        announceAbout(id, notice);
 }
 
 void Session::showLessonOutcome(const core::LessonOutcome& outcome) {
     const std::string name = "lesson";
-    Source& own = current();
+    Source& own = edit(m_current);
     std::erase_if(own.runs, [&](const RunEntry& entry) { return entry.name == name; });
     if (outcome.run) own.runs.push_back({{outcome.run, name}});
     own.runsMade = std::max(own.runsMade, 1);
     own.currentRun = own.runs.empty() ? std::nullopt : std::optional(own.runs.size() - 1);
     own.findings = outcome.findings;
-    own.canReread = false;
+    own.canReread = own.followed = false;
     setExperiment(outcome.setup.experiment);
-    if (own.table != outcome.table) replaceTable(outcome.table);
-    emit runsChanged();
-    emit sceneChanged();
-    emit findingsChanged();
+    if (own.table != outcome.table) replaceTable(m_current, outcome.table);
+    notify(m_current, {&Session::runsChanged, &Session::sceneChanged, &Session::findingsChanged});
 }
 
 void Session::showRun(std::size_t index) {
-    current().currentRun = index;
-    core::Experiment experiment = source().runs.at(index).run->experiment;
-    if (const core::Learner* learner = core::findLearner(experiment.model.learner);
-        learner && experiment.model.rounds == learner->defaultRounds)
-        experiment.model.rounds.reset(); // So that another model gets its own number.
-    setExperiment(experiment);
-    emit runsChanged();
-    emit sceneChanged();
+    edit(m_current).currentRun = index;
+    work(m_current).settingsEdited = false;
+    setExperiment(m_current, settingsOf(*source().runs.at(index).run));
+    notify(m_current, {&Session::runsChanged, &Session::sceneChanged});
 }
 
 void Session::editRun(std::size_t index, const std::string& name, bool overlaid) {
-    RunEntry& entry = current().runs.at(index);
-    if (!name.empty() && std::exchange(entry.name, name) != name) current().unsaved = true;
+    RunEntry& entry = edit(m_current).runs.at(index);
+    if (!name.empty() && std::exchange(entry.name, name) != name) ++edit(m_current).changes;
     entry.overlaid = overlaid;
-    emit runsChanged();
-    emit sceneChanged();
+    notify(m_current, {&Session::runsChanged, &Session::sceneChanged});
 }
 
 void Session::removeRun(std::size_t index) {
-    Source& own = current();
+    Source& own = edit(m_current);
     own.runs.erase(own.runs.begin() + std::ptrdiff_t(index));
-    own.unsaved = true;
+    ++own.changes;
+    const std::size_t chosen = *std::exchange(own.currentRun, std::nullopt);
     if (own.runs.empty())
-        own.currentRun.reset();
-    else if (own.currentRun > 0U && own.currentRun >= index)
-        --*own.currentRun;
-    emit runsChanged();
-    emit sceneChanged();
+        notify(m_current, {&Session::runsChanged, &Session::sceneChanged});
+    else
+        showRun(chosen > 0 && chosen >= index ? chosen - 1 : chosen);
 }
 
 std::optional<core::Scene> Session::scene() const {
     const Source& own = source();
-    const bool isUnderWay = m_partial && m_trainingSource == m_current;
-    if (!isUnderWay && !own.currentRun) return std::nullopt;
-    core::Scene result{isUnderWay ? core::nameRun(m_partial, own.runsMade) : core::NamedRun(own.runs[*own.currentRun])};
+    const core::SharedRun partial = m_work.contains(own.id) ? work(own.id).partial : nullptr;
+    if (!partial && !own.currentRun) return std::nullopt;
+    core::Scene result{partial ? core::nameRun(partial, own.runsMade) : core::NamedRun(own.runs[*own.currentRun])};
     for (const RunEntry& entry : own.runs)
         if (entry.overlaid && entry.run != result.current.run && canOverlay(*entry.run, result.run()))
             result.others.push_back(entry);
-    if (m_task && *m_task < result.run().tasks.size()) result.task = m_task;
+    if (own.shownTask && *own.shownTask < result.run().tasks.size()) result.task = own.shownTask;
     return result;
 }
 
 void Session::setTask(std::optional<std::size_t> task) {
-    if (std::exchange(m_task, task) != task) emit sceneChanged();
+    if (std::exchange(edit(m_current).shownTask, task) != task) emit sceneChanged();
 }
 
 } // namespace ui

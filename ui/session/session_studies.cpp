@@ -1,107 +1,108 @@
 // The sources of a Session as studies.
 
-#include "core/study/study_file.h"
-#include "ui/session/session.h"
-#include "ui/shell/saving.h"
+#include "ui/session/source_work.h"
 #include "ui/widgets/widgets.h"
 
 #include <QFileInfo>
 
-#include <fmt/core.h>
-
 namespace ui {
 namespace {
 
-bool holdsAllOf(const core::Study& saved, const Source& source) {
-    const auto isSame = [](const RunEntry& a, const RunEntry& b) { return a.run == b.run && a.name == b.name; };
-    return std::ranges::equal(saved.runs, source.runs, isSame);
+Source sourceOfStudy(const std::string& path, const core::FileStamp& stamp, const core::Study& study) {
+    const std::optional<std::size_t> chosen = study.runToShow();
+    return {.name = QFileInfo(qs(path)).fileName(),
+            .paths = {path},
+            .reading = study.provenance.reading,
+            .table = study.table,
+            .provenance = study.provenance,
+            .experiment = chosen ? settingsOf(*study.runs[*chosen].run) : study.experiment,
+            .runs = study.runs,
+            .currentRun = chosen,
+            .runsMade = study.nextColour(),
+            .tuning = study.tuning,
+            .canReread = false,
+            .studyPath = path,
+            .studyStamp = stamp};
 }
 
-/// The earliest time, if there is no such file.
-std::filesystem::file_time_type lastWritten(const std::string& path) {
-    std::error_code absent;
-    return std::filesystem::last_write_time(path, absent);
+bool isInputOf(const Source& source, const std::string& path) {
+    const auto wasReadInto = [&](const core::SharedTable& table) {
+        return std::ranges::any_of(table->sources, [&](const core::Table::Source& file) {
+            std::error_code absent;
+            return std::filesystem::equivalent(file.path, path, absent);
+        });
+    };
+    return wasReadInto(source.table) ||
+           std::ranges::any_of(source.tuning.priors, wasReadInto, &core::RelatedFile::table) ||
+           std::ranges::any_of(source.tuning.candidates, wasReadInto, &core::RelatedFile::table);
 }
 
 } // namespace
 
-bool Source::studyHasChanged() const {
-    const std::filesystem::file_time_type now = lastWritten(studyPath);
-    return now != studyTime && now != std::filesystem::file_time_type::min();
-}
-
-core::Study Source::study() const {
-    return {table, {reading, firstFiles}, experiment, runs};
-}
-
-void Session::openStudy(const std::string& path, const std::function<void()>& opened) {
-    const QString name = QFileInfo(qs(path)).fileName();
-    // With a Job of its own, several studies can be opened at once.
+void Session::openStudy(const std::string& path, const Opened& opened) {
+    emit announced({});
     Job::detached(m_jobs)->start(
-        "Opening " + name,
-        [path](const core::Control& control) { return core::loadStudy(path, core::FoldModels::Usable, control); },
-        [this, path, name, opened, written = lastWritten(path)](const core::Study& study) {
-            addSource({.name = name,
-                       .paths = {path},
-                       .reading = study.provenance.reading,
-                       .table = study.table,
-                       .experiment = study.experiment,
-                       .runs = study.runs,
-                       .currentRun = study.runs.empty() ? std::nullopt : std::optional(study.runs.size() - 1),
-                       .runsMade = study.nextColour(),
-                       .studyPath = path,
-                       .studyTime = written,
-                       .firstFiles = study.provenance.firstFiles,
-                       .canReread = false});
-            if (opened) opened();
+        "Opening " + QFileInfo(qs(path)).fileName(),
+        [path](const core::Control& control) {
+            const core::FileStamp stamp = core::FileStamp::of(path); // First, so that no later change is missed.
+            return std::pair(stamp, core::loadStudy(path, core::FoldModels::Usable, control));
+        },
+        [this, path, opened](const std::pair<core::FileStamp, core::Study>& loaded) {
+            const SourceId id = addSource(sourceOfStudy(path, loaded.first, loaded.second));
+            if (const core::Experiment& saved = loaded.second.experiment; saved.roles != source(id).experiment.roles)
+                announceAbout(id, {"These are the chosen run's settings. The study was saved with other roles.", false,
+                                   "Use the saved settings", [this, id, saved] {
+                                       showSource(id);
+                                       setExperiment(saved);
+                                       emit announced({});
+                                   }});
+            if (opened) opened(id);
         });
 }
 
-void Session::saveStudy(const std::string& path, const std::function<void()>& saved) {
-    const core::Study study = source().study();
-    saveInBackground(
-        *this, path,
-        [study, path](const core::Control& control) {
-            core::saveStudy(study, path, control);
-            return core::Strings{};
-        },
-        // By now the source may have moved, changed or been closed.
-        [this, study, path, saved] {
-            for (Source& own : m_sources) {
-                const bool sharesRuns =
-                    !own.runs.empty() && !study.runs.empty() && own.runs.front().run == study.runs.front().run;
-                if (own.table != study.table && !sharesRuns) continue;
-                own.studyPath = path;
-                own.studyTime = lastWritten(path);
-                own.unsaved = !holdsAllOf(study, own);
-            }
-            if (saved) saved();
-        });
+void Session::saveStudy(const std::string& path, const Step& saved) {
+    if (checkOutput(path)) queueSave(path, saved, {});
 }
 
-void Session::addData(const core::Strings& paths) {
-    m_reading.onFailure = {};
-    m_reading.start(
-        "Adding rows to " + source().name,
-        [paths, before = source().study()](const core::Control& control) {
-            core::Study study = before;
-            core::Strings warnings = core::addData(study, paths, before.provenance.reading, control);
-            return std::pair(std::move(study), std::move(warnings));
-        },
-        [this](const std::pair<core::Study, core::Strings>& result) {
-            const auto& [study, warnings] = result;
-            Source& own = current();
-            const std::size_t added = study.table->rows() - own.table->rows();
-            own.firstFiles = study.provenance.firstFiles;
-            own.canReread = own.followed = false;
-            own.unsaved = true;
-            replaceTable(study.table);
-            run();
-            emit announced({qs(fmt::format("Added {}, which makes {}. Earlier runs keep the rows that they had. {}",
-                                           core::counted(added, "row"), core::counted(study.table->rows(), "row"),
-                                           core::joined(warnings, " ")))
-                                .trimmed()});
-        });
+void Session::saveStudyInPlace(const Step& saved, const Step& refused) {
+    queueSave({}, saved, refused);
+}
+
+void Session::queueSave(const std::optional<std::string>& newPath, const Step& saved, const Step& refused) {
+    work(m_current).saving.add({}, [this, id = m_current, newPath, saved, refused](Job& job) {
+        const Source& own = source(id);
+        const std::string path = newPath.value_or(own.studyPath);
+        job.start(
+            "Saving " + QFileInfo(qs(path)).fileName(),
+            [study = own.study(), path, isNew = newPath.has_value(),
+             known = own.studyStamp](const core::Control& control) -> std::optional<core::FileStamp> {
+                try {
+                    return core::saveStudy(study, path, control, isNew ? core::FileStamp::of(path) : known);
+                } catch (const core::StudyChangedError&) {
+                    return std::nullopt;
+                }
+            },
+            [this, id, path, changes = own.changes, saved, refused](const std::optional<core::FileStamp>& stamp) {
+                if (stamp) {
+                    edit(id).studyPath = path;
+                    edit(id).studyStamp = *stamp;
+                    edit(id).savedChanges = changes;
+                    emit announced({"Saved " + qs(path) + '.'});
+                } else {
+                    emit announced(
+                        {qs(path) + " has been changed from elsewhere. Choose another name to keep both.", true});
+                }
+                // Later, since it may close the source, and with it the queue that is calling.
+                if (const Step& next = stamp ? saved : refused)
+                    QMetaObject::invokeMethod(this, Step(next), Qt::QueuedConnection);
+            });
+    });
+}
+
+bool Session::checkOutput(const std::string& path) {
+    const bool isInput = std::ranges::any_of(m_sources, [&](const Source& each) { return isInputOf(each, path); });
+    if (isInput) emit announced({qs(path) + " is open as input, so it is not replaced. Choose another name.", true});
+    return !isInput;
 }
 
 } // namespace ui

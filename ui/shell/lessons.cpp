@@ -36,7 +36,7 @@ void openWhenRead(Session& session, const std::function<core::Lesson()>& read) {
                 return draft;
             },
             [&session](const Source& draft) {
-                session.open(draft, [&session] { emit session.pageRequested("Lesson"); });
+                session.open(draft, [&session](SourceId) { emit session.pageRequested("Lesson"); });
             });
 }
 

@@ -3,12 +3,12 @@
 #include "ui/dialogs/reading_dialog.h"
 #include "ui/pages/page.h"
 #include "ui/pages/welcome_page.h"
+#include "ui/shell/closing.h"
 #include "ui/shell/menus.h"
 #include "ui/shell/opening.h"
 #include "ui/shell/settings_panel.h"
 #include "ui/shell/sidebar.h"
 #include "ui/shell/status.h"
-#include "ui/shell/studies.h"
 #include "ui/widgets/widgets.h"
 
 #include <QDropEvent>
@@ -46,7 +46,6 @@ MainWindow::MainWindow(Session& session)
     setStatusBar(makeStatusBar(session));
     addMenus(*this, session);
     followSession();
-    watchFollowedFiles(session, this);
 
     resize(1280, 720);
     const QSettings settings;
@@ -95,13 +94,13 @@ void MainWindow::followSession() {
     connect(&m_session, &Session::runningChanged, this, [this](bool running) {
         if (running && m_tabs->currentWidget()->objectName() == "Data") showPage("Summary");
     });
-    connect(&m_session, &Session::readingFailed, this,
-            [this](const Source& draft, const QString& message, bool wasOpen) {
-                emit m_session.announced({message, true, "Reading options…", [=, this] {
-                                              askHowToRead(m_session, this, draft,
-                                                           wasOpen && m_session.source().paths == draft.paths);
-                                          }});
-            });
+    connect(&m_session, &Session::readingFailed, this, [this](const Source& draft, const QString& message) {
+        const auto ask = [this, draft] {
+            m_session.showSource(draft.id);
+            askHowToRead(m_session, this, draft, draft.id != SourceId::None);
+        };
+        emit m_session.announced({message, true, "Reading options…", ask, draft.id});
+    });
 }
 
 void MainWindow::updateTabs() {
@@ -118,15 +117,15 @@ void MainWindow::showPage(const QString& title) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    if (!m_mayClose && hasUnsavedRuns(m_session)) {
+    if (!m_mayClose && wouldQuittingLoseWork(m_session)) {
         event->ignore();
-        askAboutUnsavedRuns(m_session, this, [this] {
+        askBeforeQuitting(m_session, this, [this] {
             m_mayClose = true;
             close();
         });
         return;
     }
-    m_session.jobs().stopTitled();
+    m_session.stopAll();
     QSettings settings;
     settings.setValue("geometry", saveGeometry());
     if (!m_session.isEmpty()) settings.setValue("workspace", m_workspace->saveState());

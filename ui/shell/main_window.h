@@ -30,7 +30,7 @@ private:
     QStackedWidget* m_screens;
     QSplitter* m_workspace;
     QTabWidget* m_tabs;
-    bool m_mayClose = false; ///< The user has answered for all unsaved runs.
+    bool m_mayClose = false; ///< The user has answered for all work that is under way or unsaved.
 };
 
 } // namespace ui

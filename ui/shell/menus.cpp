@@ -2,6 +2,7 @@
 
 #include "ui/dialogs/launch_dialog.h"
 #include "ui/dialogs/sweep_dialog.h"
+#include "ui/shell/closing.h"
 #include "ui/shell/exporting.h"
 #include "ui/shell/lessons.h"
 #include "ui/shell/opening.h"
@@ -9,6 +10,8 @@
 #include "ui/widgets/theme.h"
 #include "ui/widgets/widgets.h"
 
+#include <QAbstractButton>
+#include <QEvent>
 #include <QMainWindow>
 #include <QMenuBar>
 #include <QMessageBox>
@@ -18,29 +21,50 @@ namespace ui {
 namespace {
 
 /// What must be there for an action to be enabled.
-enum class Needs { Nothing, Source, Run };
+enum class Needs { Nothing, Source, Run, Work, RunButton };
 
 class Menus final : public QObject {
 public:
-    Menus(QMainWindow& window, Session& session) : QObject(&window), m_window(window), m_session(session) {
+    Menus(QMainWindow& window, Session& session)
+        : QObject(&window),
+          m_window(window),
+          m_session(session),
+          m_runButton(window.findChild<QAbstractButton*>("run")) {
+        m_runButton->installEventFilter(this);
         addFile(*window.menuBar()->addMenu("&File"));
         addRun(*window.menuBar()->addMenu("&Run"));
         addView(*window.menuBar()->addMenu("&View"));
         addHelp(*window.menuBar()->addMenu("&Help"));
+        connect(&session, &Session::runsChanged, this, &Menus::updateActions);
+        connect(&session.jobs(), &Jobs::changed, this, &Menus::updateActions);
+        updateActions();
     }
 
 private:
+    bool eventFilter(QObject* /*runButton*/, QEvent* event) override {
+        if (event->type() == QEvent::EnabledChange) updateActions();
+        return false;
+    }
+
+    [[nodiscard]] bool has(Needs needs) const {
+        switch (needs) {
+        case Needs::Source: return !m_session.isEmpty();
+        case Needs::Run: return m_session.source().currentRun.has_value();
+        case Needs::Work: return !m_session.shownJobs().empty();
+        case Needs::RunButton: return !m_session.isEmpty() && m_runButton->isEnabled();
+        default: return true;
+        }
+    }
+
+    void updateActions() {
+        for (const auto& [action, needs] : m_actions) action->setEnabled(has(needs));
+    }
+
     QAction* add(QMenu& menu, const QString& text, const QKeySequence& key, Needs needs,
                  const std::function<void()>& triggered) {
         QAction* action = menu.addAction(text, key, this, triggered);
         action->setObjectName(QString(text).remove('&').remove("…"));
-        const auto update = [this, action, needs] {
-            action->setEnabled(
-                needs == Needs::Nothing ||
-                (needs == Needs::Source ? !m_session.isEmpty() : m_session.source().currentRun.has_value()));
-        };
-        update();
-        connect(&m_session, &Session::runsChanged, action, update);
+        m_actions.emplace_back(action, needs);
         return action;
     }
 
@@ -81,11 +105,15 @@ private:
     }
 
     void addRun(QMenu& menu) {
-        add(menu, "&Run", {"Ctrl+R"}, Needs::Source, [this] { m_session.run(); });
+        // Through the button, so that both take a value that is being typed and refuse a wrong one.
+        add(menu, "&Run", {"Ctrl+R"}, Needs::RunButton, [this] { m_runButton->click(); });
         add(menu, "S&weep…", {"Ctrl+Shift+R"}, Needs::Source, askAndSweep);
         add(menu, "&Copy as command", {"Ctrl+Shift+C"}, Needs::Run, copyAsCommand);
         add(menu, "Run on a c&luster…", {}, Needs::Source, askAndLaunch);
-        add(menu, "&Stop", {"Ctrl+."}, Needs::Nothing, [this] { m_session.jobs().stopTitled(); });
+        add(menu, "&Stop", {"Ctrl+."}, Needs::Work, [this] {
+            if (const std::vector<Job*> jobs = m_session.shownJobs(); !jobs.empty()) jobs.front()->stop();
+        });
+        add(menu, "Stop &all", {"Ctrl+Shift+."}, Needs::Work, [this] { m_session.stopAll(); });
         menu.addSeparator();
         add(menu, "&Train and save a model…", {"Ctrl+T"}, Needs::Source, askAndTrainModel);
         add(menu, "&Predict with a saved model…", {}, Needs::Source, askAndPredict);
@@ -124,6 +152,8 @@ private:
 
     QMainWindow& m_window;
     Session& m_session;
+    QAbstractButton* m_runButton; ///< The settings panel's.
+    std::vector<std::pair<QAction*, Needs>> m_actions;
 };
 
 } // namespace

@@ -6,11 +6,9 @@
 #include "ui/shell/lessons.h"
 #include "ui/widgets/widgets.h"
 
-#include <QDateTime>
 #include <QFileInfo>
 #include <QSettings>
 #include <QStandardPaths>
-#include <QTimer>
 
 #include <fmt/core.h>
 
@@ -18,18 +16,6 @@ namespace ui {
 namespace {
 
 constexpr qsizetype mostRecentFiles = 8;
-
-/// Changes whenever one of the source's files, or a folder that it was given, does.
-QString stampOf(const Source& source) {
-    core::Strings paths = source.paths;
-    for (const core::Table::Source& file : source.table->sources) paths.push_back(file.path);
-    QString stamp;
-    for (const std::string& path : paths) {
-        const QFileInfo file(qs(path));
-        stamp += QString("%1 %2 ").arg(file.size()).arg(file.lastModified().toMSecsSinceEpoch());
-    }
-    return stamp;
-}
 
 } // namespace
 
@@ -59,9 +45,9 @@ void openExample(Session& session, const Example& example) {
         ->start(
             {}, [example](const core::Control&) { return unpackExample(example.file); },
             [&session](const std::string& path) {
-                session.open({.paths = {path}}, [&session] {
-                    session.run();
-                    emit session.pageRequested("Summary");
+                session.open({.paths = {path}}, [&session](SourceId id) {
+                    session.run(id);
+                    if (session.source().id == id) emit session.pageRequested("Summary");
                 });
             });
 }
@@ -70,14 +56,14 @@ void openPaths(Session& session, const core::Strings& all) {
     core::Strings paths;
     for (const std::string& path : all) {
         if (core::isStudy(path))
-            session.openStudy(path, [path] { rememberFile(qs(path)); });
+            session.openStudy(path, [path](SourceId) { rememberFile(qs(path)); });
         else if (path.ends_with(core::lessonExtension))
             openLessonFile(session, path);
         else
             paths.push_back(path);
     }
     if (paths.empty()) return;
-    session.open({.paths = paths}, [paths] {
+    session.open({.paths = paths}, [paths](SourceId) {
         for (const std::string& path : paths) rememberFile(qs(path));
     });
 }
@@ -100,18 +86,6 @@ void rememberFile(const QString& path) {
     QStringList recent = QStringList{QFileInfo(path).absoluteFilePath()} + recentFiles();
     recent.removeDuplicates();
     QSettings().setValue("recent", recent.mid(0, mostRecentFiles));
-}
-
-void watchFollowedFiles(Session& session, QObject* owner) {
-    // Polling works on network file systems and for tuners that replace their file, where change notices do not.
-    auto* timer = new QTimer(owner);
-    QObject::connect(timer, &QTimer::timeout, &session, [&session, last = QString()]() mutable {
-        const Source& source = session.source();
-        if (!source.followed || session.isReading()) return;
-        if (const QString stamp = stampOf(source); std::exchange(last, stamp) != stamp)
-            session.reread(source.reading, true);
-    });
-    timer->start(500);
 }
 
 } // namespace ui

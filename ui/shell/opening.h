@@ -27,7 +27,4 @@ void askAndOpenFolder(Session& session, QWidget* parent);
 [[nodiscard]] QStringList recentFiles();
 void rememberFile(const QString& path);
 
-/// Makes the session read a followed source again whenever its files change. `owner` ends that when it is destroyed.
-void watchFollowedFiles(Session& session, QObject* owner);
-
 } // namespace ui

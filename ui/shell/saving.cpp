@@ -8,30 +8,18 @@
 #include <fmt/core.h>
 
 namespace ui {
-namespace {
-
-bool isOpenInput(const Session& session, const std::string& path) {
-    std::error_code absent;
-    for (const Source& source : session.sources())
-        for (const core::Table::Source& file : source.table->sources)
-            if (std::filesystem::equivalent(file.path, path, absent)) return true;
-    return false;
-}
-
-} // namespace
 
 void saveInBackground(Session& session, const std::string& path,
-                      const std::function<core::Strings(const core::Control&)>& write,
-                      const std::function<void()>& saved) {
-    if (isOpenInput(session, path)) {
-        emit session.announced({qs(path) + " is open as input, so it is not replaced. Choose another name.", true});
-        return;
-    }
+                      const std::function<core::Strings(const core::Control&)>& write) {
+    if (!session.checkOutput(path)) return;
+    const auto checkAndWrite = [path, write](const core::Control& control) {
+        core::requireWritable({path}); // `write` may train for long before it writes.
+        return write(control);
+    };
     Job::detached(session.jobs())
         ->start(
-            "Saving " + QFileInfo(qs(path)).fileName(), write, [&session, path, saved](const core::Strings& remarks) {
+            "Saving " + QFileInfo(qs(path)).fileName(), checkAndWrite, [&session, path](const core::Strings& remarks) {
                 emit session.announced({qs(fmt::format("Saved {}. {}", path, core::joined(remarks, " "))).trimmed()});
-                if (saved) saved();
             });
 }
 

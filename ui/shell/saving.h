@@ -7,8 +7,7 @@ namespace ui {
 /// Calls `write` on a worker, with progress, and announces the outcome. It refuses a `path` that is an open input.
 /// Each call has a Job of its own, so one save never cancels another. What `write` returns is added to the notice.
 void saveInBackground(Session& session, const std::string& path,
-                      const std::function<core::Strings(const core::Control&)>& write,
-                      const std::function<void()>& saved = {});
+                      const std::function<core::Strings(const core::Control&)>& write);
 
 /// Asks where, then saves the sheet as CSV.
 void askAndSaveCsv(Session& session, QWidget* parent, const QString& stem, const core::Sheet& sheet);

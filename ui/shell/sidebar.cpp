@@ -36,22 +36,44 @@ void addCommand(QWidget* list, const QString& text, const QKeySequence& key, con
     list->addAction(text, key, list, triggered)->setShortcutContext(Qt::WidgetShortcut);
 }
 
+void setUpTwoColumns(QTreeWidget* list, const QString& name) {
+    list->setObjectName(name.toLower());
+    list->setAccessibleName(name);
+    list->setColumnCount(2);
+    list->setHeaderHidden(true);
+    list->setRootIsDecorated(false);
+    list->setIconSize({10, 10});
+    list->setEditTriggers(QAbstractItemView::NoEditTriggers);
+    list->header()->setStretchLastSection(false);
+    list->header()->setSectionResizeMode(0, QHeaderView::Stretch);
+    list->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
+}
+
 class Sidebar final : public QFrame {
 public:
     explicit Sidebar(Session& session)
-        : m_session(session), m_sources(new QListWidget), m_runs(new QTreeWidget), m_hint(makeLabel({}, "note", true)) {
+        : m_session(session),
+          m_sources(new QListWidget),
+          m_runs(new QTreeWidget),
+          m_queueHeading(makeLabel("QUEUE", "heading")),
+          m_queue(new QTreeWidget),
+          m_hint(makeLabel({}, "note", true)) {
         setObjectName("sidebar");
         setProperty("look", "panel");
         setUpSources();
         setUpRuns();
+        setUpQueue();
         auto* layout = new QVBoxLayout(this);
         layout->setContentsMargins(10, 6, 6, 10);
         layout->addWidget(makeLabel("SOURCES", "heading"));
         layout->addWidget(m_sources);
         layout->addWidget(makeLabel("RUNS", "heading"));
         layout->addWidget(m_runs, 1);
+        layout->addWidget(m_queueHeading);
+        layout->addWidget(m_queue);
         layout->addWidget(m_hint);
-        connect(&session, &Session::sourcesChanged, this, &Sidebar::listSources);
+        connect(&session, &Session::workChanged, this, &Sidebar::listSources);
+        connect(&session, &Session::workChanged, this, &Sidebar::listQueue);
         connect(&session, &Session::runsChanged, this, &Sidebar::listRuns);
     }
 
@@ -67,23 +89,15 @@ private:
         m_sources->setObjectName("sources");
         m_sources->setAccessibleName("Sources");
         m_sources->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+        m_sources->setIconSize({10, 10});
         m_sources->setTextElideMode(Qt::ElideMiddle);
         connect(m_sources, &QListWidget::currentRowChanged, this, [this](int row) {
-            if (row >= 0) m_session.showSource(row);
+            if (row >= 0) m_session.showSource(m_session.sources().at(row).id);
         });
     }
 
     void setUpRuns() {
-        m_runs->setObjectName("runs");
-        m_runs->setAccessibleName("Runs");
-        m_runs->setColumnCount(2);
-        m_runs->setHeaderHidden(true);
-        m_runs->setRootIsDecorated(false);
-        m_runs->setIconSize({10, 10});
-        m_runs->setEditTriggers(QAbstractItemView::NoEditTriggers);
-        m_runs->header()->setStretchLastSection(false);
-        m_runs->header()->setSectionResizeMode(0, QHeaderView::Stretch);
-        m_runs->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
+        setUpTwoColumns(m_runs, "Runs");
         connect(m_runs, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
             if (item) m_session.showRun(m_runs->indexOfTopLevelItem(item));
         });
@@ -98,6 +112,37 @@ private:
         });
     }
 
+    void setUpQueue() {
+        setUpTwoColumns(m_queue, "Queue");
+        const auto cancel = [this](const QModelIndex& index) {
+            if (index.isValid()) m_session.cancelQueued(index.row());
+        };
+        connect(m_queue, &QTreeWidget::clicked, this, [cancel](const QModelIndex& index) {
+            if (index.column() == 1) cancel(index);
+        });
+        addCommand(m_queue, "Cancel", QKeySequence::Delete, [this, cancel] { cancel(m_queue->currentIndex()); });
+        listQueue();
+    }
+
+    void listQueue() {
+        const QStringList labels = m_session.queueOf(m_session.source().id);
+        const int rowHeight = fontMetrics().height() + 8;
+        while (m_queue->topLevelItemCount() > labels.size()) delete m_queue->takeTopLevelItem(0);
+        for (int row = 0; row < labels.size(); ++row) {
+            QTreeWidgetItem* item =
+                row < m_queue->topLevelItemCount() ? m_queue->topLevelItem(row) : new QTreeWidgetItem(m_queue);
+            item->setText(0, labels[row]);
+            item->setToolTip(0, literalTip(labels[row]));
+            item->setSizeHint(0, {0, rowHeight});
+            item->setText(1, "×");
+            item->setToolTip(1, "Cancel");
+        }
+        m_queue->setFixedHeight(std::min(int(labels.size()), 6) * rowHeight + 4);
+        // A run with none behind it is in the status bar already.
+        m_queue->setVisible(labels.size() > 1);
+        m_queueHeading->setVisible(labels.size() > 1);
+    }
+
     /// Items are reused, since one of them may be sending the signal that led here.
     void listSources() {
         const QSignalBlocker quiet(m_sources);
@@ -106,11 +151,13 @@ private:
         while (m_sources->count() > std::ssize(sources)) delete m_sources->takeItem(0);
         for (int row = 0; row < std::ssize(sources); ++row) {
             QListWidgetItem* item = row < m_sources->count() ? m_sources->item(row) : new QListWidgetItem(m_sources);
+            const QStringList work = m_session.workOf(sources[row].id);
             item->setText(sources[row].name);
-            item->setToolTip(literalTip(qs(core::joined(sources[row].paths, "\n"))));
+            item->setIcon(work.empty() ? QIcon() : swatch(sources[row].runsMade));
+            item->setToolTip(literalTip((QStringList{qs(core::joined(sources[row].paths, "\n"))} + work).join('\n')));
+            if (sources[row].id == m_session.source().id) m_sources->setCurrentRow(row);
             item->setSizeHint({0, rowHeight});
         }
-        m_sources->setCurrentRow(int(m_session.sourceIndex()));
         m_sources->setFixedHeight(std::clamp(m_sources->count(), 1, 6) * rowHeight + 4);
     }
 
@@ -140,6 +187,8 @@ private:
     Session& m_session;
     QListWidget* m_sources;
     QTreeWidget* m_runs;
+    QLabel* m_queueHeading;
+    QTreeWidget* m_queue;
     QLabel* m_hint;
 };
 

@@ -4,6 +4,7 @@
 #include "ui/widgets/messages.h"
 #include "ui/widgets/widgets.h"
 
+#include <QPointer>
 #include <QProgressBar>
 #include <QPushButton>
 #include <QStatusBar>
@@ -46,23 +47,61 @@ private:
     QPushButton* m_action;
 };
 
-class StatusBar final : public QStatusBar {
+/// One job's title and progress, and the button that stops it.
+class JobView final : public QWidget {
 public:
-    explicit StatusBar(Session& session)
-        : m_session(session),
-          m_title(makeLabel({}, "muted")),
+    JobView()
+        : m_title(makeLabel({}, "muted")),
           m_progress(new QProgressBar),
           m_stop(makeButton("Stop", [this] { stop(); }, "link")) {
-        setSizeGripEnabled(false);
-        setContentsMargins(8, 0, 8, 0);
         m_title->setObjectName("status");
+        m_title->setMinimumHeight(30); // As high as the buttons, so that the pages stay put when those come and go.
         m_stop->setObjectName("stop");
         m_progress->setAccessibleName("Progress");
         m_progress->setRange(0, steps);
         m_progress->setTextVisible(false);
-        m_progress->setFixedWidth(220);
-        for (QWidget* part : std::initializer_list<QWidget*>{m_title, m_progress, m_stop}) addWidget(part);
-        m_title->setMinimumHeight(30); // As high as the buttons, so that the pages stay put when those come and go.
+        m_progress->setFixedWidth(140);
+        setLayout(makeRow({m_title, m_progress, m_stop}));
+        layout()->setContentsMargins({});
+    }
+
+    /// Null for none.
+    void setJob(Job* job) {
+        constexpr int widestTitle = 280;
+        m_job = job;
+        m_progress->setVisible(job);
+        m_stop->setVisible(job);
+        if (job) {
+            m_title->setText(m_title->fontMetrics().elidedText(job->title() + "…", Qt::ElideMiddle, widestTitle));
+            m_progress->setValue(int(job->progress() * steps));
+        } else if (m_title->text() != stoppedText) {
+            m_title->clear();
+        }
+    }
+
+private:
+    static constexpr int steps = 1000;
+    static constexpr auto stoppedText = "Stopped.";
+
+    void stop() {
+        if (m_job) m_job->stop();
+        if (!m_job) m_title->setText(stoppedText);
+    }
+
+    QPointer<Job> m_job;
+    QLabel* m_title;
+    QProgressBar* m_progress;
+    QPushButton* m_stop;
+};
+
+class StatusBar final : public QStatusBar {
+public:
+    explicit StatusBar(Session& session)
+        : m_session(session), m_views{new JobView, new JobView}, m_more(makeLabel({}, "muted")) {
+        setSizeGripEnabled(false);
+        setContentsMargins(8, 0, 8, 0);
+        for (JobView* view : m_views) addWidget(view);
+        addWidget(m_more);
 
         QPushButton* clear = makeButton({}, [&session] { session.select({}); }, "link");
         clear->setObjectName("clearSelection");
@@ -76,35 +115,27 @@ public:
         m_timer.setInterval(80);
         connect(&m_timer, &QTimer::timeout, this, &StatusBar::follow);
         connect(&session.jobs(), &Jobs::changed, this, &StatusBar::follow);
+        connect(&session, &Session::sourcesChanged, this, &StatusBar::follow);
         follow();
     }
 
 private:
-    static constexpr int steps = 1000;
-
     void follow() {
-        const Job* job = m_session.jobs().foremost();
-        m_progress->setVisible(job);
-        m_stop->setVisible(job);
-        if (job) {
-            m_title->setText(job->title() + "…");
-            m_progress->setValue(int(job->progress() * steps));
-            if (!m_timer.isActive()) m_timer.start();
-        } else if (m_timer.isActive()) {
-            m_title->clear();
-            m_timer.stop();
+        const std::vector<Job*> jobs = m_session.shownJobs();
+        for (std::size_t index = 0; index < m_views.size(); ++index) {
+            m_views[index]->setJob(index < jobs.size() ? jobs[index] : nullptr);
+            m_views[index]->setVisible(index == 0 || index < jobs.size());
         }
-    }
-
-    void stop() {
-        m_session.jobs().stopTitled();
-        m_title->setText("Stopped.");
+        m_more->setText(jobs.size() > m_views.size() ? QString("and %1 more").arg(jobs.size() - m_views.size()) : "");
+        if (jobs.empty())
+            m_timer.stop();
+        else if (!m_timer.isActive())
+            m_timer.start();
     }
 
     Session& m_session;
-    QLabel* m_title;
-    QProgressBar* m_progress;
-    QPushButton* m_stop;
+    std::array<JobView*, 2> m_views;
+    QLabel* m_more;
     QTimer m_timer;
 };
 

@@ -32,7 +32,7 @@ public:
           m_strip(new StageStrip),
           m_status(makeLabel({}, "title", true)),
           m_run(makeButton(
-              "Run in debug mode", [this] { runInDebugMode(); }, "link")),
+              "Run in debug mode", [&session] { session.runInDebugMode(); }, "link")),
           m_faults(new QComboBox),
           m_faultText(makeLabel({}, "note", true)),
           m_list(new SheetView(session, "Findings", "findings")),
@@ -120,13 +120,6 @@ private:
 
     [[nodiscard]] core::InjectedFault chosenFault() const { return core::InjectedFault(m_faults->currentIndex()); }
 
-    void runInDebugMode() {
-        core::Experiment experiment = session().source().experiment;
-        experiment.debug = true;
-        session().setExperiment(experiment);
-        session().run();
-    }
-
     void inject() {
         core::Experiment experiment = session().source().experiment;
         experiment.debug = true;
@@ -159,7 +152,6 @@ private:
                            : passed          ? core::stageStates(scene->run())
                                              : core::StageStates{});
         m_status->setText(status(passed ? scene->current.name : ""));
-        m_run->setEnabled(!session().isRunning());
         if (std::exchange(m_listed, m_report).findings == m_report.findings) return;
         m_list->setSheet({}); // Drops a sorted order at once, which would point into the earlier findings.
         m_list->setSheet(core::findingsSheet(

@@ -12,14 +12,26 @@ namespace {
 
 namespace tuning = core::tuning;
 
+/// A source's replay, which goes on and stays while another source is in view.
+struct SourceReplay {
+    explicit SourceReplay(Jobs& jobs) : job(jobs) {}
+
+    Job job;
+    TuningSetup setup;
+    std::optional<tuning::Replay> result;
+    QString failure;
+};
+
 /// Replays every strategy against the log.
 class StrategiesView final : public TuningView {
 public:
     explicit StrategiesView(Session& session)
-        : m_job(session.jobs()),
+        : m_session(session),
           m_budget(makeCountBox("Trials", tuning::ReplaySettings{}.budget, 9999)),
           m_batch(makeCountBox("Batch", tuning::ReplaySettings{}.batch, 999)),
           m_runs(makeCountBox("Runs", tuning::ReplaySettings{}.runs, 999)),
+          m_start(makeButton(
+              "Replay", [this] { replay(); }, "primary")),
           m_summary(makeLabel({}, "title", true)),
           m_notes(makeLabel({}, "note", true)),
           m_plot(new PlotView(session)),
@@ -28,31 +40,48 @@ public:
         m_summary->setObjectName("replaySummary");
         m_notes->setObjectName("replayNotes");
         m_table->fitHeight(6);
-        QPushButton* start = makeButton("Replay", [this] { replay(); }, "primary");
-        start->setObjectName("replay");
+        m_start->setObjectName("replay");
         QHBoxLayout* head = makeRow({m_summary});
         head->setStretch(0, 1);
         for (QSpinBox* box : {m_budget, m_batch, m_runs})
             head->addLayout(makeRow({makeLabel(box->objectName(), "muted"), box}));
-        head->addWidget(start);
+        head->addWidget(m_start);
         auto* layout = new QVBoxLayout(this);
         layout->setContentsMargins({});
         layout->addLayout(head);
         layout->addWidget(m_notes);
         layout->addWidget(m_plot, 1);
         layout->addWidget(m_table);
-        connect(&m_job, &Job::runningChanged, start, &QWidget::setDisabled);
-        m_job.onFailure = [this](const Failure& failure) {
-            invite(paragraphOf({failure.message.toStdString()}, subject()->log.source));
-        };
+        connect(&session, &Session::workChanged, this, [this] {
+            std::erase_if(m_replays, [this](const auto& entry) { return !m_session.source(entry.first).table; });
+        });
     }
 
 private:
     void present(bool continues) override {
         if (continues) return;
-        m_job.stop();
-        invite("Replay lets five search strategies tune again, with this log in the place of the device. Each sees a "
-               "cost only by spending a trial on it.");
+        const TuningSetup& setup = subject()->setup;
+        if (m_replays.contains(setup.source) && m_replays.at(setup.source).setup != setup)
+            m_replays.erase(setup.source);
+        if (const auto [entry, isNew] = m_replays.try_emplace(setup.source, m_session.jobs()); isNew) {
+            entry->second.setup = setup;
+            connect(&entry->second.job, &Job::finished, this, [this, source = setup.source] {
+                if (source == subject()->setup.source) showOutcome();
+            });
+        }
+        showOutcome();
+    }
+
+    void showOutcome() {
+        const SourceReplay& own = m_replays.at(subject()->setup.source);
+        m_start->setEnabled(!own.job.isRunning());
+        if (own.result)
+            showResult(*own.result);
+        else if (!own.failure.isEmpty())
+            invite(own.failure);
+        else
+            invite("Replay lets five search strategies tune again, with this log in the place of the device. Each sees "
+                   "a cost only by spending a trial on it.");
     }
 
     void invite(const QString& text) {
@@ -64,16 +93,22 @@ private:
     }
 
     void replay() {
-        if (!subject()) return;
+        if (!subject() || !m_replays.contains(subject()->setup.source)) return;
         const tuning::ReplaySettings settings{tuning::allStrategies(), std::size_t(m_budget->value()),
                                               std::size_t(m_batch->value()), std::size_t(m_runs->value()),
-                                              subject()->seed};
-        m_job.start(
+                                              subject()->setup.seed};
+        SourceReplay& own = m_replays.at(subject()->setup.source);
+        own.job.onFailure = [&own, log = subject()->log.source](const Failure& failure) {
+            own.result.reset();
+            own.failure = paragraphOf({failure.message.toStdString()}, log);
+        };
+        m_start->setEnabled(false);
+        own.job.start(
             "Replaying",
             [asked = subject(), settings](const core::Control& control) {
                 return tuning::replay(asked->log, asked->priors, settings, control);
             },
-            [this](const tuning::Replay& result) { showResult(result); });
+            [&own](tuning::Replay result) { own.result = std::move(result); });
     }
 
     void showResult(const tuning::Replay& result) {
@@ -85,10 +120,12 @@ private:
         m_table->show();
     }
 
-    Job m_job;
+    Session& m_session;
+    std::map<SourceId, SourceReplay> m_replays;
     QSpinBox* m_budget;
     QSpinBox* m_batch;
     QSpinBox* m_runs;
+    QPushButton* m_start;
     QLabel* m_summary;
     QLabel* m_notes;
     PlotView* m_plot;

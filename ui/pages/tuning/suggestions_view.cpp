@@ -55,7 +55,8 @@ private:
         m_job.start(
             "Suggesting",
             [asked = subject(), count = std::size_t(m_count->value())](const core::Control& control) {
-                return tuning::suggest({asked->log, asked->candidates, asked->priors, count, asked->seed}, control);
+                return tuning::suggest({asked->log, asked->candidates, asked->priors, count, asked->setup.seed},
+                                       control);
             },
             [this, asked = subject()](const tuning::Suggestions& suggestions) {
                 showBatch(suggestions);

@@ -1,4 +1,3 @@
-#include "core/io/related.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/pages/page.h"
 #include "ui/pages/tuning/views.h"
@@ -17,17 +16,12 @@ namespace {
 
 namespace tuning = core::tuning;
 using RelatedFiles = std::vector<core::RelatedFile>;
+using Choices = core::TuningChoices;
 
-/// What the user has chosen for one source.
-struct Choices {
-    std::string task;        ///< Without one, the largest.
-    RelatedFiles candidates; ///< One at most.
-    RelatedFiles priors;
-};
-
-SharedSubject makeSubject(const core::Dataset& dataset, const Choices& choices, std::uint64_t seed,
+SharedSubject makeSubject(const core::Dataset& dataset, const Choices& choices, const TuningSetup& setup,
                           const core::Control& control) {
-    TuningSubject subject{.log = tuning::trialsOf(dataset, choices.task), .seed = seed};
+    TuningSubject subject{.log = tuning::trialsOf(dataset, choices.task), .setup = setup};
+    subject.setup.task = subject.log.task;
     subject.log.warnings.clear(); // They are about the choice of task, which is in view here.
     subject.landscape = tuning::Landscape::of(subject.log, control);
     for (const core::RelatedFile& file : choices.candidates)
@@ -35,6 +29,14 @@ SharedSubject makeSubject(const core::Dataset& dataset, const Choices& choices, 
     for (const core::RelatedFile& file : choices.priors)
         core::append(subject.priors, tuning::trialsByTask(core::makeDataset(file.table, file.roles)));
     return std::make_shared<const TuningSubject>(std::move(subject));
+}
+
+/// Without its task, which is known once the log has been looked at.
+TuningSetup setupOf(const Source& source) {
+    TuningSetup setup{.source = source.id, .roles = source.dataset->roles, .seed = source.experiment.seed};
+    for (const RelatedFiles* files : {&source.tuning.candidates, &source.tuning.priors})
+        for (const core::RelatedFile& file : *files) setup.relatedTables.push_back(file.table);
+    return setup;
 }
 
 QString captionOf(const QString& subject, const RelatedFiles& files, const QString& without) {
@@ -49,7 +51,6 @@ public:
     explicit TuningPage(Session& session)
         : Page(session, "Tuning"),
           m_preparing(session.jobs()),
-          m_reading(session.jobs()),
           m_tasks(new QComboBox),
           m_candidates(makeFileButton("candidates", &Choices::candidates, "Choose a table of knobs, or a log…")),
           m_priors(makeFileButton("priors", &Choices::priors, "Add logs from other devices or sizes…")),
@@ -77,7 +78,7 @@ public:
         layout->addWidget(m_stack, 1);
         connect(tabs, &QTabBar::currentChanged, m_stack, &QStackedWidget::setCurrentIndex);
         connect(m_tasks, &QComboBox::activated, this, [this] {
-            choices().task = m_tasks->currentText().toStdString();
+            this->session().rememberTunedTask(m_tasks->currentText().toStdString());
             startAfresh();
         });
         followSession();
@@ -95,27 +96,17 @@ private:
             m_problem->show();
             m_stack->hide();
         };
-        connect(&session(), &Session::sourcesChanged, this, [this] {
-            if (m_paths == session().source().paths) return;
-            m_paths = session().source().paths;
-            m_reading.stop();
-            startAfresh();
-        });
-        connect(&session(), &Session::datasetChanged, this, [this] {
-            const core::SharedDataset& dataset = session().source().dataset;
-            if (dataset && std::exchange(m_roles, dataset->roles) != m_roles) m_continues = false;
-            invalidate();
-        });
+        connect(&session(), &Session::tuningChanged, this, &TuningPage::startAfresh);
+        connect(&session(), &Session::datasetChanged, this, &TuningPage::invalidate);
         connect(&session(), &Session::experimentChanged, this, [this] {
             if (std::exchange(m_seed, session().source().experiment.seed) != m_seed) startAfresh();
         });
     }
 
-    Choices& choices() { return m_choices[m_paths]; }
+    [[nodiscard]] const Choices& choices() const { return session().source().tuning; }
 
     void startAfresh() {
         m_preparing.stop();
-        m_continues = false;
         invalidate();
     }
 
@@ -124,51 +115,34 @@ private:
         button->setObjectName(name);
         button->setMenu(new QMenu(button));
         const auto ask = [this, files, invitation] {
-            askFilesToOpen(this, invitation.chopped(1), "All files (*)",
-                           [this, files](const core::Strings& paths) { read(paths, files); });
+            askFilesToOpen(this, invitation.chopped(1), "All files (*)", [this, files](const core::Strings& paths) {
+                if (files == &Choices::priors)
+                    session().addPriors(paths);
+                else
+                    session().setCandidates(paths.front());
+            });
         };
         const auto clear = [this, files] {
-            (choices().*files).clear();
-            startAfresh();
+            Choices fewer = choices();
+            (fewer.*files).clear();
+            session().setTuning(fewer);
         };
         button->menu()->addAction(invitation, this, ask)->setObjectName("Choose " + name);
         button->menu()->addAction("Use none", this, clear)->setObjectName("Clear " + name);
         return button;
     }
 
-    void read(const core::Strings& paths, RelatedFiles Choices::* files) {
-        const bool arePriors = files == &Choices::priors;
-        m_reading.start(
-            arePriors ? "Reading the priors" : "Reading the candidates",
-            [paths, arePriors, reading = session().source().reading, roles = m_roles](const core::Control& control) {
-                RelatedFiles added;
-                for (const std::string& path : std::span(paths).first(arePriors ? paths.size() : 1)) {
-                    const core::RelatedFile& file =
-                        added.emplace_back(core::readRelated(path, reading, roles, control));
-                    // A file of no use is refused now, so that the page keeps what it has.
-                    if (arePriors) (void)tuning::trialsByTask(core::makeDataset(file.table, file.roles));
-                }
-                return added;
-            },
-            [this, files, arePriors](const RelatedFiles& added) {
-                if (!arePriors) (choices().*files).clear();
-                core::append(choices().*files, added);
-                core::Strings warnings;
-                for (const core::RelatedFile& file : added) core::append(warnings, file.warnings);
-                emit session().announced({qs(core::joined(warnings, " "))});
-                startAfresh();
-            });
-    }
-
     void refresh() override {
         const core::SharedDataset dataset = session().source().dataset;
+        // Other roles, or a file that was written anew, may have other tasks.
+        if (std::ranges::count(dataset->tasks.names, choices().task) == 0) session().rememberTunedTask({});
         m_candidates->setText(captionOf("Candidates", choices().candidates, "logged values"));
         m_priors->setText(captionOf("Priors", choices().priors, "none"));
         m_tasks->setVisible(dataset->tasks.names.size() > 1);
         m_preparing.start(
             {},
-            [dataset, chosen = choices(), seed = m_seed](const core::Control& control) {
-                return makeSubject(*dataset, chosen, seed, control);
+            [dataset, chosen = choices(), setup = setupOf(session().source())](const core::Control& control) {
+                return makeSubject(*dataset, chosen, setup, control);
             },
             [this, dataset](const SharedSubject& subject) { present(*dataset, subject); });
     }
@@ -178,27 +152,20 @@ private:
         for (const std::string& name : dataset.tasks.names) names << qs(name);
         Form::setItems(m_tasks, names, qs(subject->log.task));
         m_tasks->setToolTip(literalTip(m_tasks->currentText()));
-        choices().task = subject->log.task; // It stays in view when another outgrows it.
-        const bool continues = std::exchange(m_continues, true);
-        for (TuningView* view : m_views) view->setSubject(subject, continues);
+        session().rememberTunedTask(subject->log.task); // It stays in view when another outgrows it.
+        for (TuningView* view : m_views) view->setSubject(subject);
         m_problem->hide();
         m_stack->show();
     }
 
     Job m_preparing;
-    Job m_reading;
     QComboBox* m_tasks;
     QPushButton* m_candidates;
     QPushButton* m_priors;
     QLabel* m_problem;
     QStackedWidget* m_stack;
     std::array<TuningView*, 3> m_views;
-    std::map<core::Strings, Choices> m_choices; ///< By the source's files.
-    // What the views' subject was made from, apart from the trials, and whether all that still holds.
-    core::Strings m_paths;
-    core::Roles m_roles;
     std::uint64_t m_seed = 0;
-    bool m_continues = false;
 };
 
 } // namespace

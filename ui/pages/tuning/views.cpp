@@ -7,17 +7,17 @@
 
 namespace ui {
 
-void TuningView::setSubject(SharedSubject subject, bool continues) {
+void TuningView::setSubject(SharedSubject subject) {
     m_waiting = std::move(subject);
-    m_waitingContinues = m_waitingContinues && continues;
     if (!isVisible()) return;
+    const bool continues = m_subject && m_subject->setup == m_waiting->setup;
     m_subject = std::exchange(m_waiting, nullptr);
-    present(std::exchange(m_waitingContinues, true));
+    present(continues);
 }
 
 void TuningView::showEvent(QShowEvent* event) {
     QWidget::showEvent(event);
-    if (m_waiting) setSubject(m_waiting, true);
+    if (m_waiting) setSubject(m_waiting);
 }
 
 QSpinBox* makeCountBox(const QString& name, std::size_t value, std::size_t most) {

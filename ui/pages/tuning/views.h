@@ -10,32 +10,42 @@ class QSpinBox;
 /// The three views of the Tuning page, and what they share.
 namespace ui {
 
+/// All that a TuningSubject is made from but the log's trials, which change whenever a followed log grows.
+struct TuningSetup {
+    SourceId source = SourceId::None;
+    core::Roles roles;
+    std::string task;
+    std::vector<core::SharedTable> relatedTables; ///< Of the candidates and the priors.
+    std::uint64_t seed = 0;
+
+    bool operator==(const TuningSetup&) const = default;
+};
+
 /// One task of the current log, with the files that the user has added to it.
 struct TuningSubject {
     core::tuning::Trials log;
     core::tuning::Landscape landscape;
     std::optional<core::tuning::Trials> candidates;
     std::vector<core::tuning::Trials> priors;
-    std::uint64_t seed = 0;
+    TuningSetup setup;
 };
 using SharedSubject = std::shared_ptr<const TuningSubject>;
 
 /// It does no work while it is hidden.
 class TuningView : public QWidget {
 public:
-    /// `continues` says that only the trials have changed, as they do when a followed log grows.
-    void setSubject(SharedSubject subject, bool continues);
+    void setSubject(SharedSubject subject);
 
 protected:
     /// Null before the first call of present.
     [[nodiscard]] const SharedSubject& subject() const { return m_subject; }
+    /// `continues` says that only the trials have changed.
     virtual void present(bool continues) = 0;
     void showEvent(QShowEvent* event) override;
 
 private:
     SharedSubject m_subject;
     SharedSubject m_waiting;
-    bool m_waitingContinues = true;
 };
 
 /// `candidatesButton` is put among its controls.

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/base/selection.h"
+#include "core/study/study_file.h"
+
+#include <QString>
+
+namespace core {
+struct Lesson;
+} // namespace core
+
+namespace ui {
+
+using RunEntry = core::StudyRun;
+
+/// Names a source for as long as it is open, and is never used again.
+enum class SourceId : std::uint32_t { None };
+
+/// Data that is open, with its settings and its runs.
+struct Source {
+    SourceId id = SourceId::None;
+    QString name;
+    core::Strings paths;
+    core::ReadOptions reading; ///< The latest that were asked for, even while the files are still being read by them.
+    core::SharedTable table;
+    core::Provenance provenance; ///< How `table` was read.
+    /// What the settings panel shows, and Run runs.
+    core::Experiment experiment{.learningCurves = true, .compareSplits = true};
+    core::SharedDataset dataset; ///< The table under the experiment's roles; null if they cannot be applied.
+    QString problem;             ///< Why they cannot.
+    std::vector<RunEntry> runs;
+    std::optional<std::size_t> currentRun;
+    int runsMade = 0; ///< Numbers and colours them, so that each keeps its own when another is removed.
+    core::TuningChoices tuning;
+
+    core::Selection selection;
+    std::optional<std::size_t> shownTask; ///< The one that the plots are narrowed to.
+    core::Findings findings;              ///< Of the last run in debug mode.
+
+    bool canReread = true;                   ///< Not a study, nor data that has been added to.
+    bool followed = false;                   ///< Its files are read again whenever they change.
+    std::vector<core::FileStamp> readStamps; ///< Of its files, when they were last read or failed to be.
+
+    std::string studyPath;      ///< Where it was last opened from or saved as a study.
+    core::FileStamp studyStamp; ///< Of that file, at that moment.
+    int changes = 0;            ///< Counts those to its runs, rows, priors and candidates.
+    int savedChanges = 0;       ///< What that count was when it was last saved.
+
+    std::shared_ptr<const core::Lesson> lesson; ///< If it was opened as one.
+
+    [[nodiscard]] core::Study study() const { return {table, provenance, experiment, runs, currentRun, tuning}; }
+    /// Whether closing it would lose runs, or changes to its study.
+    [[nodiscard]] bool hasUnsavedWork() const {
+        return changes != savedChanges && (!runs.empty() || !studyPath.empty());
+    }
+};
+
+} // namespace ui
