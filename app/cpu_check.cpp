@@ -3,6 +3,9 @@
 
 #ifdef FOLDSIGHT_X86_LEVEL
 
+#ifdef __clang__
+#define _Bool bool // glibc's header is written in C.
+#endif
 #include <sys/platform/x86.h>
 
 #include <cstdio>
