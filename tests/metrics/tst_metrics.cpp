@@ -132,9 +132,23 @@ private slots:
         Scores scores = classificationScores({numbersIn(peer["probabilities"]), 3}, numbersIn(peer["truth"]));
         scores.merge(regressionScores(numbersIn(peer["scores"]), numbersIn(peer["labels"])));
         scores.merge(rankingScores(numbersIn(peer["scores"]), numbersIn(peer["labels"]), 3, RecallRule::Exact, true));
-        QCOMPARE(peer["metrics"].size(), 9U);
+        QCOMPARE(peer["metrics"].size(), 12U);
         for (const auto& [name, value] : peer["metrics"].items())
             VERIFY_NEAR(scores.at(metricNames.parse(name)), numberIn(value), 1e-9);
+
+        const Predictions three{numbersIn(peer["probabilities"]), 3};
+        Predictions second;
+        Numbers isSecond = numbersIn(peer["truth"]);
+        for (std::size_t row = 0; row < three.rows(); ++row) second.values.push_back(three.probability(row, 1));
+        for (double& label : isSecond) label = label == 1 ? 1 : 0;
+        QCOMPARE(peer["second_against_rest"].size(), 3U);
+        for (const auto& [name, value] : peer["second_against_rest"].items())
+            VERIFY_NEAR(classificationScores(second, isSecond).at(metricNames.parse(name)), numberIn(value), 1e-9);
+
+        Numbers offZero = numbersIn(peer["labels"]);
+        for (double& label : offZero) label -= 3.5;
+        VERIFY_NEAR(regressionScores(numbersIn(peer["scores"]), offZero).at(Metric::Mape),
+                    numberIn(peer["mape_off_zero"]), 1e-9);
     }
 
     void rankingScoresMatchSumsByHand() {

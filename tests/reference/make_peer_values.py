@@ -39,22 +39,32 @@ def scored() -> dict[str, Any]:
     probabilities = weights / weights.sum(axis=1, keepdims=True)
     labels = random.integers(0, 9, 40).astype(float)
     scores = labels + random.integers(-4, 5, 40)
+    votes, is_second, second = probabilities.argmax(axis=1), truth == 1, probabilities[:, 1]
     return {
         "truth": truth.tolist(),
         "probabilities": probabilities.ravel().tolist(),
         "labels": labels.tolist(),
         "scores": scores.tolist(),
         "metrics": {
-            "accuracy": metrics.accuracy_score(truth, probabilities.argmax(axis=1)),
+            "accuracy": metrics.accuracy_score(truth, votes),
             "auc": metrics.roc_auc_score(truth, probabilities, multi_class="ovr"),
             "log_loss": metrics.log_loss(truth, probabilities),
-            "f1_macro": metrics.f1_score(truth, probabilities.argmax(axis=1), average="macro"),
+            "f1_macro": metrics.f1_score(truth, votes, average="macro"),
+            "balanced_accuracy": metrics.balanced_accuracy_score(truth, votes),
+            "average_precision": metrics.average_precision_score(np.eye(3)[truth], probabilities),
+            "brier": metrics.brier_score_loss(truth, probabilities),
             "rmse": metrics.root_mean_squared_error(labels, scores),
             "mae": metrics.mean_absolute_error(labels, scores),
             "r2": metrics.r2_score(labels, scores),
             "spearman": stats.spearmanr(scores, labels).statistic,
             "kendall": stats.kendalltau(scores, labels).statistic,
         },
+        "second_against_rest": {
+            "balanced_accuracy": metrics.balanced_accuracy_score(is_second, second > 0.5),
+            "average_precision": metrics.average_precision_score(is_second, second),
+            "brier": metrics.brier_score_loss(is_second, second),
+        },
+        "mape_off_zero": metrics.mean_absolute_percentage_error(labels - 3.5, scores),
     }
 
 
