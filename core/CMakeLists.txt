@@ -32,7 +32,7 @@ set_source_files_properties(metrics/statistics.cpp PROPERTIES SKIP_UNITY_BUILD_I
 file(GLOB kernels CONFIGURE_DEPENDS tensor/kernels/*.cpp tensor/rules.cpp)
 set(eigen_options $<$<CONFIG:Debug>:-O1>
     $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized> $<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized>)
-set_source_files_properties(models/gp/gaussian_process.cpp ${kernels} PROPERTIES
+set_source_files_properties(models/gp/gaussian_process.cpp models/linear/solver.cpp ${kernels} PROPERTIES
     SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "${eigen_options}")
 
 # The tensor kernels rely on loops being vectorised in every kind of build. No flag here changes a result.

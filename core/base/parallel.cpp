@@ -39,7 +39,8 @@ private:
         std::atomic<double> reported = 0;
         const auto progress = [&](double fraction) {
             const double step = fraction - reported.exchange(fraction);
-            if (m_control.progress) m_control.progress((m_done.fetch_add(step) + step) / double(m_stops.size()));
+            if (m_control.progress)
+                m_control.progress(std::min(1.0, (m_done.fetch_add(step) + step) / double(m_stops.size())));
         };
         const Control own{m_stops[index].get_token(), progress, threads};
         own.check();

@@ -1,7 +1,6 @@
 #include "core/models/learner.h"
 
 #include "core/data/speeds.h"
-#include "core/metrics/statistics.h"
 
 #include <fmt/core.h>
 
@@ -26,13 +25,16 @@ ModelCard Training::card() const {
 }
 
 Numbers Training::weights() const {
-    if (data.weights.empty()) return {};
-    Numbers own = gather(data.weights, samples);
-    const double average = mean(own);
-    if (average == 0) throw InputError("Every training row has the weight 0. Check the weights (⟦weight⟧).");
-    if (allEqual(own)) return {};
-    for (double& weight : own) weight /= average;
+    Numbers own = relativeWeights(data, samples);
+    if (own.empty() && !data.weights.empty() && data.weights[samples.front()] == 0)
+        throw InputError("Every training row has the weight 0. Check the weights (⟦weight⟧).");
     return own;
+}
+
+Training Training::on(IndexSpan others) const {
+    Training other = *this;
+    other.samples = others;
+    return other;
 }
 
 Parameters Training::parameters() const {
@@ -40,6 +42,8 @@ Parameters Training::parameters() const {
 }
 
 Fold Training::setAside(double share) const {
+    if (!validation.empty())
+        return {Indices(samples.begin(), samples.end()), Indices(validation.begin(), validation.end())};
     Fold fold = innerHoldOut(data, samples, share, Random(seed, {1}));
     if (fold.test.empty())
         throw InputError(fmt::format("Early stopping needs at least two training rows or groups{}. Turn it off.",
@@ -53,16 +57,6 @@ Indices Training::positionsOf(IndexSpan some) const {
     for (const std::size_t sample : some)
         positions.push_back(std::ranges::lower_bound(samples, sample) - samples.begin());
     return positions;
-}
-
-ParameterRule validationShareRule() {
-    return {"validation_fraction",
-            ParameterRule::Type::Real,
-            0.01,
-            0.9,
-            {},
-            "0.2",
-            "The share of the training rows that early stopping sets aside"};
 }
 
 EncodedSize encodedSizeOf(const Dataset& data) {

@@ -17,7 +17,7 @@ struct ModelSettings {
     bool operator==(const ModelSettings&) const = default;
 };
 
-/// One request to fit a model. The learner may look at no sample of `data` but `samples`.
+/// One request to fit a model. The learner may look at no sample of `data` but `samples` and `validation`.
 struct Training {
     const Dataset& data;
     IndexSpan samples; ///< Ascending, and not empty.
@@ -30,7 +30,12 @@ struct Training {
     /// If set, it is called after every round with the model so far, which lives only for the call. It draws the
     /// learning curves, so the learner never sees a held-out row.
     std::function<void(std::size_t roundsDone, const Model& model)> observe;
+    /// If there are any, the learner stops early and tunes itself on these, and sets none of `samples` aside. They are
+    /// ascending and not among `samples`. It is for a learner that fits others on inner folds, never for held-out rows.
+    IndexSpan validation;
 
+    /// The same request on other samples, which must outlive it.
+    [[nodiscard]] Training on(IndexSpan others) const;
     /// Per sample: the value, the class's index or, in ranking, the speed relative to the task's best training sample.
     [[nodiscard]] Numbers labels() const;
     /// A card with everything that the data and the settings tell.
@@ -40,15 +45,12 @@ struct Training {
     [[nodiscard]] Numbers weights() const;
     /// The given parameters, each under its main name, and the learner's defaults for the others.
     [[nodiscard]] Parameters parameters() const;
-    /// Divides the samples into those to fit on and about `share` of them to stop early on. Throws InputError if there
-    /// are too few.
+    /// The samples to fit on, and those to stop early on: `validation`, or else about `share` of `samples`. Throws
+    /// InputError if there are too few.
     [[nodiscard]] Fold setAside(double share) const;
-    /// Where some of the samples are in `samples`.
+    /// Where some of the samples, which are ascending, are in `samples`.
     [[nodiscard]] Indices positionsOf(IndexSpan some) const;
 };
-
-/// `validation_fraction`, the share for Training::setAside.
-[[nodiscard]] ParameterRule validationShareRule();
 
 /// One way to fit a model. Each is defined in its own file and listed in learners.cpp.
 struct Learner {

@@ -6,6 +6,25 @@
 #include <cmath>
 
 namespace core {
+namespace {
+
+bool allFinite(const Predictions& predictions) {
+    return std::ranges::all_of(predictions.values, [](double value) { return std::isfinite(value); });
+}
+
+double monitor(const Predictions& predicted, const Dataset& data, IndexSpan samples) {
+    const auto score = kindInfo(data.kind).monitor;
+    if (data.kind != Kind::Ranking) return score(predicted, gather(data.targets, samples), {});
+    Numbers perTask;
+    for (const Indices& positions : data.positionsByTask(samples)) {
+        const Indices own = gather(samples, positions);
+        perTask.push_back(score({gather(predicted.values, positions)}, gather(data.targets, own),
+                                {data.directions[data.tasks.of[own.front()]]}));
+    }
+    return mean(perTask);
+}
+
+} // namespace
 
 Strings ModelCard::outputs() const {
     if (!hasClasses(kind)) return {"prediction"};
@@ -29,12 +48,15 @@ Predictions reduceBlocks(const Predictions& perRow, IndexSpan sizes, bool sum) {
     return perBlock;
 }
 
-Predictions predictSamples(const Model& model, const Dataset& data, IndexSpan samples) {
-    Predictions perRow = model.predict(*data.table, data.rowsOf(samples));
+Predictions reduceBlocks(Predictions perRow, const Dataset& data, IndexSpan samples, bool sum) {
     if (!data.hasBlocks()) return perRow;
     Indices sizes;
     for (const std::size_t sample : samples) sizes.push_back(data.rowsOf(sample).size());
-    return reduceBlocks(perRow, sizes, model.card().sumsBlocks);
+    return reduceBlocks(perRow, sizes, sum);
+}
+
+Predictions predictSamples(const Model& model, const Dataset& data, IndexSpan samples) {
+    return reduceBlocks(model.predict(*data.table, data.rowsOf(samples)), data, samples, model.card().sumsBlocks);
 }
 
 Metric monitoredMetric(Kind kind) {
@@ -43,20 +65,35 @@ Metric monitoredMetric(Kind kind) {
 
 double monitoredScore(const Model& model, const Dataset& data, IndexSpan samples) {
     const Predictions predicted = predictSamples(model, data, samples);
-    if (!std::ranges::all_of(predicted.values, [](double value) { return std::isfinite(value); })) return undefined;
-    const auto monitor = kindInfo(data.kind).monitor;
-    if (data.kind != Kind::Ranking) return monitor(predicted, gather(data.targets, samples), {});
-    Numbers perTask;
-    for (const Indices& positions : data.positionsByTask(samples)) {
-        const Indices own = gather(samples, positions);
-        perTask.push_back(monitor({gather(predicted.values, positions)}, gather(data.targets, own),
-                                  {data.directions[data.tasks.of[own.front()]]}));
+    return allFinite(predicted) ? monitor(predicted, data, samples) : undefined;
+}
+
+double validationLoss(const Predictions& perSample, const Dataset& data, IndexSpan samples) {
+    if (!allFinite(perSample)) return undefined;
+    if (data.kind == Kind::Ranking) return -monitor(perSample, data, samples);
+    const bool classifies = hasClasses(data.kind);
+    double loss = 0;
+    double total = 0;
+    for (std::size_t at = 0; at < samples.size(); ++at) {
+        const double target = data.targets[samples[at]];
+        const double weight = data.weights.empty() ? 1 : data.weights[samples[at]];
+        loss += weight * (classifies ? -std::log(std::max(1e-15, perSample.probability(at, std::size_t(target))))
+                                     : std::pow(perSample.values[at] - target, 2));
+        total += weight;
     }
-    return mean(perTask);
+    return classifies ? loss / total : std::sqrt(loss / total);
+}
+
+Numbers relativeWeights(const Dataset& data, IndexSpan samples) {
+    Numbers weights = data.weights.empty() ? Numbers{} : gather(data.weights, samples);
+    if (allEqual(weights)) return {};
+    const double average = mean(weights);
+    for (double& weight : weights) weight /= average;
+    return weights;
 }
 
 void requireFinite(const Predictions& predictions) {
-    if (std::ranges::all_of(predictions.values, [](double value) { return std::isfinite(value); })) return;
+    if (allFinite(predictions)) return;
     throw RunError("The model diverged: some of its predictions are not finite. Lower the learning rate, or use debug "
                    "mode (⟦debug⟧) to find where it began.");
 }

@@ -4,6 +4,7 @@
 #include "core/data/dataset.h"
 #include "core/data/schema.h"
 #include "core/metrics/scores.h"
+#include "core/models/summary.h"
 
 namespace core {
 
@@ -42,6 +43,8 @@ public:
     [[nodiscard]] virtual Predictions predict(const Table& table, IndexSpan rows) const = 0;
     /// The bytes of its file; see model_file.h.
     [[nodiscard]] virtual std::string serialise() const = 0;
+    /// What it has learnt, as a table. Most models have none to show.
+    [[nodiscard]] virtual ModelSummary summary() const { return {}; }
 
 private:
     ModelCard m_card;
@@ -52,6 +55,9 @@ using SharedModel = std::shared_ptr<const Model>;
 /// Turns predictions for rows into one for each block, where block b has the next `sizes[b]` rows.
 [[nodiscard]] Predictions reduceBlocks(const Predictions& perRow, IndexSpan sizes, bool sum);
 
+/// The same for the rows of these samples.
+[[nodiscard]] Predictions reduceBlocks(Predictions perRow, const Dataset& data, IndexSpan samples, bool sum);
+
 /// One prediction per sample.
 [[nodiscard]] Predictions predictSamples(const Model& model, const Dataset& data, IndexSpan samples);
 
@@ -59,6 +65,12 @@ using SharedModel = std::shared_ptr<const Model>;
 [[nodiscard]] Metric monitoredMetric(Kind kind);
 /// Its value for these samples; in ranking, the mean over their tasks.
 [[nodiscard]] double monitoredScore(const Model& model, const Dataset& data, IndexSpan samples);
+
+/// What a learner lowers on samples that it has set aside: their RMSE or log loss by their weights or, in ranking, the
+/// negative of Spearman. Undefined if a prediction is not finite.
+[[nodiscard]] double validationLoss(const Predictions& perSample, const Dataset& data, IndexSpan samples);
+/// The samples' weights with a mean of 1, so that their scale does not matter. Empty if all weigh the same.
+[[nodiscard]] Numbers relativeWeights(const Dataset& data, IndexSpan samples);
 
 /// Throws RunError if a prediction is not finite.
 void requireFinite(const Predictions& predictions);

@@ -48,8 +48,11 @@ private:
 /// The model travels beside the rest, so that it need not be read.
 std::string packFold(FoldResult fold) {
     const SharedModel model = std::exchange(fold.model, nullptr);
-    if (!model) return pack(serialise(fold), std::string(), std::size_t{0}, std::size_t{0});
-    return pack(serialise(fold), model->serialise(), model->card().roundsKept, model->card().roundsRun);
+    const ModelCard card = model ? model->card() : ModelCard{};
+    const ModelSummary summary = model ? model->summary() : ModelSummary{};
+    return pack(serialise(fold), model ? model->serialise() : std::string(), card.roundsKept, card.roundsRun,
+                summary.title, summary.header, summary.names, summary.values, summary.chosenNames,
+                summary.chosenValues);
 }
 
 std::uint64_t settingsFingerprint(const Plan& plan) {
@@ -124,11 +127,14 @@ SharedFold CrossValidation::unpackFold(std::string_view bytes) const {
     ModelCard card{m_plan.experiment.model.learner, data.kind, data.targetName(), data.classes};
     std::string rest;
     std::string model;
-    unpack(bytes, rest, model, card.roundsKept, card.roundsRun);
+    ModelSummary summary;
+    unpack(bytes, rest, model, card.roundsKept, card.roundsRun, summary.title, summary.header, summary.names,
+           summary.values, summary.chosenNames, summary.chosenValues);
     auto fold = std::make_shared<FoldResult>(*parseFold(rest));
     if (model.empty()) return fold;
-    fold->model = m_keepsModelsUnparsed ? std::make_shared<UnparsedModel>(std::move(card), std::move(model))
-                                        : parseModel(model, fmt::format("fold {}", fold->fold));
+    fold->model = m_keepsModelsUnparsed
+                      ? std::make_shared<UnparsedModel>(std::move(card), std::move(model), std::move(summary))
+                      : parseModel(model, fmt::format("fold {}", fold->fold));
     return fold;
 }
 

@@ -45,8 +45,11 @@ struct Case {
 
 Case caseFor(const Learner& learner, Kind kind, std::size_t rounds = 6) {
     const bool takesImages = std::ranges::count(learner.rules(kind), "image", &ParameterRule::name) > 0;
-    return {dataFor(kind, !takesImages),
-            {std::string(learner.name), rounds, takesImages ? Parameters{{"image", "2x2"}} : Parameters{}}};
+    Case given{dataFor(kind, !takesImages)};
+    given.settings = {std::string(learner.name), rounds};
+    if (takesImages) given.settings.parameters["image"] = "2x2";
+    if (learner.name == "auto") given.settings.parameters["effort"] = "quick";
+    return given;
 }
 
 void addEveryLearner() {
@@ -200,8 +203,8 @@ private slots:
         for (const ParameterRule& rule : learnerNamed(given.settings.learner).rules(given.data->kind)) {
             QVERIFY2(!rule.help.empty(), std::string(rule.name).c_str());
             if (!rule.defaultValue.empty() && rule.name != "validation_fraction")
-                given.settings.parameters[rule.aliases.empty() ? std::string(rule.name) : rule.aliases.back()] =
-                    rule.defaultValue;
+                given.settings.parameters.emplace(rule.aliases.empty() ? std::string(rule.name) : rule.aliases.back(),
+                                                  rule.defaultValue);
         }
         QCOMPARE(predictAll(*given.fit(), *given.data->table), expected);
     }

@@ -1,5 +1,8 @@
 #include "core/models/networks/design.h"
 
+#include "core/models/early_stopping.h"
+#include "core/models/inputs.h"
+
 #include <fmt/core.h>
 
 #include <cmath>
@@ -46,10 +49,10 @@ Indices imageOf(const Parameters& parameters) {
 
 } // namespace
 
-std::vector<ParameterRule> mlpRules(Kind /*kind*/) {
+std::vector<ParameterRule> mlpRules(Kind kind) {
     using enum ParameterRule::Type;
     // clang-format off
-    return {
+    std::vector<ParameterRule> rules{
         {"layers", Text, 0, 0, {}, "128,64", "The sizes of the hidden dense layers, or none"},
         {"activation", Word, 0, 0, activationNames.all(), "relu", "What follows each hidden layer"},
         {"dropout", Real, 0, 0.95, {}, "0.1", "The share of the units that are left out in training"},
@@ -59,10 +62,21 @@ std::vector<ParameterRule> mlpRules(Kind /*kind*/) {
         {"momentum", Real, 0, 0.999, {}, "0.9", "How much of the earlier gradients each step keeps"},
         {"weight_decay", Real, 0, infinity, {}, "0.01", "How fast the weights shrink towards 0"},
         {"batch_size", Whole, 1, infinity, {}, "32", "The rows of each step"},
-        {"scaling", Word, 0, 0, {"standard", "log"}, "", "log first takes each feature's logarithm, as is usual on trial logs"},
+        {"scaling", Word, 0, 0, scalingNames.all(), "", "log, the default on trial logs, first takes logarithms; robust bends outliers inwards"},
+        {"bins", Whole, 0, 64, {}, "0", "From 2 up, each number also gives an input for each of so many bins"},
         {"fault", Word, 0, 0, faultNames.all(), "none", "A deliberate mistake, for debug mode to find"},
     };
     // clang-format on
+    append(rules, earlyStoppingRules());
+    if (hasClasses(kind))
+        rules.push_back({"calibration",
+                         Word,
+                         0,
+                         0,
+                         {"none", "temperature"},
+                         "none",
+                         "Whether to fit the network's confidence to rows that are set aside"});
+    return rules;
 }
 
 std::vector<ParameterRule> cnnRules(Kind kind) {
@@ -73,6 +87,7 @@ std::vector<ParameterRule> cnnRules(Kind kind) {
         {"kernel", Whole, 1, 15, {}, "3", "A filter's height and width"},
         {"pooling", Word, 0, 0, poolingNames.all(), "max", "How 2 × 2 values become one after each convolution"}};
     append(rules, replacingDefaults(mlpRules(kind), {{"layers", "64"}}));
+    std::erase_if(rules, [](const ParameterRule& rule) { return rule.name == "bins"; });
     return rules;
 }
 

@@ -2,6 +2,9 @@
 
 #include "core/base/random.h"
 #include "core/metrics/accuracy.h"
+#include "core/models/calibration.h"
+#include "core/models/early_stopping.h"
+#include "core/models/examples.h"
 #include "core/models/networks/loss.h"
 #include "core/models/networks/network_model.h"
 #include "core/models/networks/optimizer.h"
@@ -30,44 +33,59 @@ private:
 #endif
 };
 
-/// The rows to learn from. Each row of a block has the block's label and weight, and one that weighs 0 is left out.
-struct Examples {
-    Indices rows;
-    Numbers labels;  ///< Class indices, or standardised.
-    Numbers weights; ///< Their mean is 1.
-    Scale target;
+bool calibrates(const Parameters& parameters) {
+    return textOr(parameters, "calibration", "none") != "none";
+}
+
+/// Scores a network on the samples that were set aside, after calibrating it on them if that is on.
+class Judge {
+public:
+    struct Result {
+        double loss = undefined;
+        double temperature = 1;
+    };
+
+    Judge(const Training& training, const Inputs& inputs)
+        : m_data(training.data),
+          m_samples(training.validation),
+          m_calibrates(calibrates(training.settings.parameters)),
+          m_examples(Examples::of(training.on(m_samples))),
+          m_features(inputs.read(*m_data.table, m_examples.rows)) {}
+
+    [[nodiscard]] Result operator()(const NetworkModel& model) const {
+        Predictions predicted = model.logits(m_features);
+        const double temperature = m_calibrates ? fitTemperature(predicted, m_examples.labels, m_examples.weights) : 1;
+        if (hasClasses(m_data.kind)) predicted = probabilitiesOf(predicted, temperature);
+        return {validationLoss(reduceBlocks(std::move(predicted), m_data, m_samples, false), m_data, m_samples),
+                temperature};
+    }
+
+private:
+    const Dataset& m_data;
+    IndexSpan m_samples; ///< None weighs 0.
+    bool m_calibrates;
+    Examples m_examples;
+    Matrix m_features;
 };
 
-Examples examplesOf(const Training& training) {
-    const Dataset& data = training.data;
-    const Numbers labels = training.labels();
-    Examples examples;
-    ScaleFitter labelScale;
-    ScaleFitter weightScale;
-    for (std::size_t position = 0; position < labels.size(); ++position) {
-        const std::size_t sample = training.samples[position];
-        const double weight = data.weights.empty() ? 1 : data.weights[sample];
-        if (weight == 0) continue;
-        for (const std::size_t row : data.rowsOf(sample)) {
-            examples.rows.push_back(row);
-            labelScale.add(examples.labels.emplace_back(labels[position]));
-            weightScale.add(examples.weights.emplace_back(weight));
-        }
-    }
-    if (examples.rows.empty()) throw InputError("Every training row has the weight 0. Check the weights (⟦weight⟧).");
-    for (double& weight : examples.weights) weight /= weightScale.scale().centre;
-    if (hasClasses(data.kind)) return examples;
-    examples.target = labelScale.scale();
-    for (double& label : examples.labels) label = examples.target.standardise(label);
-    return examples;
+/// A copy whose output layer, which has the last two tensors, divides the logits by the temperature.
+std::vector<Tensor<float>> snapshotOf(const std::vector<Tensor<float>>& weights, double temperature) {
+    std::vector<Tensor<float>> copies;
+    copies.reserve(weights.size());
+    for (const Tensor<float>& tensor : weights) copies.push_back(tensor.clone());
+    for (const Tensor<float>& tensor : std::span(copies).last(2))
+        for (float& value : std::span(tensor.data(), tensor.size())) value /= float(temperature);
+    return copies;
 }
 
 NetworkState untrained(const Training& training, const Examples& examples) {
     Parameters parameters = networkParameters(training.settings.parameters, training.settings.learner);
     // Knobs are mostly sizes, whose ratios matter more than their differences.
     parameters.emplace("scaling", training.data.isTrialLog() ? "log" : "standard");
-    auto inputs = std::make_shared<const Inputs>(training.data, examples.rows, parameters.at("scaling") == "log",
-                                                 parameters.contains("image"));
+    const InputOptions options{.scaling = scalingNames.parse(parameters.at("scaling")),
+                               .bins = std::size_t(numberOr(parameters, "bins", 0)),
+                               .arePixels = parameters.contains("image")};
+    auto inputs = std::make_shared<const Inputs>(training.data, examples.rows, options);
     return {std::move(parameters), std::move(inputs), examples.target};
 }
 
@@ -76,7 +94,7 @@ public:
     explicit Fitting(const Training& training)
         : m_training(training),
           m_card(training.card()),
-          m_examples(examplesOf(training)),
+          m_examples(Examples::of(training)),
           m_state(untrained(training, m_examples)),
           m_settings(optimizerSettingsOf(m_state.parameters)),
           m_batchSize(std::min(m_settings.batchSize, m_examples.rows.size())),
@@ -93,15 +111,31 @@ public:
         Optimizer optimizer(*m_handler, m_network, m_settings);
         Indices order = allIndices(m_examples.rows.size());
         const std::size_t rounds = m_card.roundsRun;
+        const auto patience = std::size_t(numberOr(m_state.parameters, "early_stopping_rounds", 0));
+        std::optional<Judge> judge;
+        if (setsRowsAside(m_training.settings.parameters)) judge.emplace(m_training, *m_state.inputs);
+        EarlyStopping stopping(patience);
+        std::vector<Tensor<float>> kept = m_state.weights;
         std::vector<Epoch> epochs;
-        for (std::size_t round = 0; round < rounds; ++round) {
+        for (bool goOn = true; goOn && epochs.size() < rounds;) {
+            const std::size_t round = epochs.size();
             m_handler->whereabouts.round = round;
             Random(m_training.seed, {round}).shuffle(order);
             epochs.push_back(epoch(order, optimizer));
             if (!std::ranges::all_of(m_state.weights, Handler<float>::isFullyFinite)) diverged();
+            if (judge && (patience > 0 || round + 1 == rounds)) {
+                const Judge::Result result = (*judge)(NetworkModel(m_card, m_state, m_training.debug));
+                if (patience > 0) goOn = stopping.record(-result.loss);
+                if (patience == 0 || stopping.bestRound() == round)
+                    kept = snapshotOf(m_state.weights, result.temperature);
+            }
             if (m_training.observe) m_training.observe(round + 1, NetworkModel(m_card, m_state, m_training.debug));
             m_training.control.report(double(round + 1) / double(rounds));
         }
+        m_card.roundsRun = epochs.size();
+        m_card.roundsKept = patience > 0 ? stopping.bestRound() + 1 : rounds;
+        m_card.roundScores = stopping.scores();
+        m_state.weights = std::move(kept);
         m_state.epochs = std::move(epochs);
         return std::make_shared<NetworkModel>(m_card, m_state, m_training.debug);
     }
@@ -125,7 +159,7 @@ private:
     /// Sets the gradients for one batch, and returns its loss.
     double learn(IndexSpan batch, Accuracy& accuracy) {
         m_handler->whereabouts.layer = "input";
-        m_state.inputs->fill(m_host, m_features, batch);
+        fillBatch(m_host, *m_state.inputs, m_features, batch);
         const HostArray labels{{batch.size(), 1}, gather(m_examples.labels, batch)};
         upload(m_inputs, m_host);
         upload(m_labels, labels);
@@ -173,9 +207,17 @@ private:
 
 } // namespace
 
+bool setsRowsAside(const Parameters& parameters) {
+    return parameters.contains("early_stopping_rounds") || calibrates(parameters);
+}
+
 SharedModel fitNetwork(const Training& training) {
     try {
-        return Fitting(training).run();
+        if (!setsRowsAside(training.settings.parameters)) return Fitting(training).run();
+        const Fold fold = training.setAside(numberOr(training.parameters(), "validation_fraction", 0));
+        Training divided = training.on(fold.training);
+        divided.validation = fold.test;
+        return Fitting(divided).run();
     } catch (CheckFailure& failure) {
         if (!training.debug)
             throw RunError(fmt::format("{} Use debug mode (⟦debug⟧) to find the layer.", failure.what()));

@@ -4,7 +4,10 @@
 
 namespace core::networks {
 
-/// As Learner::fit; the model is a NetworkModel. If training diverges, debug mode throws the CheckFailure of the first
+/// Whether early stopping or calibration is on.
+[[nodiscard]] bool setsRowsAside(const Parameters& parameters);
+
+/// For Learner::fit; the model is a NetworkModel. If training diverges, debug mode throws the CheckFailure of the first
 /// operation that went wrong, and otherwise it is a plain RunError.
 [[nodiscard]] SharedModel fitNetwork(const Training& training);
 

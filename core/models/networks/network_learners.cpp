@@ -18,10 +18,14 @@ Architecture architectureFor(const ModelSettings& settings) {
 
 Strings checkMlp(const Dataset& /*data*/, const ModelSettings& settings) {
     (void)architectureFor(settings);
+    if (settings.parameters.contains("validation_fraction") && !setsRowsAside(settings.parameters))
+        throw InputError(
+            "validation_fraction serves only early stopping and calibration. Give early_stopping_rounds as well.");
     return {};
 }
 
 Strings checkCnn(const Dataset& data, const ModelSettings& settings) {
+    (void)checkMlp(data, settings);
     const Table& table = *data.table;
     const Dims image = architectureFor(settings).image;
     if (image.empty())

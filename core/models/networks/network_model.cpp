@@ -4,15 +4,16 @@
 #include "core/tensor/eigen_handler.h"
 
 namespace core::networks {
-namespace {
 
-void appendPredictions(Numbers& predictions, const Tensor<float>& outputs, Kind kind, const Scale& target) {
-    const std::size_t stride = kind == Kind::Binary ? 2 : 1; // Only the probability of class 1.
-    for (std::size_t at = stride - 1; at < outputs.size(); at += stride)
-        predictions.push_back(hasClasses(kind) ? outputs.at(at) : target.restore(outputs.at(at)));
+void fillBatch(HostArray& batch, const Inputs& inputs, const Matrix& features, IndexSpan rows) {
+    batch.shape = {rows.size(), inputs.size()};
+    batch.values.assign(rows.size() * inputs.size(), 0);
+    double* next = batch.values.data();
+    for (const std::size_t row : rows) {
+        inputs.forEach(features, row, [&](std::size_t input, double value) { next[input] = value; });
+        next += inputs.size();
+    }
 }
-
-} // namespace
 
 std::unique_ptr<Handler<float>> makeHandler(bool debug, std::uint64_t seed) {
     auto plain = std::make_unique<EigenHandler<float>>(Random(seed));
@@ -20,30 +21,37 @@ std::unique_ptr<Handler<float>> makeHandler(bool debug, std::uint64_t seed) {
     return plain;
 }
 
-Predictions NetworkModel::predict(const Table& table, IndexSpan rows) const try {
+Predictions NetworkModel::predict(const Table& table, IndexSpan rows) const {
+    return run(m_state.inputs->read(table, rows), hasClasses(card().kind));
+}
+
+Predictions NetworkModel::run(const Matrix& features, bool asProbabilities) const try {
     const auto handler = makeHandler(m_debug);
     const Inputs& inputs = *m_state.inputs;
     Network<float> network(*handler, architectureOf(m_state.parameters), inputs.size(), outputCount(card()));
     network.adopt(m_state.weights);
-    const Matrix features = inputs.read(table, rows);
 
-    Predictions predictions{.width = card().width()};
+    Predictions predictions{.width = asProbabilities ? card().width() : outputCount(card())};
+    const std::size_t stride =
+        outputCount(card()) / predictions.width; // Of two classes, only the second's probability.
+    const Scale target = hasClasses(card().kind) ? unitScale : m_state.target;
     HostArray batch;
     Tensor<float> uploaded;
     Tensor<float> probabilities;
     Indices members(predictionBatch);
-    for (std::size_t first = 0; first < rows.size(); first += predictionBatch) {
+    for (std::size_t first = 0; first < features.rows; first += predictionBatch) {
         // Products round differently at a ragged edge. With every batch full, a row's neighbours change nothing.
-        for (std::size_t at = 0; at < predictionBatch; ++at) members[at] = std::min(first + at, rows.size() - 1);
+        for (std::size_t at = 0; at < predictionBatch; ++at) members[at] = std::min(first + at, features.rows - 1);
         handler->whereabouts = {.layer = "input", .step = first / predictionBatch};
-        inputs.fill(batch, features, members);
+        fillBatch(batch, inputs, features, members);
         handler->setFromHost(resized(uploaded, batch.shape), batch);
         const Tensor<float>& outputs = network.forward(uploaded, false);
-        const bool classifies = hasClasses(card().kind);
-        if (classifies) handler->softmaxM(outputs, resized(probabilities, outputs.shape()));
-        appendPredictions(predictions.values, classifies ? probabilities : outputs, card().kind, m_state.target);
+        if (asProbabilities) handler->softmaxM(outputs, resized(probabilities, outputs.shape()));
+        const Tensor<float>& results = asProbabilities ? probabilities : outputs;
+        for (std::size_t at = stride - 1; at < results.size(); at += stride)
+            predictions.values.push_back(target.restore(results.at(at)));
     }
-    predictions.values.resize(rows.size() * predictions.width);
+    predictions.values.resize(features.rows * predictions.width);
     return predictions;
 } catch (CheckFailure& failure) {
     failure.finding.stage = "predictions";

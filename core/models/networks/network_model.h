@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/models/inputs.h"
 #include "core/models/model.h"
-#include "core/models/networks/inputs.h"
 #include "core/models/networks/network.h"
 
 namespace core::networks {
@@ -27,7 +27,7 @@ public:
     NetworkModel(ModelCard card, NetworkState state, bool debug)
         : Model(std::move(card)), m_state(std::move(state)), m_debug(debug) {}
 
-    /// As Learner::load.
+    /// Reads what serialise() wrote; for Learner::load.
     [[nodiscard]] static SharedModel load(ModelCard card, const JsonValue& body);
 
     [[nodiscard]] const NetworkState& state() const { return m_state; }
@@ -35,8 +35,12 @@ public:
     [[nodiscard]] Strings check(const Table& table) const override { return m_state.inputs->encoder().check(table); }
     [[nodiscard]] Predictions predict(const Table& table, IndexSpan rows) const override;
     [[nodiscard]] std::string serialise() const override;
+    /// For features that the inputs have read: the values, or one logit for each class.
+    [[nodiscard]] Predictions logits(const Matrix& features) const { return run(features, false); }
 
 private:
+    [[nodiscard]] Predictions run(const Matrix& features, bool asProbabilities) const;
+
     NetworkState m_state;
     bool m_debug;
 };
@@ -45,6 +49,9 @@ private:
 [[nodiscard]] inline std::size_t outputCount(const ModelCard& card) {
     return std::max<std::size_t>(card.classes.size(), 1);
 }
+
+/// Makes `batch` the inputs of these rows of `features`.
+void fillBatch(HostArray& batch, const Inputs& inputs, const Matrix& features, IndexSpan rows);
 
 /// The Eigen handler, inside the debug handler with `debug`.
 [[nodiscard]] std::unique_ptr<Handler<float>> makeHandler(bool debug, std::uint64_t seed = 0);

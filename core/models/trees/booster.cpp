@@ -9,6 +9,7 @@
 
 #include <fmt/core.h>
 #include <xgboost/c_api.h>
+#include <xgboost/version_config.h>
 
 #include <cmath>
 #include <functional>
@@ -278,6 +279,7 @@ Trainer::Trainer(const Matrix& matrix, const Targets& targets, const Parameters&
                  const RowSource& source)
     : m_trace(debug ? traceTraining(matrix, targets) : nullptr),
       m_rows(matrix.rows),
+      m_outputs(std::size_t(numberOr(parameters, "num_class", 1))),
       m_matrix(trainingMatrix(matrix, targets, parameters, source)),
       m_booster(m_matrix.get()) {
     Parameters all = parameters;
@@ -295,13 +297,20 @@ void Trainer::step() {
 void Trainer::step(std::vector<float> gradients, std::vector<float> hessians) {
     if (m_trace) {
         m_trace->begin(Stage::Training, "custom_loss", m_round);
-        m_trace->produced("gradients", gradients, {m_rows});
-        m_trace->produced("hessians", hessians, {m_rows});
+        const Indices shape = m_outputs > 1 ? Indices{m_rows, m_outputs} : Indices{m_rows};
+        m_trace->produced("gradients", gradients, shape);
+        m_trace->produced("hessians", hessians, shape);
         m_trace->begin(Stage::Training, "boost_round", m_round);
     }
     if (gradients.size() != hessians.size()) throw std::invalid_argument("Each gradient needs one Hessian.");
+#if XGBOOST_VER_MAJOR >= 2
+    const std::string layout = fmt::format("{}, {}", gradients.size() / m_outputs, m_outputs);
+    check(XGBoosterTrainOneIter(m_booster.m_handle.get(), m_matrix.get(), m_round,
+                                describeArray(gradients, layout).c_str(), describeArray(hessians, layout).c_str()));
+#else
     check(XGBoosterBoostOneIter(m_booster.m_handle.get(), m_matrix.get(), gradients.data(), hessians.data(),
                                 gradients.size()));
+#endif
     finishRound();
 }
 
@@ -316,6 +325,17 @@ Numbers Trainer::margins() const {
     Predictions margins = cachedMargins();
     requireFinite(margins);
     return std::move(margins.values);
+}
+
+void Trainer::watch(const Matrix& rows) {
+    m_watched = plainMatrix(rows, {});
+}
+
+Predictions Trainer::watchedPredictions() const {
+    const std::string config = predictConfig(false);
+    return collect([&](auto... out) {
+        return XGBoosterPredictFromDMatrix(m_booster.m_handle.get(), m_watched.get(), config.c_str(), out...);
+    });
 }
 
 Predictions Trainer::cachedMargins() const {

@@ -61,11 +61,14 @@ public:
 
     /// One round of the objective that the parameters name.
     void step();
-    /// One round of a loss of the caller's, with one value per row.
+    /// One round of a loss of the caller's, with one value per row and class.
     void step(std::vector<float> gradients, std::vector<float> hessians);
     /// Of the training rows, from XGBoost's cache, so that it takes no pass through the trees.
     /// Throws RunError if training has diverged, since no loss or judge can work with NaN.
     [[nodiscard]] Numbers margins() const;
+    /// Copies rows whose predictions XGBoost then keeps up to date, at the cost of only the new trees in each round.
+    void watch(const Matrix& rows);
+    [[nodiscard]] Predictions watchedPredictions() const;
     /// It grows with every step.
     [[nodiscard]] const Booster& booster() const { return m_booster; }
 
@@ -75,7 +78,9 @@ private:
 
     std::shared_ptr<Trace> m_trace; ///< In debug mode.
     std::size_t m_rows;
+    std::size_t m_outputs;
     std::shared_ptr<void> m_matrix;
+    std::shared_ptr<void> m_watched;
     Booster m_booster;
     int m_round = 0;
 };

@@ -8,18 +8,10 @@
 
 namespace core {
 
-bool EarlyStopping::record(double score) {
-    if (score > m_bestScore) {
-        m_bestScore = score;
-        m_bestRound = m_scores.size();
-    }
-    m_scores.push_back(score);
-    return m_scores.size() - 1 - m_bestRound < m_patience;
-}
-
 Boosted boost(const Matrix& matrix, const Targets& targets, const Recipe& recipe, const Control& control) {
     control.check();
     Trainer trainer(matrix, targets, recipe.parameters, recipe.debug, recipe.rowSource);
+    if (recipe.watched) trainer.watch(*recipe.watched);
     EarlyStopping stopping(recipe.patience);
     std::size_t done = 0;
     for (bool goOn = true; goOn && done < recipe.rounds;) {
@@ -64,11 +56,6 @@ std::vector<ParameterRule> treeRules(const Parameters& defaults) {
         {"tree_method", Word, 0, 0, {"hist", "approx", "exact"}, "hist", "How the candidates for a split are found"},
     }, defaults);
     // clang-format on
-}
-
-ParameterRule patienceRule(std::string defaultValue, std::string help) {
-    return {"early_stopping_rounds", ParameterRule::Type::Whole, 1, infinity, {}, std::move(defaultValue),
-            std::move(help)};
 }
 
 Parameters treeParameters(Parameters recipe, const Parameters& users, std::uint64_t seed) {

@@ -1,27 +1,10 @@
 #pragma once
 
 #include "core/base/control.h"
+#include "core/models/early_stopping.h"
 #include "core/models/trees/booster.h"
 
 namespace core {
-
-/// Decides when a score that should rise has stopped doing so.
-class EarlyStopping {
-public:
-    explicit EarlyStopping(std::size_t patience) : m_patience(patience) {}
-
-    /// Takes the score after the next round, and returns whether to go on. An undefined score is no gain.
-    bool record(double score);
-    /// From 0: the first round with the highest score.
-    [[nodiscard]] std::size_t bestRound() const { return m_bestRound; }
-    [[nodiscard]] const Numbers& scores() const { return m_scores; }
-
-private:
-    std::size_t m_patience;
-    std::size_t m_bestRound = 0;
-    double m_bestScore = -infinity;
-    Numbers m_scores;
-};
 
 /// How to grow one booster.
 struct Recipe {
@@ -37,6 +20,7 @@ struct Recipe {
     std::function<void(std::size_t roundsDone, const Booster&, double score)> afterRound;
     bool debug = false;  ///< Whether to check all that goes into XGBoost, and each round's margins.
     RowSource rowSource; ///< If set, it encodes the rows batch by batch, and the matrix gives only their shape.
+    std::optional<Matrix> watched; ///< Rows for the judge; see Trainer::watch.
 };
 
 struct Boosted {
@@ -50,8 +34,6 @@ struct Boosted {
 
 /// The parameters of XGBoost's trees that users may set, with XGBoost's defaults except for those in `defaults`.
 [[nodiscard]] std::vector<ParameterRule> treeRules(const Parameters& defaults = {});
-/// `early_stopping_rounds`, for a learner that stops on what `help` says.
-[[nodiscard]] ParameterRule patienceRule(std::string defaultValue, std::string help);
 /// `recipe` with those of `users` that treeRules has laid over it, spelt as XGBoost needs them, and the seed.
 [[nodiscard]] Parameters treeParameters(Parameters recipe, const Parameters& users, std::uint64_t seed);
 /// `rank:pairwise` as XGBoost 1.x has it, in any version.

@@ -2,6 +2,7 @@
 
 #include "core/data/folds.h"
 #include "core/metrics/statistics.h"
+#include "core/models/trees/constraints.h"
 #include "core/models/trees/label_scale.h"
 #include "core/models/trees/tree_model.h"
 
@@ -27,8 +28,8 @@ std::vector<ParameterRule> xgboostRules(Kind kind) {
     std::vector<ParameterRule> all = treeRules();
     const Strings objectives = objectivesFor(kind);
     all.push_back({"objective", Word, 0, 0, objectives, objectives.front(), "The loss that the trees lower"});
-    all.push_back(patienceRule("", "Stop after so many rounds without a gain on rows that are set aside"));
-    all.push_back(validationShareRule());
+    append(all, earlyStoppingRules());
+    append(all, constraintRules(kind));
     const std::string start = "The prediction that the trees start from";
     if (kind == Kind::Binary) {
         all.push_back({"scale_pos_weight", Real, 0, infinity, {}, "1", "The weight of the second class"});
@@ -47,6 +48,10 @@ Strings checkXgboost(const Dataset& data, const ModelSettings& settings) {
     if (settings.parameters.contains("validation_fraction") && !settings.parameters.contains("early_stopping_rounds"))
         throw InputError("validation_fraction serves only early stopping. Give early_stopping_rounds as well.");
     const std::string objective = objectiveOf(data, settings);
+    if (settings.parameters.contains("monotone_constraints") || settings.parameters.contains("interaction_constraints"))
+        (void)constraintsFor(settings.parameters, Encoder::fit(data, data.rows));
+    if (settings.parameters.contains("monotone_constraints") && objective == "reg:absoluteerror")
+        throw InputError("reg:absoluteerror does not keep to monotone_constraints. Choose reg:pseudohubererror.");
     if (data.kind != Kind::Regression) return objective == "rank:pairwise" ? unusedWeights(data) : Strings{};
     const auto allows = [&](double label) {
         if (objective == "reg:logistic") return label >= 0 && label <= 1;
@@ -105,18 +110,20 @@ SharedModel fitXgboost(const Training& training) {
     TreeData tree = pairwise ? TreeData::inGroups(training, positions) : TreeData::of(training, positions, true);
     restoreOrdinaryWeights(training, split.training, tree.targets.weights);
     evenOutLabels(tree, given);
+    recipe.parameters.merge(constraintsFor(given, *tree.encoder));
     // With one class only, the intercept that XGBoost estimates is one that it then refuses.
     if (objective.ends_with(":logistic") && allEqual(tree.targets.labels))
         recipe.parameters.emplace("base_score", "0.5");
     if (stopsEarly) {
         recipe.patience = static_cast<std::size_t>(numberOr(given, "early_stopping_rounds", 0));
+        recipe.watched = tree.encoder->encode(*data.table, data.rowsOf(split.test));
         recipe.judge = [&](const Trainer& trainer) {
-            const TreeModel model(training.card(), tree.encoder, trainer.booster(), tree.target);
-            const double score = monitoredScore(model, data, split.test);
-            return infoOf(monitoredMetric(data.kind)).lowerIsBetter ? -score : score;
+            Predictions predicted = trainer.watchedPredictions();
+            for (double& value : predicted.values) value = tree.target.restore(value);
+            return -validationLoss(reduceBlocks(std::move(predicted), data, split.test, false), data, split.test);
         };
     }
-    return fitTreeModel(training, tree, recipe, training.card());
+    return fitTreeModel(training, tree, std::move(recipe), training.card());
 }
 
 } // namespace
