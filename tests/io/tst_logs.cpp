@@ -278,7 +278,7 @@ private slots:
         }
         const std::vector<Task> tasks = readTable({cache.path()}).log->tasks;
         QCOMPARE(tasks.size(), 2U);
-        VERIFY_CONTAINS(tasks[1].name, "add 64 int8");
+        VERIFY_CONTAINS(tasks[1].name, "int8/add.autotune.json: add 64");
     }
 
     void clblastsPenaltyIsNoTime() {

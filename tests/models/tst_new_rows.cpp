@@ -1,9 +1,7 @@
 // A model reads new rows as it read its training rows, and Foldsight reads back what it writes.
 
 #include "core/base/random.h"
-#include "core/base/random.h"
 #include "core/base/strict_json.h"
-#include "core/models/encoder.h"
 #include "core/models/encoder.h"
 #include "core/models/model_file.h"
 #include "core/models/model_json.h"
@@ -249,7 +247,8 @@ private slots:
     }
 
     void nanIsRewrittenOutsideStringsOnly() {
-        QCOMPARE(strictJson(R"({"NaN":[NaN, -Infinity,"a\"NaN\\",NaN]})", "0"), R"({"NaN":[0, null,"a\"NaN\\",0]})");
+        QCOMPARE(strictJson("{\"NaN\":[NaN, -Infinity,\"a\\\"NaN\\\\\",NaN]}", "0"),
+                 "{\"NaN\":[0, null,\"a\\\"NaN\\\\\",0]}");
     }
 };
 

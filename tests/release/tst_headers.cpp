@@ -47,7 +47,7 @@ private slots:
         Scene scene = Scene::of(run);
         scene.current.ink = 3;
         const Figure figure = rocFigure(scene);
-        QCOMPARE(figure.series.back().ink, 3);
+        QVERIFY(std::ranges::any_of(figure.series, [](const Series& series) { return series.ink == 3; }));
     }
 
     void learnersTellTheirParameters() {

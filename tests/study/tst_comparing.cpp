@@ -1,6 +1,7 @@
 #include "core/base/random.h"
 #include "core/report/command_line.h"
 #include "core/report/export.h"
+#include "core/report/figures/comparison.h"
 #include "core/search/sweep.h"
 #include "tests/study/runs.h"
 

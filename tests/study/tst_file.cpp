@@ -2,6 +2,7 @@
 #include "core/base/random.h"
 #include "core/models/model_file.h"
 #include "core/models/trees/booster.h"
+#include "core/report/figures/figures.h"
 #include "core/report/tables.h"
 #include "core/validation/serialise.h"
 #include "tests/io/contents.h"

@@ -255,7 +255,7 @@ private slots:
     void crossValidationLeavesOutTheUnfinished() {
         const SharedTable table = tableOf(optunaLog("24,,3,0,RUNNING\n25,9,3,1,PRUNED\n"));
         const SharedRun run = quickRun(table, lowerIsBetter);
-        QCOMPARE(run->predictions.values, quickRun(tableOf(optunaLog()), lowerIsBetter)->predictions.values);
+        QCOMPARE(run->rows.means, quickRun(tableOf(optunaLog()), lowerIsBetter)->rows.means);
         VERIFY_CONTAINS(joined(run->warnings, "\n"), "left out 1 pending trial and 1 pruned trial");
 
         const Scratch scratch;

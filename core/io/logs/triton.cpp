@@ -15,26 +15,12 @@ bool isTriton(std::string_view head) {
     return !firstMember(head, "configs_timings").empty();
 }
 
-/// The key has the arguments that were tuned for, and the tensors' data types.
-void describeKey(Task& task, Json key) {
-    task.sizes = numbersWithin(key);
-    if (!task.sizes.empty()) task.name += ' ' + describeShape(task.sizes);
-    if (!key.is_array()) return;
-    Strings types;
-    for (const Json part : itemsOf(key)) {
-        if (!part.is_string() || !numbersWithin(part).empty()) continue;
-        const std::string_view text = textOf(part);
-        const std::string_view type = text.substr(text.starts_with("torch.") ? text.find('.') + 1 : 0);
-        if (std::ranges::count(types, type) == 0) types.emplace_back(type);
-    }
-    if (!types.empty()) task.name += ' ' + joined(types, ", ");
-}
-
 Table readTriton(Input& input, const ReadOptions& /*options*/) {
     LogBuilder log(input, "Triton");
     JsonDocument document(input, log);
     Task task{bareName(input)};
-    document.read("key", [&](Json key) { describeKey(task, key); });
+    document.read("key", [&](Json key) { task.sizes = numbersWithin(key); });
+    if (!task.sizes.empty()) task.name += ' ' + describeShape(task.sizes);
     document.readTrials("configs_timings", [&](Json trial) {
         log.startTrial(task);
         const Json config = item(trial, 0);
