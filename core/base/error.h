@@ -10,6 +10,7 @@ struct Location {
     std::string file;
     std::size_t line = 0; ///< From 1.
     std::string column;   ///< Its name.
+    std::string within;   ///< Is told in place of the line, in a file that has none: `sheet "May", cell C7`.
 
     /// `data.csv, line 7, column "age": message`.
     [[nodiscard]] std::string describe(const std::string& message) const;

@@ -13,6 +13,17 @@ void MissingMarkers::add(const MissingMarkers& more) {
     infinite = infinite || more.infinite;
 }
 
+Location Table::Source::at(std::size_t line, const std::string& column) const {
+    Strings places;
+    if (!part.kind.empty()) places.push_back(fmt::format("{} {}", part.kind, inQuotes(part.name)));
+    const auto named = column.empty() ? sheetColumns.end() : std::ranges::find(sheetColumns, column);
+    if (line != 0 && named != sheetColumns.end())
+        places.push_back(fmt::format("cell {}{}", columnLetters(named - sheetColumns.begin()), line));
+    else if (line != 0 && (countsRows || !places.empty()))
+        places.push_back(fmt::format("{} {}", countsRows ? "row" : "line", line));
+    return {path, line, column, joined(places, ", ")};
+}
+
 Strings Table::columnNames() const {
     Strings names;
     for (const Column& column : columns) names.push_back(column.name);
@@ -35,6 +46,7 @@ std::size_t Table::require(std::string_view name) const {
 }
 
 Location Table::location(const std::string& column) const {
+    if (sources.size() == 1) return sources.front().at(0, column);
     Strings paths;
     for (const Source& source : sources) paths.push_back(source.path);
     return {listed(paths, 3), 0, column};
@@ -42,7 +54,7 @@ Location Table::location(const std::string& column) const {
 
 Location Table::locate(std::size_t row, const std::string& column) const {
     const auto after = std::ranges::upper_bound(sources, row, {}, &Source::firstRow);
-    return {after == sources.begin() ? "" : std::prev(after)->path, lines[row], column};
+    return after == sources.begin() ? Location{"", lines[row], column} : std::prev(after)->at(lines[row], column);
 }
 
 std::string Table::describeLines(IndexSpan rows) const {
@@ -53,7 +65,8 @@ std::string Table::describeLines(IndexSpan rows) const {
         places[index] =
             sources.size() > 1 ? fmt::format("{} of {}", place.line, place.file) : fmt::format("{}", place.line);
     }
-    return (rows.size() == 1 ? "line " : "lines ") + listed(places, most);
+    const bool countsRows = !sources.empty() && std::ranges::all_of(sources, &Source::countsRows);
+    return fmt::format("{}{} {}", countsRows ? "row" : "line", rows.size() == 1 ? "" : "s", listed(places, most));
 }
 
 const Task* Table::taskOf(std::size_t row) const {
@@ -77,6 +90,10 @@ Sheet previewSheet(const SharedTable& table) {
                 if (column.type == ColumnType::Number && !column.strayAt(row)) return column.values[row];
                 return column.text(row);
             }};
+}
+
+std::string columnLetters(std::size_t column) {
+    return (column < 26 ? "" : columnLetters(column / 26 - 1)) + char('A' + column % 26);
 }
 
 Strings makeNamesUnique(Strings& names) {

@@ -25,11 +25,23 @@ struct MissingMarkers {
     void add(const MissingMarkers& more);
 };
 
+/// Which of a file's several tables was read.
+struct FilePart {
+    std::string kind; ///< "sheet", "table" or "file". Empty if the format has no parts.
+    std::string name;
+    Strings choices; ///< The names of all.
+};
+
 /// Typed columns, read from one or more files.
 struct Table {
     struct Source {
         std::string path;
         std::size_t firstRow = 0;
+        FilePart part;
+        bool countsRows = false; ///< The file has no lines, so `lines` holds the numbers of its rows.
+        Strings sheetColumns;    ///< In a workbook: the names of the columns from A on, empty where there is none.
+
+        [[nodiscard]] Location at(std::size_t line, const std::string& column = {}) const;
     };
 
     std::string format;
@@ -64,6 +76,9 @@ using SharedTable = std::shared_ptr<const Table>;
 
 /// The columns as they were read, after each row's line.
 [[nodiscard]] Sheet previewSheet(const SharedTable& table);
+
+/// What a spreadsheet calls a column, counted from 0: A, Z, AA.
+[[nodiscard]] std::string columnLetters(std::size_t column);
 
 /// Renames empty and repeated names so that all differ: "column_3", "age_2". Returns the names that were repeated.
 Strings makeNamesUnique(Strings& names);

@@ -20,6 +20,8 @@ struct ReadOptions {
     bool infiniteIsMissing = false;
     bool absentIsZero = false; ///< In libsvm.
     std::string objective;     ///< Which measurement is the cost, in a log that holds several.
+    std::string sheet;         ///< Of a workbook: its name, or its index from 0.
+    std::string table;         ///< A database's table or view, or a file in a zip archive.
 
     bool operator==(const ReadOptions&) const = default;
 };

@@ -39,6 +39,27 @@ Task taskFrom(const JsonValue& json) {
     return task;
 }
 
+JsonValue describe(const Table::Source& source) {
+    JsonValue json{{"path", source.path}, {"first_row", source.firstRow}};
+    if (!source.part.kind.empty())
+        json["part"] = {{"kind", source.part.kind}, {"name", source.part.name}, {"choices", source.part.choices}};
+    if (source.countsRows) json["counts_rows"] = true;
+    if (!source.sheetColumns.empty()) json["sheet_columns"] = source.sheetColumns;
+    return json;
+}
+
+Table::Source sourceFrom(const JsonValue& json) {
+    Table::Source source{json.at("path"), json.at("first_row")};
+    if (const auto part = json.find("part"); part != json.end()) {
+        part->at("kind").get_to(source.part.kind);
+        part->at("name").get_to(source.part.name);
+        part->at("choices").get_to(source.part.choices);
+    }
+    source.countsRows = json.value("counts_rows", false);
+    source.sheetColumns = json.value("sheet_columns", Strings{});
+    return source;
+}
+
 /// All but the arrays.
 JsonValue describe(const Table& table) {
     JsonValue json{{"format", table.format},
@@ -46,8 +67,7 @@ JsonValue describe(const Table& table) {
                    {"detected", table.detected},
                    {"warnings", table.warnings},
                    {"schema", Schema::of(table).toJson()}};
-    for (const Table::Source& source : table.sources)
-        json["sources"].push_back({{"path", source.path}, {"first_row", source.firstRow}});
+    for (const Table::Source& source : table.sources) json["sources"].push_back(describe(source));
     if (table.sparse) json["sparse"] = {{"width", table.sparse->width}, {"absent_is_zero", table.sparse->absentIsZero}};
     if (table.log)
         for (const Task& task : table.log->tasks) json["tasks"].push_back(describe(task));
@@ -59,8 +79,7 @@ Table tableFrom(const JsonValue& json) {
                 .impliedRoles = rolesFromJson(json.at("roles")),
                 .detected = json.at("detected"),
                 .warnings = json.at("warnings")};
-    for (const JsonValue& source : json.at("sources"))
-        table.sources.push_back({source.at("path"), source.at("first_row")});
+    for (const JsonValue& source : json.at("sources")) table.sources.push_back(sourceFrom(source));
     if (json.contains("sparse"))
         table.sparse = {.width = json["sparse"].at("width"), .absentIsZero = json["sparse"].at("absent_is_zero")};
     if (json.contains("tasks")) {
@@ -188,6 +207,8 @@ std::string serialise(const ReadOptions& options) {
     if (options.header) json["header"] = *options.header;
     if (options.skipLines) json["skip_lines"] = *options.skipLines;
     if (options.dateOrder) json["date_order"] = dateOrderNames(*options.dateOrder);
+    if (!options.sheet.empty()) json["sheet"] = options.sheet;
+    if (!options.table.empty()) json["table"] = options.table;
     return spellJson(json);
 }
 
@@ -204,6 +225,8 @@ ReadOptions parseReadOptions(std::string_view text) {
     if (json.contains("header")) options.header = json["header"].get<bool>();
     if (json.contains("skip_lines")) options.skipLines = json["skip_lines"].get<std::size_t>();
     if (json.contains("date_order")) options.dateOrder = dateOrderNames.parse(json["date_order"].get<std::string>());
+    options.sheet = json.value("sheet", "");
+    options.table = json.value("table", "");
     return options;
 }
 
