@@ -61,6 +61,8 @@ void ExperimentOptions::declareModel(Arguments& arguments) {
 void ExperimentOptions::declareScoring(Arguments& arguments) {
     arguments.section("Scoring");
     arguments.settings(core::Section::Scoring, settings);
+    arguments.section("Decision");
+    arguments.settings(core::Section::Decision, settings);
 }
 
 core::Experiment ExperimentOptions::experiment(const Context& context) const {

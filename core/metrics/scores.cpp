@@ -19,7 +19,7 @@ struct MetricEntry {
 
 constexpr std::array<MetricEntry, metricNames.words.size()> metricTable{{
     {Metric::Accuracy,
-     {"Accuracy", false, 0, 1, "The share of held-out rows whose most probable class is the true one.",
+     {"Accuracy", false, 0, 1, "The share of held-out rows whose predicted class is the true one.",
       ScoreFormat::Percentage, "accuracy"}},
     {Metric::BalancedAccuracy,
      {"Balanced accuracy", false, 0, 1,
@@ -67,6 +67,21 @@ constexpr std::array<MetricEntry, metricNames.words.size()> metricTable{{
     {Metric::PeakScore,
      {"Peak score@", false, 0, 1, "The best speed among the first m picks over the best of all, averaged up to m = n.",
       ScoreFormat::Decimals, "peak score@"}},
+    {Metric::Precision,
+     {"Precision", false, 0, 1, "The share of the rows above the threshold that are of the positive class.",
+      ScoreFormat::Percentage, "precision"}},
+    {Metric::Recall,
+     {"Recall", false, 0, 1, "The share of the positive class's rows that are above the threshold.",
+      ScoreFormat::Percentage, "recall"}},
+    {Metric::ExpectedCost,
+     {"Cost per row", true, 0, infinity, "What the false alarms and the misses cost, over the number of rows.",
+      ScoreFormat::InTargetUnit, "cost per row"}},
+    {Metric::Coverage,
+     {"Coverage", false, 0, 1, "The share of held-out rows whose true value lies within their prediction interval.",
+      ScoreFormat::Percentage, "coverage"}},
+    {Metric::IntervalWidth,
+     {"Interval width", true, 0, infinity, "The mean width of the prediction intervals, in the target's unit.",
+      ScoreFormat::InTargetUnit, "interval width"}},
 }};
 static_assert(std::ranges::none_of(metricTable, [](const MetricEntry& entry) { return entry.info.title.empty(); }),
               "Every metric needs an entry.");
@@ -96,13 +111,14 @@ double averagePrecisionOfClass(NumberSpan probabilities, NumberSpan isPositive) 
     return area / sweep.back().positives;
 }
 
-/// Of class 1 among two, and else the mean of each class against the rest.
+/// Of the positive class among two, and else the mean of each class against the rest.
 double oneAgainstRest(const Predictions& predicted, NumberSpan truth,
                       double (*scoreOf)(NumberSpan probabilities, NumberSpan isPositive)) {
     Numbers scores;
     Numbers probabilities(truth.size());
     Numbers isPositive(truth.size());
-    for (std::size_t positive = predicted.width == 1 ? 1 : 0; positive < predicted.classes(); ++positive) {
+    for (std::size_t positive = 0; positive < predicted.classes(); ++positive) {
+        if (predicted.width == 1 && positive != predicted.threshold.positive) continue;
         for (std::size_t row = 0; row < truth.size(); ++row) {
             probabilities[row] = predicted.probability(row, positive);
             isPositive[row] = truth[row] == double(positive) ? 1 : 0;

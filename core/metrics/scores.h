@@ -27,13 +27,37 @@ enum class Metric {
     AveragePrecision,
     Brier,
     Mape,
+    Precision,
+    Recall,
+    ExpectedCost,
+    Coverage,
+    IntervalWidth,
 };
 
-inline constexpr Names<Metric, 18> metricNames{"metric",
-                                               {"accuracy", "auc", "log_loss", "f1_macro", "rmse", "mae", "r2",
-                                                "a_recall", "spearman", "kendall", "pairwise_accuracy", "top1_slowdown",
-                                                "top5_slowdown", "peak_score", "balanced_accuracy", "average_precision",
-                                                "brier", "mape"}};
+inline constexpr Names<Metric, 23> metricNames{"metric",
+                                               {"accuracy",
+                                                "auc",
+                                                "log_loss",
+                                                "f1_macro",
+                                                "rmse",
+                                                "mae",
+                                                "r2",
+                                                "a_recall",
+                                                "spearman",
+                                                "kendall",
+                                                "pairwise_accuracy",
+                                                "top1_slowdown",
+                                                "top5_slowdown",
+                                                "peak_score",
+                                                "balanced_accuracy",
+                                                "average_precision",
+                                                "brier",
+                                                "mape",
+                                                "precision",
+                                                "recall",
+                                                "expected_cost",
+                                                "coverage",
+                                                "interval_width"}};
 
 /// How a score is shown to people.
 enum class ScoreFormat { Decimals, Percentage, InTargetUnit };
@@ -60,7 +84,7 @@ using Scores = std::map<Metric, double>;
 /// MAPE is undefined if a true value is 0.
 [[nodiscard]] Scores regressionScores(NumberSpan predicted, NumberSpan truth);
 /// `truth` holds class indices. With several classes, AUC and average precision are the means of each class against the
-/// rest, and the Brier score sums over the classes. With two, all three are those of class 1.
+/// rest, and the Brier score sums over the classes. With two, all three are those of the positive class.
 [[nodiscard]] Scores classificationScores(const Predictions& predicted, NumberSpan truth);
 /// For the items of one task. Slowdowns and the peak score need labels that are `ratios` of speed.
 [[nodiscard]] Scores rankingScores(NumberSpan scores, NumberSpan speeds, std::size_t at, RecallRule rule, bool ratios);

@@ -3,8 +3,6 @@
 #include "core/data/speeds.h"
 #include "core/metrics/ranks.h"
 
-#include <fmt/core.h>
-
 namespace core {
 namespace {
 
@@ -56,15 +54,6 @@ constexpr std::array<KindInfo, 4> kindTable{{
 
 const KindInfo& kindInfo(Kind kind) {
     return *std::ranges::find(kindTable, kind, &KindInfo::kind);
-}
-
-Metric resolveMetric(Kind kind, std::optional<Metric> metric) {
-    const KindInfo& info = kindInfo(kind);
-    if (!metric || info.has(*metric)) return metric.value_or(info.headline);
-    Strings names;
-    for (const Metric own : info.metrics) names.push_back(metricNames(own));
-    throw InputError(fmt::format("A {} run has no {}. Choose from (⟦metric⟧): {}.", kindNames(kind),
-                                 metricNames(*metric), listed(names)));
 }
 
 } // namespace core

@@ -31,7 +31,4 @@ struct KindInfo {
 
 [[nodiscard]] const KindInfo& kindInfo(Kind kind);
 
-/// The given metric, or the kind's headline. Throws InputError for one that the kind does not have.
-[[nodiscard]] Metric resolveMetric(Kind kind, std::optional<Metric> metric);
-
 } // namespace core

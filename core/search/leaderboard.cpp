@@ -1,5 +1,6 @@
 #include "core/search/leaderboard.h"
 
+#include "core/validation/decision.h"
 #include "core/validation/verdict.h"
 
 #include <fmt/core.h>
@@ -101,7 +102,8 @@ std::string Leaderboard::caveat() const {
 }
 
 Metric chooseMetric(const Run& run, std::optional<Metric> metric) {
-    return resolveMetric(run.data->kind, metric.value_or(run.headline()));
+    if (metric) requireMetric(run.data->kind, run.experiment.decision, *metric);
+    return metric.value_or(run.headline());
 }
 
 std::size_t bestRun(const std::vector<StudyRun>& runs, Metric metric, const Run* like) {

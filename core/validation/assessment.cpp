@@ -18,8 +18,8 @@ template <class MarginOf> Intervals around(const Scores& centre, const MarginOf&
 }
 
 /// For every held-out sample, the training samples' mean or class shares. Given predictions have no training samples,
-/// so all stand in.
-Predictions baselineFor(const Dataset& data, const FoldResult& fold) {
+/// so all stand in. With costs it votes for the cheaper class, and its interval is one that holds the training samples.
+Predictions baselineFor(const Dataset& data, const FoldResult& fold, const DecisionSettings& decision) {
     const std::size_t width = fold.predictions.width;
     const Indices trained = fold.model ? fold.trained(data) : allIndices(data.size());
     Numbers constant(width);
@@ -28,9 +28,14 @@ Predictions baselineFor(const Dataset& data, const FoldResult& fold) {
         constant[width == 1 ? 0 : std::size_t(target)] += width == 1 ? target : 1;
     }
     for (double& value : constant) value /= double(trained.size());
-    Predictions baseline{.width = width};
-    for (std::size_t row = 0; row < fold.samples.size(); ++row) append(baseline.values, constant);
-    return baseline;
+    Predictions guess{
+        constant, width, {decision.costs().value_or(ErrorCosts{}).breakEven(), fold.predictions.threshold.positive}};
+    if (decision.interval) {
+        const Numbers targets = gather(data.targets, trained);
+        guess.low = {quantile(targets, (1 - *decision.interval) / 2)};
+        guess.high = {quantile(targets, (1 + *decision.interval) / 2)};
+    }
+    return guess.at(Indices(fold.samples.size()));
 }
 
 /// Accuracy is correct / total over all held-out predictions, so a larger fold counts for more.
@@ -71,7 +76,7 @@ void assessValues(Run& run, const Control& control) {
         const FoldResult& fold = *run.folds[index];
         const Numbers truth = gather(data.targets, fold.samples);
         run.foldScores[index] = run.score(fold.predictions, truth);
-        run.foldBaselines[index] = run.score(baselineFor(data, fold), truth);
+        run.foldBaselines[index] = run.score(baselineFor(data, fold, run.experiment.decision), truth);
     });
     run.scores = meanScores(run.foldScores);
     run.baseline = meanScores(run.foldBaselines);

@@ -18,14 +18,9 @@ std::vector<Random> generatorsFor(const TestSet& set, std::size_t count, std::ui
 }
 
 Scores scoreResample(const Run& run, const TestSet& set, Random random) {
-    Predictions predicted{.width = set.predicted.width};
-    Numbers targets(set.targets.size());
-    for (double& target : targets) {
-        const std::size_t drawn = random.below(targets.size());
-        target = set.targets[drawn];
-        append(predicted.values, set.predicted.row(drawn));
-    }
-    return run.score(predicted, targets, set.task);
+    Indices drawn(set.targets.size());
+    for (std::size_t& row : drawn) row = random.below(drawn.size());
+    return run.score(set.predicted.at(drawn), gather(set.targets, drawn), set.task);
 }
 
 } // namespace

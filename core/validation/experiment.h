@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/data/roles.h"
+#include "core/metrics/decisions.h"
 #include "core/models/learner.h"
 
 namespace core {
@@ -23,6 +24,21 @@ struct GivenPredictions {
     bool operator==(const GivenPredictions&) const = default;
 };
 
+/// What is to be made of the predictions: a threshold between two classes, or intervals round numbers.
+struct DecisionSettings {
+    std::string positive; ///< The class that the threshold flags. If empty, the second in sorted order.
+    std::optional<double> threshold;
+    std::optional<double> falseAlarmCost; ///< With the cost of a miss, it has the threshold chosen.
+    std::optional<double> missCost;
+    std::optional<double> interval; ///< The share of true values that the intervals are to cover.
+
+    [[nodiscard]] std::optional<ErrorCosts> costs() const {
+        return falseAlarmCost && missCost ? std::optional(ErrorCosts{*falseAlarmCost, *missCost}) : std::nullopt;
+    }
+    [[nodiscard]] bool setsThreshold() const { return !positive.empty() || threshold || falseAlarmCost || missCost; }
+    bool operator==(const DecisionSettings&) const = default;
+};
+
 /// Everything but the data that decides the result of a run.
 struct Experiment {
     Roles roles;
@@ -37,6 +53,7 @@ struct Experiment {
     bool learningCurves = false;
     bool compareSplits = false;   ///< Also run the split that shows how much shuffling flatters the model.
     std::optional<Metric> metric; ///< What the verdict goes by. If unset: accuracy, RMSE or Spearman.
+    DecisionSettings decision;
 
     [[nodiscard]] bool judgesGiven() const { return !given.columns.empty(); }
     bool operator==(const Experiment&) const = default;

@@ -2,7 +2,7 @@
 
 #include "core/data/checks.h"
 #include "core/data/trial_states.h"
-#include "core/models/kinds.h"
+#include "core/validation/decision.h"
 
 #include <fmt/core.h>
 
@@ -135,7 +135,7 @@ Predictions readPredictions(Dataset& data, Strings columns, Strings& warnings) {
 void holdOutPredicted(Plan& plan, const Predictions& perSample) {
     const Dataset& data = *plan.data;
     plan.splits = {.folds = 1, .foldOf = {std::vector<std::uint32_t>(data.size())}};
-    Predictions present{.width = perSample.width};
+    Predictions present{.width = perSample.width, .threshold = statedThreshold(data, plan.experiment.decision)};
     Indices emptyRows;
     for (std::size_t sample = 0; sample < data.size(); ++sample) {
         if (std::ranges::none_of(perSample.row(sample), [](double value) { return std::isnan(value); })) {
@@ -165,7 +165,8 @@ Plan planForGiven(const SharedTable& table, const Experiment& experiment) {
                              .seed = experiment.seed,
                              .asOriginal = experiment.asOriginal,
                              .debug = experiment.debug,
-                             .metric = experiment.metric},
+                             .metric = experiment.metric,
+                             .decision = experiment.decision},
               .warnings = table->warnings};
     const GivenPredictions& given = plan.experiment.given;
     Roles roles = experiment.roles;
@@ -177,7 +178,7 @@ Plan planForGiven(const SharedTable& table, const Experiment& experiment) {
 
     Dataset data = finishedTrials(applyRoles(table, roles, experiment.debug));
     requireScorable(data);
-    (void)resolveMetric(data.kind, experiment.metric);
+    checkDecision(data, experiment, plan.warnings);
     append(plan.warnings, data.warnings);
     if (given.areCosts && !data.isTrialLog() && roles.direction == Direction::Unknown)
         plan.warnings.push_back(

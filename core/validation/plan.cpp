@@ -3,7 +3,7 @@
 #include "core/data/checks.h"
 #include "core/data/suspect_features.h"
 #include "core/data/trial_states.h"
-#include "core/models/kinds.h"
+#include "core/validation/decision.h"
 #include "core/validation/given_predictions.h"
 #include "core/validation/leaks.h"
 
@@ -33,6 +33,7 @@ SharedDataset prepareTraining(const SharedTable& table, Experiment& experiment, 
     append(warnings, requireTrainable(*data));
     append(warnings, suspectWarnings(*data));
     experiment.model = resolveSettings(*data, experiment.model, warnings);
+    checkDecision(*data, experiment, warnings);
     return data;
 }
 
@@ -40,7 +41,6 @@ Plan makePlan(const SharedTable& table, const Experiment& experiment) {
     if (experiment.judgesGiven()) return planForGiven(table, experiment);
     Plan plan{.experiment = experiment};
     plan.data = prepareTraining(table, plan.experiment, plan.warnings);
-    (void)resolveMetric(plan.data->kind, experiment.metric);
     cutFolds(plan);
     append(plan.warnings, duplicateLeaks(*plan.data, plan.splits));
     return plan;

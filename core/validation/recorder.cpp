@@ -1,6 +1,7 @@
 #include "core/validation/recorder.h"
 
 #include "core/base/atomic_file.h"
+#include "core/metrics/statistics.h"
 
 #include <fmt/core.h>
 
@@ -108,17 +109,24 @@ void Recorder::record(std::span<const std::int64_t> rows, const Predictions& pre
     m_values.resize(m_truth.size() * m_repeats * predictions.width);
     m_width = predictions.width;
     m_isMatrix = isMatrix;
+    if (m_classification) m_votes.resize(m_truth.size() * m_repeats);
+    if (predictions.hasIntervals())
+        for (Numbers* bounds : {&m_low, &m_high}) bounds->resize(m_truth.size() * m_repeats, undefined);
     for (std::size_t at = 0; at < rows.size(); ++at) {
         const std::size_t slot = rows[at] * m_repeats + m_counts[rows[at]]++;
         std::ranges::copy(predictions.row(at), &m_values[slot * m_width]);
+        if (m_classification) m_votes[slot] = predictions.vote(at);
+        if (!predictions.hasIntervals()) continue;
+        m_low[slot] = predictions.low[at];
+        m_high[slot] = predictions.high[at];
     }
 }
 
-std::size_t Recorder::voteOf(const Predictions& repeats) const {
+std::size_t Recorder::voteOf(std::size_t row) const {
     if (m_isMatrix && m_width == 1) return 0;
-    if (m_repeats == 1) return repeats.vote(0);
-    Indices tally(repeats.classes());
-    for (std::size_t repeat = 0; repeat < m_repeats; ++repeat) ++tally[repeats.vote(repeat)];
+    if (m_repeats == 1) return m_votes[row];
+    Indices tally(std::max<std::size_t>(2, m_width));
+    for (std::size_t repeat = 0; repeat < m_repeats; ++repeat) ++tally[m_votes[row * m_repeats + repeat]];
     return std::ranges::max_element(tally) - tally.begin();
 }
 
@@ -135,12 +143,16 @@ Aggregate Recorder::aggregate(bool asOriginal) const {
     for (std::size_t row = 0; row < m_truth.size(); ++row) {
         const NumberSpan own = NumberSpan(m_values).subspan(row * m_repeats * m_width, m_repeats * m_width);
         repeats.values.assign(own.begin(), own.end());
-        const std::size_t vote = m_classification ? voteOf(repeats) : 0;
+        const std::size_t vote = m_classification ? voteOf(row) : 0;
         const auto [centre, deviation] = momentsOf(m_repeats, [&](std::size_t repeat) {
             return repeats.row(repeat)[m_width == 1 ? 0 : asOriginal ? repeats.vote(repeat) : vote];
         });
         result.means.push_back(centre);
         result.spreads.push_back(deviation);
+        if (!m_low.empty()) {
+            result.low.push_back(mean(NumberSpan(m_low).subspan(row * m_repeats, m_repeats)));
+            result.high.push_back(mean(NumberSpan(m_high).subspan(row * m_repeats, m_repeats)));
+        }
         if (!m_classification) continue;
         result.votes.push_back(double(vote));
         for (std::size_t column = 0; column < m_width; ++column)

@@ -30,6 +30,8 @@ struct Aggregate {
     Numbers spreads;           ///< The population standard deviation of what `means` averages.
     Numbers votes;             ///< With classes: the most frequent vote, the lowest on a tie.
     Predictions probabilities; ///< With classes: the mean of every column.
+    Numbers low;               ///< With `high`, the mean bounds of the prediction intervals. Empty without those.
+    Numbers high;
 
     /// Writes predictions.csv in `folder`, in the layout of SageMaker's XGBoost container.
     void save(const std::filesystem::path& folder) const;
@@ -49,7 +51,7 @@ public:
 private:
     void checkShape(std::size_t rows, const Predictions& predictions, bool isMatrix) const;
     void checkRows(std::span<const std::int64_t> rows, const Predictions& predictions) const;
-    [[nodiscard]] std::size_t voteOf(const Predictions& repeats) const;
+    [[nodiscard]] std::size_t voteOf(std::size_t row) const;
 
     Numbers m_truth;
     std::size_t m_repeats;
@@ -58,6 +60,9 @@ private:
     std::size_t m_width = 0; ///< 0 until a call is accepted.
     Indices m_counts;
     Numbers m_values; ///< By row, then repeat, then class.
+    Indices m_votes;  ///< By row, then repeat, as are the bounds.
+    Numbers m_low;
+    Numbers m_high;
 };
 
 } // namespace core

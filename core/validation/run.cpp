@@ -3,6 +3,7 @@
 #include "core/data/speeds.h"
 #include "core/metrics/ranks.h"
 #include "core/validation/assessment.h"
+#include "core/validation/decision.h"
 #include "core/validation/result_checks.h"
 
 #include <fmt/core.h>
@@ -65,8 +66,9 @@ void recordRows(Run& run, const Splits& splits, const Control& control) {
 } // namespace
 
 Metric Run::headline() const {
-    const KindInfo& kind = kindInfo(data->kind);
-    return experiment.metric && kind.has(*experiment.metric) ? *experiment.metric : kind.headline;
+    const bool hasOwn =
+        experiment.metric && std::ranges::count(metricsOf(data->kind, experiment.decision), *experiment.metric) > 0;
+    return hasOwn ? *experiment.metric : usualMetric(data->kind, experiment.decision);
 }
 
 const Run& Run::inPractice() const {
@@ -76,7 +78,9 @@ const Run& Run::inPractice() const {
 
 Scores Run::score(const Predictions& predicted, NumberSpan targets, std::optional<std::size_t> task) const {
     const Direction direction = task ? data->directions[*task] : Direction::Unknown;
-    return kindInfo(data->kind).score(predicted, targets, {direction, experiment.model.at, recallRule()});
+    Scores all = kindInfo(data->kind).score(predicted, targets, {direction, experiment.model.at, recallRule()});
+    all.merge(decisionScores(experiment.decision, predicted, targets));
+    return all;
 }
 
 std::string Run::modelName() const {

@@ -69,7 +69,9 @@ Experiment parseExperiment(std::string_view text) {
 std::string serialise(const FoldResult& fold) {
     return pack(fold.repeat, fold.fold, fold.samples, fold.predictions.width, fold.predictions.values,
                 fold.curve.rounds, fold.curve.training, fold.curve.heldOut,
-                fold.model ? fold.model->serialise() : std::string(), fold.training.value_or(Indices{}));
+                fold.model ? fold.model->serialise() : std::string(), fold.training.value_or(Indices{}),
+                fold.predictions.threshold.value, fold.predictions.threshold.positive, fold.predictions.low,
+                fold.predictions.high);
 }
 
 SharedFold parseFold(std::string_view bytes) {
@@ -77,7 +79,9 @@ SharedFold parseFold(std::string_view bytes) {
     std::string model;
     Indices training;
     unpack(bytes, fold.repeat, fold.fold, fold.samples, fold.predictions.width, fold.predictions.values,
-           fold.curve.rounds, fold.curve.training, fold.curve.heldOut, model, training);
+           fold.curve.rounds, fold.curve.training, fold.curve.heldOut, model, training,
+           fold.predictions.threshold.value, fold.predictions.threshold.positive, fold.predictions.low,
+           fold.predictions.high);
     if (!training.empty()) fold.training = std::move(training);
     if (!model.empty()) fold.model = parseModel(model, fmt::format("fold {}", fold.fold));
     return std::make_shared<const FoldResult>(std::move(fold));

@@ -1,6 +1,6 @@
 #include "core/validation/settings.h"
 
-#include "core/models/kinds.h"
+#include "core/validation/decision.h"
 
 #include <fmt/core.h>
 
@@ -42,7 +42,12 @@ std::string settingOf(const Experiment& experiment, const std::string& name) {
 
 Experiment withoutInapplicable(const SettingContext& context) {
     Experiment experiment = context.experiment;
-    if (experiment.metric && !kindInfo(context.kind()).has(*experiment.metric)) experiment.metric.reset();
+    DecisionSettings& decision = experiment.decision;
+    if (context.kind() != Kind::Binary) decision = {.interval = decision.interval};
+    if (context.kind() != Kind::Regression || experiment.judgesGiven()) decision.interval.reset();
+    if (context.data && !findClass(*context.data, decision.positive)) decision.positive.clear();
+    if (experiment.metric && std::ranges::count(metricsOf(context.kind(), decision), *experiment.metric) == 0)
+        experiment.metric.reset();
     const Learner* learner = context.learner();
     if (!learner) return experiment;
     if (!learner->hasRounds()) experiment.model.rounds.reset();

@@ -19,11 +19,12 @@ struct Settings {
 };
 
 template <class Part> auto& Settings::part() {
-    return std::get<Part&>(std::tie(experiment, experiment.roles, experiment.model, experiment.given, reading));
+    return std::get<Part&>(
+        std::tie(experiment, experiment.roles, experiment.model, experiment.given, experiment.decision, reading));
 }
 
 /// Settings that are offered together.
-enum class Section { Roles, Model, Given, Folds, Scoring, Common, Reading };
+enum class Section { Roles, Model, Given, Folds, Scoring, Common, Reading, Decision };
 
 /// What decides whether a setting applies and which values it can take.
 struct SettingContext {
@@ -51,6 +52,7 @@ struct SettingUsage {
     Strings (*choices)(const SettingContext&) = nullptr;
     /// The value that is used while it is not set, where the data or the model decides that.
     std::string (*automatic)(const SettingContext&) = nullptr;
+    std::string unset; ///< What the window shows for no value, if that is not automatic.
 };
 
 /// Its name is its id in messages, its option without the dashes, and its name in lessons.
@@ -80,7 +82,8 @@ struct Setting : Descriptor, SettingUsage {
 
 /// The value that the experiment gives to "model", "rounds" or one of the model's parameters.
 [[nodiscard]] std::string settingOf(const Experiment& experiment, const std::string& name);
-/// The experiment without the parameters, rounds and metric that its model and kind of target do not take.
+/// The experiment without the parameters, rounds, metric, threshold and interval that its model and kind of target do
+/// not take.
 [[nodiscard]] Experiment withoutInapplicable(const SettingContext& context);
 
 /// Reads the value of a setting or option that counts something. Throws InputError, which mentions `id`.

@@ -2,6 +2,7 @@
 
 #include "core/io/formats.h"
 #include "core/models/kinds.h"
+#include "core/validation/decision.h"
 #include "core/validation/serialise.h"
 #include "core/validation/setting_binding.h"
 
@@ -161,7 +162,8 @@ std::vector<Setting> foldSettings() {
 
 Strings suitableMetrics(Context context) {
     Strings names;
-    for (const Metric metric : kindInfo(context.kind()).metrics) names.push_back(metricNames(metric));
+    for (const Metric metric : metricsOf(context.kind(), context.experiment.decision))
+        names.push_back(metricNames(metric));
     return names;
 }
 
@@ -171,7 +173,10 @@ std::vector<Setting> scoringSettings() {
                      {.placeholder = "NAME",
                       .label = "Metric",
                       .choices = suitableMetrics,
-                      .automatic = [](Context c) { return c.data ? metricNames(kindInfo(c.kind()).headline) : ""; }}),
+                      .automatic =
+                          [](Context c) {
+                              return c.data ? metricNames(usualMetric(c.kind(), c.experiment.decision)) : "";
+                          }}),
             describe(&ModelSettings::at,
                      {.name = "at", .lowest = 1, .help = "The n of the top-n metrics, and AKG's plan size"},
                      {.label = "Top n", .applies = ranksSamples}),
@@ -180,6 +185,68 @@ std::vector<Setting> scoringSettings() {
                       .help = "Give AKG's recall and SageMaker's multiclass probability, faults included"},
                      {.label = "As the original tools",
                       .applies = [](Context c) { return ranksSamples(c) || c.kind() == Kind::Multiclass; }})};
+}
+
+/// --error-costs A,B is short for --false-alarm-cost A --miss-cost B, which store it.
+Setting errorCostsSetting() {
+    Setting costs{Descriptor{.name = "error-costs",
+                             .type = Descriptor::Type::Text,
+                             .help = "Both costs at once; the threshold is then chosen within the training rows"},
+                  SettingUsage{.placeholder = "FALSE_POSITIVE,FALSE_NEGATIVE",
+                               .place = "Settings > False alarm costs, Miss costs"}};
+    costs.get = [](const Settings&) { return Strings{}; };
+    costs.set = [](Settings& settings, const std::string& text) {
+        const std::size_t comma = std::min(text.find(','), text.size());
+        DecisionSettings& decision = settings.experiment.decision;
+        decision.falseAlarmCost = parsePlainNumber(trimmed(std::string_view(text).substr(0, comma)));
+        decision.missCost = parsePlainNumber(trimmed(std::string_view(text).substr(std::min(comma + 1, text.size()))));
+        if (!decision.costs())
+            throw InputError(
+                fmt::format("⟦error-costs⟧ takes the cost of a false alarm and that of a miss, such as 1,5, not {}.",
+                            inQuotes(text)));
+    };
+    costs.reset = [](Settings& settings) {
+        settings.experiment.decision.falseAlarmCost = settings.experiment.decision.missCost = std::nullopt;
+    };
+    return costs;
+}
+
+std::vector<Setting> decisionSettings() {
+    const auto hasTwoClasses = [](Context c) {
+        return c.kind() == Kind::Binary || c.experiment.decision.setsThreshold();
+    };
+    return {
+        describe(
+            &DecisionSettings::positive,
+            {.name = "positive",
+             .help = "Of two classes, the one that is flagged (default: the second in sorted order)"},
+            {.placeholder = "CLASS",
+             .label = "Positive class",
+             .applies = hasTwoClasses,
+             .choices = [](Context c) { return c.data ? c.data->classes : Strings{}; },
+             .automatic = [](Context c) { return c.data && !c.data->classes.empty() ? c.data->classes.back() : ""; }}),
+        describe(&DecisionSettings::threshold,
+                 {.name = "threshold",
+                  .highest = 1,
+                  .help = "Flag a row if its probability of the positive class is above this"},
+                 {.placeholder = "P", .label = "Threshold", .applies = hasTwoClasses, .unset = "0.5, or from costs"}),
+        describe(&DecisionSettings::falseAlarmCost,
+                 {.name = "false-alarm-cost", .help = "What it costs to flag a row that is not positive"},
+                 {.placeholder = "COST", .label = "False alarm costs", .applies = hasTwoClasses, .unset = "not set"}),
+        describe(&DecisionSettings::missCost, {.name = "miss-cost", .help = "What it costs not to flag a positive row"},
+                 {.placeholder = "COST", .label = "Miss costs", .applies = hasTwoClasses, .unset = "not set"}),
+        errorCostsSetting(),
+        describe(&DecisionSettings::interval,
+                 {.name = "interval",
+                  .highest = 1,
+                  .help = "For regression: give each prediction an interval that holds this share of the true values"},
+                 {.placeholder = "P",
+                  .label = "Interval",
+                  .applies =
+                      [](Context c) {
+                          return (c.kind() == Kind::Regression && trainsModel(c)) || c.experiment.decision.interval;
+                      },
+                  .unset = "none; try 0.9"})};
 }
 
 std::vector<Setting> commonSettings() {
@@ -254,6 +321,7 @@ const std::vector<Setting>& allSettings() {
         add(Section::Given, givenSettings());
         add(Section::Folds, foldSettings());
         add(Section::Scoring, scoringSettings());
+        add(Section::Decision, decisionSettings());
         add(Section::Common, commonSettings());
         add(Section::Reading, readingSettings());
         return all;

@@ -9,6 +9,7 @@ namespace test {
 inline std::vector<core::Strings> samplesOf(const core::Setting& setting) {
     using enum core::Setting::Type;
     if (setting.name == "param") return {{"eta=0.5", "max_depth=3"}};
+    if (setting.name == "error-costs") return {{"1,2.5"}};
     if (setting.type == Flag) return {{"true"}};
     if (setting.type == Whole) return {{"7"}};
     if (setting.type == Real) return {{"0.25"}};

@@ -68,6 +68,7 @@ private:
             m_session.setExperiment(experiment);
         });
         m_form->addRow(m_parameters);
+        addFields("DECISION", {Decision});
         addFields("VALIDATION", {Folds, Scoring, Common});
     }
 

@@ -112,7 +112,10 @@ void Field::display(const core::Strings& value, const QString& unset, const core
         displayNumber(number, value.empty() ? m_setting.defaultValue : text, hasDefault ? QString() : unset);
     } else if (auto* line = qobject_cast<QLineEdit*>(m_control)) {
         line->setPlaceholderText(unset);
-        if (isNew) line->setText(qs(text));
+        // "0.0" may be on its way to "0.05".
+        const bool isSameNumber = m_setting.type == FieldType::Real && !text.empty() &&
+                                  core::parsePlainNumber(text) == core::parsePlainNumber(line->text().toStdString());
+        if (isNew && !isSameNumber) line->setText(qs(text));
     } else if (auto* box = qobject_cast<QComboBox*>(m_control); isNew || !box->isEditable()) {
         core::Strings words = choices;
         if (!value.empty() && std::ranges::count(words, text) == 0) words.push_back(text);
@@ -133,6 +136,7 @@ void Field::display(const core::Settings& settings, const core::SettingContext& 
     display(m_setting.get(settings),
             isList                                        ? (m_setting.choices ? "" : "words, with commas between")
             : !automatic.empty()                          ? qs(automatic + remark)
+            : !m_setting.unset.empty()                    ? qs(m_setting.unset)
             : m_setting.section == core::Section::Reading ? "detect"
                                                           : "automatic",
             m_setting.choices ? m_setting.choices(context) : m_setting.words);
