@@ -1,12 +1,14 @@
 #include "core/report/figure.h"
 
+#include "core/data/column.h"
+
 #include <algorithm>
 #include <cmath>
 
 namespace core {
 namespace {
 
-enum FigureColumn : std::size_t { Name, X, Y, Low, High, Row, Value };
+enum FigureColumn : std::size_t { Name, X, Y, Low, High, Row, Value, Left, Right };
 
 Cell cellOf(const Figure& figure, const Series& series, std::size_t point, std::size_t column) {
     switch (column) {
@@ -16,6 +18,9 @@ Cell cellOf(const Figure& figure, const Series& series, std::size_t point, std::
     case Low: return series.low.empty() ? undefined : series.low[point];
     case High: return series.high.empty() ? undefined : series.high[point];
     case Row: return series.rows.empty() ? undefined : double(series.rows[point]);
+    case Value: return series.shades.empty() ? undefined : series.shades[point];
+    case Left: return series.left.empty() ? undefined : series.left[point];
+    case Right: return series.right.empty() ? undefined : series.right[point];
     default: return undefined;
     }
 }
@@ -39,6 +44,7 @@ bool Figure::isEmpty() const {
 }
 
 Cell coordinateOn(const Axis& axis, double position) {
+    if (axis.dates && std::isfinite(position)) return Column{.type = ColumnType::Date}.spell(position);
     const double nearest = std::round(position);
     if (nearest >= 0 && nearest < double(axis.labels.size())) return axis.labels[std::size_t(nearest)];
     return position;
@@ -51,7 +57,9 @@ Sheet figureSheet(const SharedFigure& figure) {
                    "low",
                    "high",
                    "row"};
-    if (figure->grid) header.emplace_back("value");
+    const bool hasBlocks = std::ranges::any_of(figure->series, &Series::isBlocks);
+    if (figure->grid || figure->shade || hasBlocks) header.emplace_back("value");
+    if (hasBlocks) header.insert(header.end(), {"left", "right"});
     Indices starts{0};
     for (const Series& series : figure->series) starts.push_back(starts.back() + series.x.size());
     return {header, starts.back() + (figure->grid ? figure->grid->values.size() : 0),

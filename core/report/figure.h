@@ -19,6 +19,8 @@ struct Series {
         Crosses,
         Bars,           ///< Up from 0, at whole x.
         HorizontalBars, ///< Right from 0, at whole y.
+        Blocks,         ///< Rectangles from `left` to `right` and from `low` to `high`.
+        Boxes,          ///< Blocks in outline, with a line across at y.
     };
 
     std::string name; ///< Without one it stays out of the legend.
@@ -34,9 +36,15 @@ struct Series {
     Numbers high;
     Indices rows;       ///< Empty, or per point its row of the table, which puts it on the shared selection.
     bool faint = false; ///< Drawn thin and pale, as a backdrop.
+    Numbers shades;     ///< Empty, or per point or block its place on Figure::shade, which colours it.
+    Numbers left;       ///< Of each block.
+    Numbers right;
+    std::vector<Indices> members; ///< Empty, or per block the rows of the table that it stands for.
+    Strings notes;                ///< Per block: what is said of it under the pointer.
 
     [[nodiscard]] bool isLine() const { return style <= Style::Steps; }
-    [[nodiscard]] bool isBars() const { return style >= Style::Bars; }
+    [[nodiscard]] bool isBars() const { return style == Style::Bars || style == Style::HorizontalBars; }
+    [[nodiscard]] bool isBlocks() const { return style == Style::Blocks || style == Style::Boxes; }
 };
 
 /// Cells at whole coordinates from (0, 0), coloured by value.
@@ -47,6 +55,7 @@ struct Grid {
     std::vector<Indices> members; ///< Empty, or per cell the rows of the table that a click selects.
     Indices marked;               ///< Cells that get a cross.
     bool printsValues = false;    ///< In the cells, where they fit, and in place of a colour bar.
+    bool isSigned = false;        ///< The values are from -1 to 1, and each sign has a colour.
 
     [[nodiscard]] std::size_t rows() const { return columns == 0 ? 0 : values.size() / columns; }
 };
@@ -59,6 +68,7 @@ struct Axis {
     bool whole = false;     ///< Ticks only at whole numbers.
     double low = undefined; ///< The ends at first sight; where undefined, the data's.
     double high = undefined;
+    bool dates = false; ///< Positions are days since 1970.
 };
 
 /// A plot as plain numbers. Workers make it; the window draws it, and saves it as an image or as CSV.
@@ -70,6 +80,8 @@ struct Figure {
     Axis y;
     std::vector<Series> series; ///< Later ones are drawn on top.
     std::optional<Grid> grid;
+    /// The colour bar of the series that have shades. It has both ends, and any labels name just those two.
+    std::optional<Axis> shade;
 
     [[nodiscard]] bool isEmpty() const;
 };
@@ -78,7 +90,7 @@ using SharedFigure = std::shared_ptr<const Figure>;
 /// The numbers behind a figure: one line per point and cell.
 [[nodiscard]] Sheet figureSheet(const SharedFigure& figure);
 
-/// A coordinate as its axis shows it: a label, or the number.
+/// A coordinate as its axis shows it: a label, a date or the number.
 [[nodiscard]] Cell coordinateOn(const Axis& axis, double position);
 
 /// first, first + 1, and so on.

@@ -19,6 +19,20 @@ Scale scaleOf(const QCPAxis& axis) {
             axis.scaleType() == QCPAxis::stLogarithmic};
 }
 
+/// QCustomPlot's ticker of dates counts seconds.
+class DayTicker final : public QCPAxisTickerDateTime {
+public:
+    void generate(const QCPRange& range, const QLocale& locale, QChar format, int precision, QVector<double>& ticks,
+                  QVector<double>* /*subTicks*/, QVector<QString>* labels) override {
+        constexpr double day = 86400;
+        setDateTimeSpec(Qt::UTC);
+        setDateTimeFormat(range.size() < 6 ? "d MMM hh:mm" : range.size() < 300 ? "d MMM yyyy" : "MMM yyyy");
+        setTickOrigin(range.size() < 300 ? 0 : day / 2); // Noon is on the first of the month in any time zone.
+        QCPAxisTickerDateTime::generate(range * day, locale, format, precision, ticks, nullptr, labels);
+        for (double& tick : ticks) tick /= day;
+    }
+};
+
 /// Lets QCustomPlot draw a series, or a grid if there is no series, through our painters.
 class Marks final : public QCPAbstractPlottable {
 public:
@@ -41,15 +55,23 @@ private:
 
     /// A point at the edge is drawn whole.
     [[nodiscard]] QRect clipRect() const override {
-        const int spill = m_series && !m_series->isLine() && !m_series->isBars() ? qRound(5 * theme().scale) : 0;
+        const int spill = m_series && !m_series->isLine() && !m_series->isBars() && !m_series->isBlocks()
+                              ? qRound(5 * theme().scale)
+                              : 0;
         return QCPAbstractPlottable::clipRect().adjusted(-spill, -spill, spill, spill);
     }
 
     void draw(QCPPainter* painter) override {
-        const Viewport view{keyAxis()->axisRect()->rect(), scaleOf(*keyAxis()), scaleOf(*valueAxis()),
-                            painter->modes().testFlag(QCPPainter::pmNoCaching)};
+        const core::Axis shade = m_figure.shade.value_or(core::Axis{.low = 0, .high = 1});
+        const Viewport view{keyAxis()->axisRect()->rect(),
+                            scaleOf(*keyAxis()),
+                            scaleOf(*valueAxis()),
+                            painter->modes().testFlag(QCPPainter::pmNoCaching),
+                            {shade.low, shade.high, 0, 1, shade.logarithmic}};
         if (!m_series)
             paintGrid(*painter, view, *m_figure.grid, m_selection);
+        else if (m_series->isBlocks())
+            paintBlocks(*painter, view, *m_series, m_selection);
         else if (m_series->isBars())
             paintBars(*painter, view, *m_series);
         else
@@ -58,7 +80,8 @@ private:
 
     void drawLegendIcon(QCPPainter* painter, const QRectF& area) const override {
         painter->setAntialiasing(true);
-        (m_series->isLine() || m_series->isBars() ? paintLineSample : paintPointSample)(*painter, area, *m_series);
+        (m_series->isLine() || m_series->isBars() || m_series->isBlocks() ? paintLineSample : paintPointSample)(
+            *painter, area, *m_series);
     }
 
     const core::Figure& m_figure;
@@ -75,6 +98,7 @@ QSharedPointer<QCPAxisTicker> tickerFor(const core::Axis& axis) {
                             metrics.elidedText(qs(axis.labels[at]), Qt::ElideMiddle, qRound(150 * theme().scale)));
         return ticker;
     }
+    if (axis.dates) return QSharedPointer<DayTicker>::create();
     if (axis.logarithmic) return QSharedPointer<QCPAxisTickerLog>::create();
     if (!axis.whole) return QSharedPointer<QCPAxisTicker>::create();
     auto ticker = QSharedPointer<QCPAxisTickerFixed>::create();
@@ -114,7 +138,7 @@ QCPRange rangeOf(const core::Figure& figure, bool across) {
         const bool holdsValues = across == (series.style == core::Series::Style::HorizontalBars);
         const core::Numbers& own = across ? series.x : series.y;
         const core::Interval extent = holdsValues ? extentOf({own, series.low, series.high}, axis.logarithmic)
-                                                  : extentOf({own}, axis.logarithmic);
+                                                  : extentOf({own, series.left, series.right}, axis.logarithmic);
         ends.insert(ends.end(), {extent.low, extent.high});
         if (series.isBars())
             ends.insert(ends.end(), {holdsValues ? 0 : extent.low - 0.5, holdsValues ? 0 : extent.high + 0.5});
@@ -165,7 +189,8 @@ Viewport Chart::viewport() const {
 
 void Chart::show(core::SharedFigure figure) {
     m_zoomed = m_zoomed && m_figure->name == figure->name && m_figure->x.title == figure->x.title &&
-               m_figure->y.title == figure->y.title;
+               m_figure->y.title == figure->y.title && m_figure->x.logarithmic == figure->x.logarithmic &&
+               m_figure->y.logarithmic == figure->y.logarithmic;
     QCPLayoutGrid& layout = *m_plot->plotLayout();
     QCPAxisRect* axes = m_plot->xAxis->axisRect();
     for (int index = layout.elementCount() - 1; index >= 0; --index)
@@ -178,7 +203,7 @@ void Chart::show(core::SharedFigure figure) {
     setUp(*m_plot->xAxis, m_figure->x, !m_figure->grid);
     setUp(*m_plot->yAxis, m_figure->y, !m_figure->grid);
     addMarks();
-    if (m_figure->grid && !m_figure->grid->printsValues) addColourBar();
+    if (m_figure->grid ? !m_figure->grid->printsValues : m_figure->shade.has_value()) addColourBar();
     addLegend();
     if (m_titled) {
         auto* title = new QCPTextElement(m_plot.get(), qs(m_figure->title), theme().font(15, QFont::DemiBold));
@@ -199,18 +224,31 @@ void Chart::addMarks() {
 }
 
 void Chart::addColourBar() {
-    const core::Interval extent = extentOf({m_figure->grid->values});
-    if (!(extent.low < extent.high)) return;
+    const std::optional<core::Grid>& grid = m_figure->grid;
+    core::Axis scale = m_figure->shade.value_or(core::Axis{});
+    if (grid) {
+        const auto [low, high] = grid->isSigned ? core::Interval{-1, 1} : extentOf({grid->values});
+        scale = {.title = grid->title, .low = low, .high = high};
+    }
+    if (!(scale.low < scale.high)) return;
+    const bool ofBlocks = std::ranges::any_of(
+        m_figure->series, [](const core::Series& series) { return series.isBlocks() && !series.shades.empty(); });
     auto* bar = new QCPColorScale(m_plot.get());
     m_plot->plotLayout()->addElement(0, 1, bar);
     QCPColorGradient gradient;
-    for (int stop = 0; stop <= 6; ++stop) gradient.setColorStopAt(stop / 6.0, theme().heat(stop / 6.0));
+    for (int stop = 0; stop <= 6; ++stop) {
+        const double share = stop / 6.0;
+        gradient.setColorStopAt(share, grid       ? cellShade(*grid, share)
+                                       : ofBlocks ? blockShade(share)
+                                                  : theme().ramp(share));
+    }
     bar->setGradient(gradient);
     bar->setBarWidth(10);
-    bar->setDataRange({extent.low, extent.high});
+    if (scale.logarithmic) bar->setDataScaleType(QCPAxis::stLogarithmic);
+    bar->setDataRange({scale.low, scale.high});
     for (QCPAxis* side : bar->axis()->axisRect()->axes())
-        setUp(*side, {side == bar->axis() ? m_figure->grid->title : ""}, false);
-    bar->axis()->setNumberPrecision(3);
+        setUp(*side, side == bar->axis() ? scale : core::Axis{.logarithmic = scale.logarithmic}, false);
+    bar->axis()->setNumberPrecision(grid ? 4 : 6);
     auto* alignment = new QCPMarginGroup(m_plot.get());
     bar->setMarginGroup(QCP::msTop | QCP::msBottom, alignment);
     m_plot->xAxis->axisRect()->setMarginGroup(QCP::msTop | QCP::msBottom, alignment);

@@ -16,10 +16,11 @@ constexpr double panStep = 40;
 
 } // namespace
 
-ChartInput::ChartInput(Chart& chart, Selector select)
+ChartInput::ChartInput(Chart& chart, Selector select, Chooser choose)
     : QObject(chart.widget()),
       m_chart(chart),
       m_select(std::move(select)),
+      m_choose(std::move(choose)),
       m_band(new QRubberBand(QRubberBand::Rectangle, chart.widget())) {
     chart.widget()->setFocusPolicy(Qt::StrongFocus);
     chart.widget()->installEventFilter(this);
@@ -60,10 +61,14 @@ void ChartInput::move(const QMouseEvent& event) {
 
 void ChartInput::release(const QMouseEvent& event) {
     m_band->hide();
-    if (event.button() != Qt::LeftButton || !isSelectable(*m_chart.figure())) return;
+    if (event.button() != Qt::LeftButton) return;
+    const bool isClick = (event.pos() - m_pressed).manhattanLength() <= longestClick;
+    if (!isSelectable(*m_chart.figure())) {
+        if (isClick) std::apply(m_choose, labelsAt(*m_chart.figure(), m_chart.viewport(), event.position()));
+        return;
+    }
     m_select(
-        [figure = m_chart.figure(), view = m_chart.viewport(), from = m_pressed, to = event.pos()] {
-            const bool isClick = (to - from).manhattanLength() <= longestClick;
+        [figure = m_chart.figure(), view = m_chart.viewport(), from = m_pressed, to = event.pos(), isClick] {
             return isClick ? pickAt(*figure, view, to).rows : rowsWithin(*figure, view, QRect::span(from, to));
         },
         event.modifiers().testFlag(Qt::ControlModifier));

@@ -18,8 +18,10 @@ public:
     /// Looks through every point, and any thread may call it.
     using RowFinder = std::function<core::Indices()>;
     using Selector = std::function<void(RowFinder find, bool adds)>;
+    /// Takes the labels of the axes at a click on a figure that has no rows to select.
+    using Chooser = std::function<void(const std::string& x, const std::string& y)>;
 
-    ChartInput(Chart& chart, Selector select);
+    ChartInput(Chart& chart, Selector select, Chooser choose);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -31,6 +33,7 @@ private:
 
     Chart& m_chart;
     Selector m_select;
+    Chooser m_choose;
     QRubberBand* m_band;
     QPoint m_pressed;
     QPoint m_last;

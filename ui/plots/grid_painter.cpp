@@ -17,7 +17,8 @@ public:
 
     void paintImage() const {
         std::array<QRgb, 256> tones{};
-        for (std::size_t tone = 0; tone < tones.size(); ++tone) tones[tone] = theme().heat(double(tone) / 255).rgb();
+        for (std::size_t tone = 0; tone < tones.size(); ++tone)
+            tones[tone] = cellShade(m_grid, double(tone) / 255).rgb();
         QImage image(int(m_grid.columns), int(m_grid.rows()), QImage::Format_ARGB32);
         auto* pixels = reinterpret_cast<QRgb*>(image.bits());
         for (std::size_t cell = 0; cell < m_grid.values.size(); ++cell)
@@ -31,7 +32,7 @@ public:
         if (!std::isfinite(value)) return;
         const QRectF area = areaOf(cell);
         const double gap = std::min(area.width(), area.height()) > 10 ? 1 : 0;
-        m_painter.fillRect(area.adjusted(gap, gap, -gap, -gap), theme().heat(shareOf(cell)));
+        m_painter.fillRect(area.adjusted(gap, gap, -gap, -gap), cellShade(m_grid, shareOf(cell)));
         const std::size_t chosen =
             m_grid.members.empty() || selection.isEmpty()
                 ? 0
@@ -62,6 +63,7 @@ private:
     }
 
     [[nodiscard]] double shareOf(std::size_t cell) const {
+        if (m_grid.isSigned) return std::clamp((m_grid.values[cell] + 1) / 2, 0.0, 1.0);
         const double span = m_extent.high / 2 - m_extent.low / 2; // Halves cannot overflow.
         const double share = span > 0 ? (m_grid.values[cell] / 2 - m_extent.low / 2) / span : 0.5;
         // Printed counts need no colour bar, and the root lets the few errors show beside the many right answers.
@@ -76,11 +78,14 @@ private:
         };
         QString text = QString::fromStdString(value == std::trunc(value) ? core::formatFixed(value, 0)
                                                                          : core::formatRounded(value));
+        if (m_grid.isSigned && value != 1)
+            text = QString::number(value, 'f', 2).replace("0.", ".").replace("-.00", ".00");
         if (const QString both = QString("%1 of %2").arg(chosen).arg(text);
             chosen > 0 && double(chosen) != value && fits(both))
             text = both;
         if (!fits(text)) return;
-        m_painter.setPen(shareOf(cell) > 0.55 ? theme().card : value == 0 ? theme().border : theme().text);
+        const double depth = m_grid.isSigned ? std::abs(value) : shareOf(cell);
+        m_painter.setPen(depth > 0.55 ? theme().card : value == 0 ? theme().border : theme().text);
         m_painter.drawText(area, Qt::AlignCenter | Qt::TextDontClip, text);
     }
 
@@ -91,6 +96,10 @@ private:
 };
 
 } // namespace
+
+QColor cellShade(const core::Grid& grid, double share) {
+    return grid.isSigned ? theme().signedHeat(2 * share - 1) : theme().heat(share);
+}
 
 void paintGrid(QPainter& painter, const Viewport& view, const core::Grid& grid, const core::Selection& selection) {
     const GridPainter cells(painter, view, grid);

@@ -91,7 +91,7 @@ void paintLine(QPainter& painter, const Viewport& view, const core::Series& seri
 }
 
 void paintLineSample(QPainter& painter, const QRectF& area, const core::Series& series) {
-    if (series.isBars()) {
+    if (!series.isLine()) {
         painter.fillRect(area.adjusted(3, 1, -3, -1), theme().colour(series.colour));
         return;
     }

@@ -5,6 +5,7 @@
 #include "core/report/figure.h"
 #include "ui/plots/viewport.h"
 
+class QColor;
 class QPainter;
 
 /// Drawing straight from a figure's numbers, in time that suits a million of them. While rows are selected, the
@@ -17,7 +18,13 @@ inline constexpr std::size_t mostDrawnPoints = 20'000;
 void paintPoints(QPainter& painter, const Viewport& view, const core::Series& series, const core::Selection& selection);
 void paintLine(QPainter& painter, const Viewport& view, const core::Series& series, const core::Selection& selection);
 void paintBars(QPainter& painter, const Viewport& view, const core::Series& series);
+void paintBlocks(QPainter& painter, const Viewport& view, const core::Series& series, const core::Selection& selection);
 void paintGrid(QPainter& painter, const Viewport& view, const core::Grid& grid, const core::Selection& selection);
+
+/// The colours of a cell and of a shaded block, at a share of the colour bar.
+[[nodiscard]] QColor cellShade(const core::Grid& grid, double share);
+[[nodiscard]] QColor blockShade(double share);
+[[nodiscard]] QRectF blockArea(const Viewport& view, const core::Series& series, std::size_t index);
 
 /// For the legend.
 void paintPointSample(QPainter& painter, const QRectF& area, const core::Series& series);

@@ -2,6 +2,7 @@
 
 #include "core/base/spelling.h"
 #include "core/base/text.h"
+#include "ui/plots/painters.h"
 
 #include <fmt/core.h>
 
@@ -33,7 +34,7 @@ Pick pickPoint(const core::Figure& figure, const Viewport& view, QPointF positio
     const core::Series* found = nullptr;
     std::size_t at = 0;
     for (const core::Series& series : figure.series) {
-        if (series.isLine() && series.rows.empty()) continue;
+        if (series.isBlocks() || (series.isLine() && series.rows.empty())) continue;
         for (std::size_t index = 0; index < series.x.size(); ++index) {
             QPointF gap = view.at(series.x[index], series.y[index]) - position;
             if (series.isBars()) (series.style == core::Series::Style::Bars ? gap.ry() : gap.rx()) *= 0.01;
@@ -50,14 +51,28 @@ Pick pickPoint(const core::Figure& figure, const Viewport& view, QPointF positio
     core::Strings lines{found->name, rows.empty() ? "" : fmt::format("Row {}", rows.front()),
                         describe(figure.x, found->x[at]) + (sideways ? boundsOf(*found, at) : ""),
                         describe(figure.y, found->y[at]) + (sideways ? "" : boundsOf(*found, at))};
+    if (!found->shades.empty() && figure.shade->labels.empty())
+        lines.push_back(describe(*figure.shade, found->shades[at]));
     std::erase(lines, "");
     return {core::joined(lines, "\n"), rows};
 }
 
+Pick pickBlock(const core::Figure& figure, const Viewport& view, QPointF position) {
+    for (const core::Series& series : figure.series)
+        for (std::size_t index = 0; index < series.notes.size(); ++index)
+            if (isWithin(blockArea(view, series, index), position))
+                return {series.notes[index], series.members.empty() ? core::Indices{} : series.members[index]};
+    return {};
+}
+
+double wholePlaceOf(const Scale& scale, double pixel) {
+    return std::round((pixel - scale(0)) / (scale(1) - scale(0)));
+}
+
 Pick pickCell(const core::Figure& figure, const Viewport& view, QPointF position) {
     const core::Grid& grid = *figure.grid;
-    const double column = std::round((position.x() - view.x(0)) / (view.x(1) - view.x(0)));
-    const double row = std::round((position.y() - view.y(0)) / (view.y(1) - view.y(0)));
+    const double column = wholePlaceOf(view.x, position.x());
+    const double row = wholePlaceOf(view.y, position.y());
     if (!(column >= 0 && column < double(grid.columns) && row >= 0 && row < double(grid.rows()))) return {};
     const std::size_t cell = std::size_t(row) * grid.columns + std::size_t(column);
     return {fmt::format("{}\n{}\n{}: {}", describe(figure.y, row), describe(figure.x, column), grid.title,
@@ -82,6 +97,7 @@ Pick readLines(const core::Figure& figure, const Viewport& view, QPointF positio
 Pick pickAt(const core::Figure& figure, const Viewport& view, QPointF position) {
     if (!isWithin(view.area, position)) return {};
     if (Pick point = pickPoint(figure, view, position); !point.description.empty()) return point;
+    if (Pick block = pickBlock(figure, view, position); !block.description.empty()) return block;
     return figure.grid ? pickCell(figure, view, position) : readLines(figure, view, position);
 }
 
@@ -90,15 +106,28 @@ core::Indices rowsWithin(const core::Figure& figure, const Viewport& view, const
     for (const core::Series& series : figure.series)
         for (std::size_t index = 0; index < series.rows.size(); ++index)
             if (isWithin(area, view.at(series.x[index], series.y[index]))) rows.push_back(series.rows[index]);
+    for (const core::Series& series : figure.series)
+        for (std::size_t index = 0; index < series.members.size(); ++index)
+            if (area.intersects(blockArea(view, series, index))) core::append(rows, series.members[index]);
     if (figure.grid)
         for (std::size_t cell = 0; cell < figure.grid->members.size(); ++cell)
             if (isWithin(area, centreOf(*figure.grid, view, cell))) core::append(rows, figure.grid->members[cell]);
     return rows;
 }
 
+std::pair<std::string, std::string> labelsAt(const core::Figure& figure, const Viewport& view, QPointF position) {
+    const auto labelOf = [](const core::Axis& axis, double place) {
+        return place >= 0 && place < double(axis.labels.size()) ? axis.labels[std::size_t(place)] : std::string();
+    };
+    return {labelOf(figure.x, wholePlaceOf(view.x, position.x())),
+            labelOf(figure.y, wholePlaceOf(view.y, position.y()))};
+}
+
 bool isSelectable(const core::Figure& figure) {
     return (figure.grid && !figure.grid->members.empty()) ||
-           std::ranges::any_of(figure.series, [](const core::Series& series) { return !series.rows.empty(); });
+           std::ranges::any_of(figure.series, [](const core::Series& series) {
+               return !series.rows.empty() || !series.members.empty();
+           });
 }
 
 } // namespace ui

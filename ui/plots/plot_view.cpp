@@ -33,16 +33,20 @@ PlotView::PlotView(Session& session)
     canvas->hide();
     auto* selecting = new Job(session.jobs());
     selecting->setParent(this);
-    new ChartInput(m_chart, [this, selecting](ChartInput::RowFinder find, bool adds) {
-        selecting->start(
-            {},
-            [find = std::move(find), kept = adds ? m_session.selection() : core::Selection()](const core::Control&) {
-                core::Indices all = find();
-                core::append(all, kept.rows());
-                return core::Selection(all);
-            },
-            [this](const core::Selection& selection) { m_session.select(selection, this); });
-    });
+    new ChartInput(
+        m_chart,
+        [this, selecting](ChartInput::RowFinder find, bool adds) {
+            selecting->start(
+                {},
+                [find = std::move(find),
+                 kept = adds ? m_session.selection() : core::Selection()](const core::Control&) {
+                    core::Indices all = find();
+                    core::append(all, kept.rows());
+                    return core::Selection(all);
+                },
+                [this](const core::Selection& selection) { m_session.select(selection, this); });
+        },
+        [this](const std::string& x, const std::string& y) { emit labelsClicked(x, y); });
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(12, 8, 8, 6);

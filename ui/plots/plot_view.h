@@ -26,6 +26,10 @@ public:
     [[nodiscard]] const core::SharedFigure& figure() const { return m_chart.figure(); }
     [[nodiscard]] const Chart& chart() const { return m_chart; }
 
+signals:
+    /// A click on a figure that has no rows to select, with the labels of the axes there.
+    void labelsClicked(const std::string& x, const std::string& y);
+
 protected:
     void changeEvent(QEvent* event) override;
     void showEvent(QShowEvent* event) override;

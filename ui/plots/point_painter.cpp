@@ -10,6 +10,8 @@ using Style = core::Series::Style;
 
 constexpr std::size_t mostWhiskers = 3000;
 constexpr int binPixels = 3;
+/// Shaded points come in this many tones, and one more for those without a value.
+constexpr int toneCount = 32;
 
 QColor withOpacity(QColor colour, double opacity) {
     colour.setAlphaF(float(opacity));
@@ -28,6 +30,13 @@ struct Mark {
                                                             : count <= 60 || style == Style::Rings ? 1
                                                                                                    : 0.65)) {}
 
+    [[nodiscard]] Mark inTone(int tone) const {
+        Mark toned = *this;
+        toned.colour = withOpacity(theme().ramp(tone == toneCount ? core::undefined : tone / (toneCount - 1.0)),
+                                   colour.alphaF() > 0.5 ? std::max(0.85F, colour.alphaF()) : colour.alphaF());
+        return toned;
+    }
+
     void paint(QPainter& painter, QPointF centre) const {
         painter.setPen(style == Style::Points ? QPen(Qt::NoPen) : QPen(colour, 1.3 * theme().scale));
         painter.setBrush(style == Style::Points ? QBrush(colour) : QBrush());
@@ -45,31 +54,37 @@ struct Mark {
     QColor colour;
 };
 
-void stamp(QPainter& painter, const Mark& mark, const std::vector<QPointF>& points) {
-    const double ratio = painter.device()->devicePixelRatioF();
+int toneOf(double share) {
+    return std::isnan(share) ? toneCount : qRound(std::clamp(share, 0.0, 1.0) * (toneCount - 1));
+}
+
+QImage stampOf(const Mark& mark, double ratio) {
     const double half = std::ceil(mark.radius + 2);
     QImage image(QSizeF(2 * half * ratio, 2 * half * ratio).toSize(), QImage::Format_ARGB32_Premultiplied);
     image.setDevicePixelRatio(ratio);
     image.fill(Qt::transparent);
-    {
-        QPainter own(&image);
-        own.setRenderHint(QPainter::Antialiasing);
-        mark.paint(own, {half, half});
-    }
-    for (const QPointF point : points) painter.drawImage((point - QPointF(half, half)).toPoint(), image);
+    QPainter own(&image);
+    own.setRenderHint(QPainter::Antialiasing);
+    mark.paint(own, {half, half});
+    own.end();
+    return image;
 }
 
 /// The points of one pass: all are counted in bins, and the first mostDrawnPoints are kept as they are.
 class Cloud {
 public:
-    explicit Cloud(const QRectF& area)
+    Cloud(const QRectF& area, bool isShaded)
         : m_area(area),
           m_columns(int(area.width()) / binPixels + 1),
           m_rows(int(area.height()) / binPixels + 1),
-          m_bins(std::size_t(m_columns) * m_rows) {}
+          m_bins(std::size_t(m_columns) * m_rows),
+          m_shades(isShaded ? m_bins.size() : 0) {}
 
-    void add(std::size_t index, QPointF point) {
-        ++m_bins[int(point.y() - m_area.top()) / binPixels * m_columns + int(point.x() - m_area.left()) / binPixels];
+    void add(std::size_t index, QPointF point, double shade) {
+        const int bin =
+            int(point.y() - m_area.top()) / binPixels * m_columns + int(point.x() - m_area.left()) / binPixels;
+        ++m_bins[bin];
+        if (!std::isnan(shade)) m_shades[bin] = {m_shades[bin].first + float(shade), m_shades[bin].second + 1};
         if (++m_count > mostDrawnPoints) return;
         m_points.push_back(point);
         m_indices.push_back(index);
@@ -78,8 +93,11 @@ public:
     [[nodiscard]] std::size_t count() const { return m_count; }
 
     void paint(QPainter& painter, const Viewport& view, const core::Series& series, const Mark& mark) const {
+        std::vector<Mark> marks;
+        for (int tone = 0; !m_shades.empty() && tone <= toneCount; ++tone) marks.push_back(mark.inTone(tone));
+        if (marks.empty()) marks.push_back(mark);
         if (m_count > mostDrawnPoints) {
-            paintDensity(painter, mark.colour);
+            paintDensity(painter, marks);
             return;
         }
         if (!series.low.empty() && m_count <= mostWhiskers) {
@@ -90,23 +108,34 @@ public:
                 if (!std::isnan(whisker.dy())) painter.drawLine(whisker);
             }
         }
-        if (view.isExport || m_count < 200)
-            for (const QPointF point : m_points) mark.paint(painter, point);
-        else
-            stamp(painter, mark, m_points);
+        const bool stamps = !view.isExport && m_count >= 200;
+        std::vector<QImage> images(marks.size());
+        const double half = std::ceil(mark.radius + 2);
+        for (std::size_t at = 0; at < m_count; ++at) {
+            const int tone = m_shades.empty() ? 0 : toneOf(view.shade(series.shades[m_indices[at]]));
+            if (!stamps) {
+                marks[tone].paint(painter, m_points[at]);
+                continue;
+            }
+            if (images[tone].isNull()) images[tone] = stampOf(marks[tone], painter.device()->devicePixelRatioF());
+            painter.drawImage((m_points[at] - QPointF(half, half)).toPoint(), images[tone]);
+        }
     }
 
 private:
-    void paintDensity(QPainter& painter, const QColor& colour) const {
-        const double strongest = std::min(1.0, 1.6 * colour.alphaF());
+    void paintDensity(QPainter& painter, const std::vector<Mark>& marks) const {
+        const double strongest = std::min(1.0, 1.6 * marks.front().colour.alphaF());
+        const double faintest = m_shades.empty() ? 0.12 : 0.5;
         const double densest = std::log1p(double(std::ranges::max(m_bins)));
         QImage image(m_columns, m_rows, QImage::Format_ARGB32);
         auto* pixels = reinterpret_cast<QRgb*>(image.bits());
-        const QRgb tone = colour.rgb() & RGB_MASK;
-        for (std::size_t bin = 0; bin < m_bins.size(); ++bin)
-            pixels[bin] = m_bins[bin] == 0
-                              ? 0
-                              : tone | QRgb(255 * strongest * (0.12 + 0.88 * std::log1p(m_bins[bin]) / densest)) << 24U;
+        image.fill(0);
+        for (std::size_t bin = 0; bin < m_bins.size(); ++bin) {
+            if (m_bins[bin] == 0) continue;
+            const int tone = m_shades.empty() ? 0 : toneOf(m_shades[bin].first / m_shades[bin].second);
+            const double opacity = strongest * std::lerp(faintest, 1.0, std::log1p(m_bins[bin]) / densest);
+            pixels[bin] = (marks[tone].colour.rgb() & RGB_MASK) | QRgb(255 * opacity) << 24U;
+        }
         painter.drawImage(QRectF(m_area.topLeft(), QSizeF(m_columns * binPixels, m_rows * binPixels)), image);
     }
 
@@ -114,6 +143,7 @@ private:
     int m_columns;
     int m_rows;
     std::vector<std::uint32_t> m_bins;
+    std::vector<std::pair<float, float>> m_shades; ///< Empty, or per bin the sum and the count of its points' shades.
     std::size_t m_count = 0;
     std::vector<QPointF> m_points;
     core::Indices m_indices;
@@ -125,11 +155,13 @@ void paintPoints(QPainter& painter, const Viewport& view, const core::Series& se
                  const core::Selection& selection) {
     const bool isLinked = !selection.isEmpty() && !series.rows.empty();
     const QRectF area = view.area.adjusted(-4, -4, 4, 4).normalized();
-    Cloud pale(area);
-    Cloud strong(area);
+    const bool isShaded = !series.shades.empty();
+    Cloud pale(area, isShaded);
+    Cloud strong(area, isShaded);
     for (std::size_t index = 0; index < series.x.size(); ++index)
         if (const QPointF point = view.at(series.x[index], series.y[index]); isWithin(area, point))
-            (isLinked && !selection.contains(series.rows[index]) ? pale : strong).add(index, point);
+            (isLinked && !selection.contains(series.rows[index]) ? pale : strong)
+                .add(index, point, isShaded ? std::clamp(view.shade(series.shades[index]), 0.0, 1.0) : core::undefined);
     // Failures and top picks are few, but should be no larger than the points around them.
     const std::size_t crowd =
         series.rows.empty() || isLinked ? strong.count() : std::max<std::size_t>(strong.count(), 61);

@@ -35,7 +35,8 @@ struct Viewport {
     QRectF area;
     Scale x;
     Scale y;
-    bool isExport = false; ///< Marks are then drawn as shapes, not stamped as images.
+    bool isExport = false;          ///< Marks are then drawn as shapes, not stamped as images.
+    Scale shade{0, 1, 0, 1, false}; ///< Maps a series' shades to shares of the colour bar.
 
     [[nodiscard]] QPointF at(double across, double up) const { return {x(across), y(up)}; }
 };

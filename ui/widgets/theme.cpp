@@ -61,6 +61,15 @@ QString styleSheetOf(const Theme& look) {
     return sheet;
 }
 
+QColor between(const std::array<Rgb, 4>& stops, double share) {
+    const double position = (share > 0 ? std::min(share, 1.0) : 0) * double(stops.size() - 1);
+    const std::size_t below = std::min(std::size_t(position), stops.size() - 2);
+    const auto mix = [&](int (*channel)(Rgb)) {
+        return qRound(std::lerp(channel(stops[below]), channel(stops[below + 1]), position - double(below)));
+    };
+    return {mix(qRed), mix(qGreen), mix(qBlue)};
+}
+
 } // namespace
 
 QColor Theme::colour(int index) const {
@@ -75,13 +84,19 @@ QColor Theme::colour(int index) const {
 QColor Theme::heat(double share) const {
     constexpr std::array<Rgb, 4> onLight{0xf1f7fc, 0x9ccbe8, 0x2f83bd, 0x0a2f5e};
     constexpr std::array<Rgb, 4> onDark{0x212c3a, 0x23608f, 0x56b4e9, 0xe2f3ff};
-    const auto& stops = dark ? onDark : onLight;
-    const double position = (share > 0 ? std::min(share, 1.0) : 0) * double(stops.size() - 1);
-    const std::size_t below = std::min(std::size_t(position), stops.size() - 2);
-    const auto mix = [&](int (*channel)(Rgb)) {
-        return qRound(std::lerp(channel(stops[below]), channel(stops[below + 1]), position - double(below)));
-    };
-    return {mix(qRed), mix(qGreen), mix(qBlue)};
+    return between(dark ? onDark : onLight, share);
+}
+
+QColor Theme::ramp(double share) const {
+    constexpr std::array<Rgb, 4> onLight{0x1456b8, 0x8a4fbf, 0xe0537a, 0xf5a81c};
+    constexpr std::array<Rgb, 4> onDark{0x3b82e6, 0xa06ee0, 0xf06c8f, 0xffc93c};
+    return std::isnan(share) ? muted : between(dark ? onDark : onLight, share);
+}
+
+QColor Theme::signedHeat(double value) const {
+    constexpr std::array<Rgb, 4> onLight{0xfcf6ef, 0xf5c98a, 0xd9822b, 0x7a3300};
+    constexpr std::array<Rgb, 4> onDark{0x2b2a2c, 0x85561d, 0xf0a030, 0xffedd0};
+    return value < 0 ? between(dark ? onDark : onLight, -value) : heat(value);
 }
 
 QFont Theme::font(double pixels, QFont::Weight weight) const {

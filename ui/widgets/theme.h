@@ -15,6 +15,10 @@ struct Theme {
     [[nodiscard]] QColor colour(int index) const;
     /// For a heat map: from 0, which is near the card's colour, to 1.
     [[nodiscard]] QColor heat(double share) const;
+    /// For marks: from blue at 0 to amber at 1, all of which stand out from the card. Grey for NaN.
+    [[nodiscard]] QColor ramp(double share) const;
+    /// From -1 through 0, which is near the card's colour, to 1.
+    [[nodiscard]] QColor signedHeat(double value) const;
     /// Of `pixels` times the scale.
     [[nodiscard]] QFont font(double pixels, QFont::Weight weight = QFont::Normal) const;
 };
