@@ -15,6 +15,13 @@ Outcomes outcomesOf(const Predictions& predicted, NumberSpan truth) {
     return outcomes;
 }
 
+double cheapestThreshold(NumberSpan probabilities, NumberSpan truth, const ErrorCosts& costs) {
+    const auto costOf = [&](const Outcomes& outcomes) {
+        return std::isnan(outcomes.threshold) ? infinity : costs.of(outcomes);
+    };
+    return std::ranges::min(sweepThreshold(probabilities, truth), {}, costOf).threshold;
+}
+
 Scores intervalScores(const Predictions& predicted, NumberSpan truth) {
     double covered = 0;
     double width = 0;

@@ -14,7 +14,7 @@ struct ErrorCosts {
     /// Per row.
     [[nodiscard]] double of(const Outcomes& outcomes) const {
         return (falseAlarm * outcomes.falsePositives + miss * (outcomes.positives - outcomes.truePositives)) /
-               (outcomes.positives + outcomes.negatives);
+               outcomes.rows();
     }
     /// The best threshold for probabilities that can be taken at their word.
     [[nodiscard]] double breakEven() const { return falseAlarm / (falseAlarm + miss); }
@@ -22,6 +22,9 @@ struct ErrorCosts {
 
 /// Of the rows' votes between two classes. `truth` holds class indices.
 [[nodiscard]] Outcomes outcomesOf(const Predictions& predicted, NumberSpan truth);
+
+/// The threshold at which these rows cost least; of several, the highest. `truth` is 1 for a positive, and else 0.
+[[nodiscard]] double cheapestThreshold(NumberSpan probabilities, NumberSpan truth, const ErrorCosts& costs);
 
 /// Coverage and mean width, for predictions that have intervals. A value on a bound is covered.
 [[nodiscard]] Scores intervalScores(const Predictions& predicted, NumberSpan truth);

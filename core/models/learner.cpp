@@ -21,7 +21,8 @@ ModelCard Training::card() const {
             .task = data.roles.task,
             .roundsKept = settings.rounds.value_or(0),
             .roundsRun = settings.rounds.value_or(0),
-            .schema = Schema::of(data)};
+            .schema = Schema::of(data),
+            .decision = decision};
 }
 
 Numbers Training::weights() const {

@@ -33,6 +33,7 @@ struct Training {
     /// If there are any, the learner stops early and tunes itself on these, and sets none of `samples` aside. They are
     /// ascending and not among `samples`. It is for a learner that fits others on inner folds, never for held-out rows.
     IndexSpan validation;
+    DecisionRule decision; ///< For the card. It has no bearing on the fit.
 
     /// The same request on other samples, which must outlive it.
     [[nodiscard]] Training on(IndexSpan others) const;

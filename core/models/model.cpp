@@ -24,6 +24,12 @@ double monitor(const Predictions& predicted, const Dataset& data, IndexSpan samp
     return mean(perTask);
 }
 
+Indices blockSizes(const Dataset& data, IndexSpan samples) {
+    Indices sizes;
+    for (const std::size_t sample : samples) sizes.push_back(data.rowsOf(sample).size());
+    return sizes;
+}
+
 } // namespace
 
 Strings ModelCard::outputs() const {
@@ -50,13 +56,17 @@ Predictions reduceBlocks(const Predictions& perRow, IndexSpan sizes, bool sum) {
 
 Predictions reduceBlocks(Predictions perRow, const Dataset& data, IndexSpan samples, bool sum) {
     if (!data.hasBlocks()) return perRow;
-    Indices sizes;
-    for (const std::size_t sample : samples) sizes.push_back(data.rowsOf(sample).size());
-    return reduceBlocks(perRow, sizes, sum);
+    return reduceBlocks(perRow, blockSizes(data, samples), sum);
 }
 
 Predictions predictSamples(const Model& model, const Dataset& data, IndexSpan samples) {
     return reduceBlocks(model.predict(*data.table, data.rowsOf(samples)), data, samples, model.card().sumsBlocks);
+}
+
+Predictions predictDecided(const Model& model, const Dataset& data, IndexSpan samples) {
+    Predictions predicted = predictSamples(model, data, samples);
+    model.card().decision.apply(predicted, *data.table, data.rowsOf(samples), blockSizes(data, samples));
+    return predicted;
 }
 
 Metric monitoredMetric(Kind kind) {

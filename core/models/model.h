@@ -4,6 +4,7 @@
 #include "core/data/dataset.h"
 #include "core/data/schema.h"
 #include "core/metrics/scores.h"
+#include "core/models/decision_rule.h"
 #include "core/models/summary.h"
 
 namespace core {
@@ -19,8 +20,9 @@ struct ModelCard {
     bool sumsBlocks = false; ///< Otherwise a block's prediction is the mean of its rows'.
     std::size_t roundsKept = 0;
     std::size_t roundsRun = 0;
-    Numbers roundScores; ///< What early stopping saw after each round, if it was on. Not saved.
-    Schema schema;       ///< How the training rows were read. Give it to readTable for the rows to predict.
+    Numbers roundScores;   ///< What early stopping saw after each round, if it was on. Not saved.
+    Schema schema;         ///< How the training rows were read. Give it to readTable for the rows to predict.
+    DecisionRule decision; ///< Model::predict leaves it to the caller to apply; predictDecided does both.
 
     /// How many numbers are predicted for a row.
     [[nodiscard]] std::size_t width() const { return kind == Kind::Multiclass ? classes.size() : 1; }
@@ -60,6 +62,9 @@ using SharedModel = std::shared_ptr<const Model>;
 
 /// One prediction per sample.
 [[nodiscard]] Predictions predictSamples(const Model& model, const Dataset& data, IndexSpan samples);
+
+/// The same with the threshold or the intervals of the model's card.
+[[nodiscard]] Predictions predictDecided(const Model& model, const Dataset& data, IndexSpan samples);
 
 /// The one metric that training is watched by: RMSE, log loss or Spearman.
 [[nodiscard]] Metric monitoredMetric(Kind kind);

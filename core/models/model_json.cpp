@@ -71,20 +71,21 @@ JsonValue parseModelJson(std::string_view bytes) {
 }
 
 std::string wrapModel(const ModelCard& card, const JsonValue& body) {
-    return JsonValue{{"format", modelFormatName},
-                     {"version", modelFormatVersion},
-                     {"learner", card.learner},
-                     {"kind", kindNames(card.kind)},
-                     {"target", card.target},
-                     {"classes", card.classes},
-                     {"block", card.block},
-                     {"task", card.task},
-                     {"sums_blocks", card.sumsBlocks},
-                     {"rounds", card.roundsKept},
-                     {"rounds_run", card.roundsRun},
-                     {"reading", card.schema.toJson()},
-                     {"body", body}}
-        .dump();
+    JsonValue wrapped{{"format", modelFormatName},
+                      {"version", modelFormatVersion},
+                      {"learner", card.learner},
+                      {"kind", kindNames(card.kind)},
+                      {"target", card.target},
+                      {"classes", card.classes},
+                      {"block", card.block},
+                      {"task", card.task},
+                      {"sums_blocks", card.sumsBlocks},
+                      {"rounds", card.roundsKept},
+                      {"rounds_run", card.roundsRun},
+                      {"reading", card.schema.toJson()},
+                      {"body", body}};
+    if (JsonValue decision = card.decision.toJson(); !decision.empty()) wrapped["decision"] = std::move(decision);
+    return wrapped.dump();
 }
 
 ModelCard unwrapCard(const JsonValue& wrapped) {
@@ -102,6 +103,10 @@ ModelCard unwrapCard(const JsonValue& wrapped) {
                    .roundsRun = wrapped.at("rounds_run").get<std::size_t>()};
     card.schema = wrapped.contains("reading") ? Schema::fromJson(wrapped["reading"])
                                               : schemaOfVersion1(wrapped.at("body")).value_or(Schema{});
+    if (wrapped.contains("decision")) card.decision = DecisionRule::fromJson(wrapped["decision"]);
+    if ((card.decision.threshold && card.kind != Kind::Binary) ||
+        (card.decision.interval && card.kind != Kind::Regression))
+        throw std::invalid_argument("its threshold or intervals do not match its kind");
     const std::size_t classes = card.classes.size();
     if (card.kind == Kind::Multiclass ? classes < 2 : classes != (card.kind == Kind::Binary ? 2 : 0))
         throw std::invalid_argument("its classes do not match its kind");

@@ -25,6 +25,8 @@ CREATE TABLE runs (id INTEGER PRIMARY KEY, version INTEGER, counterpart_of INTEG
                    overlaid INTEGER, varied TEXT, settings TEXT, kind TEXT, roles TEXT, warnings TEXT);
 CREATE TABLE folds (run INTEGER, repeat INTEGER, fold INTEGER, rounds INTEGER, samples INTEGER, predictions INTEGER,
                     curve INTEGER, model INTEGER, PRIMARY KEY (run, repeat, fold)) WITHOUT ROWID;
+CREATE TABLE decisions (run INTEGER, repeat INTEGER, fold INTEGER, blob INTEGER,
+                        PRIMARY KEY (run, repeat, fold)) WITHOUT ROWID;
 CREATE TABLE scores (run INTEGER, metric TEXT, value REAL, low REAL, high REAL);
 CREATE TABLE blobs (id INTEGER, position INTEGER, chunk INTEGER, PRIMARY KEY (id, position)) WITHOUT ROWID;
 CREATE TABLE chunks (id INTEGER PRIMARY KEY, checksum INTEGER, bytes BLOB);

@@ -56,7 +56,7 @@ std::string packFold(FoldResult fold) {
 }
 
 std::uint64_t settingsFingerprint(const Plan& plan) {
-    constexpr std::size_t foldLayout = 2; // Of packFold.
+    constexpr std::size_t foldLayout = 3; // Of packFold.
     return Fingerprint()(serialise(plan.experiment), FOLDSIGHT_VERSION, xgboostVersion(), foldLayout).value();
 }
 
@@ -149,17 +149,15 @@ Indices CrossValidation::remainingFolds() const {
 
 /// Each member counts the folds that it ran or resumed, and one sum joins them.
 double CrossValidation::teamAccuracy(const Indices& received) const {
-    Predictions scores;
-    Numbers labels;
+    SoloCommunicator solo;
+    Accuracy own;
     for (std::size_t index = 0; index < m_plan.foldCount(); ++index) {
         if (!m_folds[index] || std::ranges::count(received, index) > 0) continue;
-        scores.width = m_folds[index]->predictions.width;
-        append(scores.values, m_folds[index]->predictions.values);
-        append(labels, gather(m_plan.data->targets, m_folds[index]->samples));
+        own.update(countStep(m_folds[index]->predictions, gather(m_plan.data->targets, m_folds[index]->samples), solo));
     }
-    Accuracy accuracy;
-    accuracy.update(countStep(scores, labels, m_team));
-    return accuracy.evaluate();
+    std::array counts{own.counts().correct, own.counts().total};
+    m_team.sum(counts);
+    return double(counts[0]) / double(counts[1]);
 }
 
 std::size_t foldBytes(const Plan& plan) {

@@ -2,6 +2,7 @@
 
 #include "core/base/parallel.h"
 #include "core/base/sheet_columns.h"
+#include "core/validation/decision_fitting.h"
 #include "core/validation/result_checks.h"
 
 #include <fmt/core.h>
@@ -15,32 +16,46 @@ constexpr std::size_t rowsPerBatch = 65536;
 
 Predictions predictInBatches(const Model& model, const Table& table, const Control& control, bool debug) {
     const Indices rows = allIndices(table.rows());
-    Predictions all{Numbers(rows.size() * model.card().width()), model.card().width()};
-    parallelFor((rows.size() + rowsPerBatch - 1) / rowsPerBatch, control, [&](std::size_t batch, const Control&) {
+    std::vector<Predictions> parts((rows.size() + rowsPerBatch - 1) / rowsPerBatch);
+    parallelFor(parts.size(), control, [&](std::size_t batch, const Control&) {
         const std::size_t first = batch * rowsPerBatch;
-        const Predictions part =
-            model.predict(table, IndexSpan(rows).subspan(first, std::min(rowsPerBatch, rows.size() - first)));
-        std::ranges::copy(part.values, &all.values[first * all.width]);
+        const IndexSpan some = IndexSpan(rows).subspan(first, std::min(rowsPerBatch, rows.size() - first));
+        parts[batch] = model.predict(table, some);
+        model.card().decision.apply(parts[batch], table, some);
     });
+    Predictions all{.width = model.card().width()};
+    for (Predictions& part : parts) all.extend(std::exchange(part, {}));
     if (debug) checkPredictions(all, all.width, table, rows);
     requireFinite(all);
     return all;
 }
 
 /// Per row, the prediction of its block.
-Numbers blockPredictions(const ModelCard& card, const Table& table, const std::string& block, const Numbers& perRow) {
+Predictions blockPredictions(const ModelCard& card, const Table& table, const std::string& block,
+                             const Numbers& perRow) {
     const Indices rows = allIndices(table.rows());
     const Indices blocks = partitionRows(table, block, rows).of;
     const Indices tasks =
         !card.task.empty() && table.find(card.task) ? partitionRows(table, card.task, rows).of : Indices(rows.size());
     std::map<std::pair<std::size_t, std::size_t>, Indices> members;
     for (const std::size_t row : rows) members[{tasks[row], blocks[row]}].push_back(row);
-    Numbers result(rows.size());
+    Indices byBlock;
+    Indices sizes;
+    Indices blockOfRow(rows.size());
     for (const auto& [key, own] : members) {
-        const double value = reduceBlocks({gather(perRow, own)}, Indices{own.size()}, card.sumsBlocks).values.front();
-        for (const std::size_t row : own) result[row] = value;
+        for (const std::size_t row : own) blockOfRow[row] = sizes.size();
+        append(byBlock, own);
+        sizes.push_back(own.size());
     }
-    return result;
+    Predictions perBlock = reduceBlocks({gather(perRow, byBlock)}, sizes, card.sumsBlocks);
+    card.decision.apply(perBlock, table, byBlock, sizes);
+    return perBlock.at(blockOfRow);
+}
+
+void addBounds(std::vector<SheetColumn>& columns, const Predictions& predicted) {
+    if (!predicted.hasIntervals()) return;
+    columns.push_back(SheetColumn::of("low", predicted.low));
+    columns.push_back(SheetColumn::of("high", predicted.high));
 }
 
 /// What a model without column names takes: the columns that have no role.
@@ -67,8 +82,8 @@ FinalModel trainFinalModel(const SharedTable& table, Experiment experiment, cons
     FinalModel result;
     const SharedDataset data = prepareTraining(table, experiment, result.warnings);
     const Indices samples = allIndices(data->size());
-    result.model = learnerNamed(experiment.model.learner)
-                       .fit({*data, samples, experiment.model, experiment.seed, experiment.debug, control});
+    result.model = fitWithDecision({*data, samples, experiment.model, experiment.seed, experiment.debug, control},
+                                   experiment.decision);
     const IndexSpan tried = IndexSpan(samples).first(std::min(samples.size(), rowsPerBatch));
     const Predictions predictions = predictSamples(*result.model, *data, tried);
     if (experiment.debug) checkPredictions(predictions, *result.model, *data, tried);
@@ -101,10 +116,14 @@ PredictedTable predictTable(const Model& model, const SharedTable& table, const 
                            [predicted, index](std::size_t row) { return predicted->probability(row, index); }});
 
     const std::string block = roles.block.empty() ? card.block : roles.block;
-    if (!block.empty() && !hasClasses(card.kind) && (table->find(block) || !roles.block.empty())) {
+    const bool hasBlocks = !block.empty() && !hasClasses(card.kind) && (table->find(block) || !roles.block.empty());
+    // Intervals were fitted to what had a label, which is a block if the model was trained on blocks.
+    if (!hasBlocks || card.block.empty()) addBounds(columns, *predicted);
+    if (hasBlocks) {
+        const Predictions ofBlocks = blockPredictions(card, *table, block, predicted->values);
         columns.push_back(copyOf(table, block));
-        columns.push_back(
-            SheetColumn::of("block_prediction", blockPredictions(card, *table, block, predicted->values)));
+        columns.push_back(SheetColumn::of("block_prediction", ofBlocks.values));
+        if (!card.block.empty()) addBounds(columns, ofBlocks);
     }
     return {sheetOfColumns(table->rows(), std::move(columns)), warnings};
 }

@@ -12,12 +12,12 @@ struct FinalModel {
     Strings warnings;
 };
 
-/// Uses the experiment's roles, model and seed. Throws as runExperiment does.
+/// Uses the experiment's roles, model, decision and seed. Throws as runExperiment does.
 [[nodiscard]] FinalModel trainFinalModel(const SharedTable& table, Experiment experiment, const Control& control = {});
 
 struct PredictedTable {
     /// One line per row: `row`, the id if there is one, `prediction`, then `p_<class>` for each class or, for a model
-    /// of blocks, the block's column and `block_prediction`.
+    /// of blocks, the block's column and `block_prediction`. A model with intervals adds `low` and `high`.
     Sheet sheet;
     Strings warnings;
 };

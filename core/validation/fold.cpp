@@ -1,6 +1,7 @@
 #include "core/validation/fold.h"
 
 #include "core/base/random.h"
+#include "core/validation/decision_fitting.h"
 #include "core/validation/result_checks.h"
 
 namespace core {
@@ -41,13 +42,12 @@ void trainAndPredict(const Plan& plan, FoldResult& result, const Control& contro
     const Indices trained = result.trained(data);
     Training training{data, trained, experiment.model, experiment.seed + result.repeat, experiment.debug, control};
     if (experiment.learningCurves) training.observe = CurveWatcher(training, trained, result);
-    result.model = learnerNamed(experiment.model.learner).fit(training);
-    result.predictions = {.width = result.model->card().width()};
+    result.model = fitWithDecision(training, experiment.decision);
     constexpr std::size_t samplesBetweenStops = 8192; // The model cost takes up to 0.1 ms for each.
     for (IndexSpan left = result.samples; !left.empty();) {
         control.check();
         const IndexSpan some = left.first(std::min(samplesBetweenStops, left.size()));
-        append(result.predictions.values, predictSamples(*result.model, data, some).values);
+        result.predictions.extend(predictDecided(*result.model, data, some));
         left = left.subspan(some.size());
     }
     if (experiment.debug) checkPredictions(result.predictions, *result.model, data, result.samples);

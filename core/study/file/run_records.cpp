@@ -14,6 +14,24 @@ namespace {
 /// Among a run's roles. Runs from format 1 lack it, and have the pending and pruned trials among their samples.
 constexpr const char* finishedOnlyKey = "finished_trials_only";
 
+void putDecision(Store& store, const FoldResult& fold, RecordId run) {
+    const Predictions& predicted = fold.predictions;
+    const RecordId blob =
+        store.put(pack(predicted.threshold.value, predicted.threshold.positive, predicted.low, predicted.high));
+    store.insert("INSERT INTO decisions VALUES (?, ?, ?, ?)", run, fold.repeat, fold.fold, blob);
+}
+
+void getDecision(Store& store, FoldResult& fold, RecordId run, const DecisionSettings& decision) {
+    const Statement record =
+        store.row("SELECT blob FROM decisions WHERE run = ? AND repeat = ? AND fold = ?", run, fold.repeat, fold.fold);
+    Predictions& predicted = fold.predictions;
+    unpack(store.get(record.integer(0)), predicted.threshold.value, predicted.threshold.positive, predicted.low,
+           predicted.high);
+    requireSound(predicted.threshold.positive < 2 && predicted.low.size() == predicted.high.size() &&
+                     predicted.low.size() == (decision.interval ? predicted.rows() : 0),
+                 "a fold's threshold or intervals do not fit it");
+}
+
 void putFolds(Store& store, const Run& run, RecordId id) {
     // Writing a model's JSON is the slow step, so as many as there are threads are written at once.
     const auto batch = std::size_t(store.control().threads);
@@ -29,6 +47,7 @@ void putFolds(Store& store, const Run& run, RecordId id) {
                                    store.put(models[at])};
             store.insert("INSERT INTO folds VALUES (?, ?, ?, ?, ?, ?, ?, ?)", id, fold.repeat, fold.fold,
                          fold.model ? fold.model->card().roundsKept : 0, blobs[0], blobs[1], blobs[2], blobs[3]);
+            if (run.experiment.decision != DecisionSettings{}) putDecision(store, fold, id);
         }
     }
 }
@@ -123,6 +142,8 @@ private:
             m_store.get(records.integer(3), fold.samples);
             m_store.get(records.integer(4), fold.predictions.values);
             fold.predictions.width = card.width();
+            if (plan.experiment.decision != DecisionSettings{})
+                getDecision(m_store, fold, run, plan.experiment.decision);
             unpack(m_store.get(records.integer(5)), fold.curve.rounds, fold.curve.training, fold.curve.heldOut);
             if (std::string bytes = m_store.get(records.integer(6)); !bytes.empty())
                 fold.model = std::make_shared<UnparsedModel>(card, std::move(bytes));

@@ -83,7 +83,8 @@ std::int64_t Store::checksumOfRecords(std::int64_t format) {
                         "SELECT * FROM folds",
                         "SELECT * FROM blobs"};
     if (format >= 2)
-        queries.insert(queries.end(), {"SELECT chosen_run, tuned_task FROM study", "SELECT * FROM related"});
+        queries.insert(queries.end(), {"SELECT chosen_run, tuned_task FROM study", "SELECT * FROM related",
+                                       "SELECT * FROM decisions"});
     std::uint32_t checksum = 0;
     for (const char* sql : queries)
         for (Statement records = query(sql); records.next();)
