@@ -35,6 +35,10 @@ ReadOptions withLayoutDetected(ReadOptions options) {
     return options;
 }
 
+bool hasCommasBetween(const Table& table) {
+    return std::ranges::count(table.detected, "separated by \",\"") > 0;
+}
+
 /// 16 and 16.0 are one value. 11 and 0011 are two, and so are the lists 1,2 and 1,20.
 bool spellOneNumber(const std::string& a, const std::string& b) {
     const auto isPlain = [](const std::string& text) {
@@ -101,8 +105,7 @@ public:
             return read();
         }
         // Commas between the cells rule out the log's decimal comma.
-        if (std::ranges::count(other->detected, "separated by \",\"") > 0 && !logColumns.empty())
-            m_options.decimalMark.reset();
+        if (hasCommasBetween(*other) && !logColumns.empty()) m_options.decimalMark.reset();
         try {
             Table table = read();
             const auto fit = [&](const Table& one) { return namesWithin(one, logColumns).size(); };
@@ -122,7 +125,9 @@ public:
 
     void keepKnobSpellings(Table& table, const Roles& roles) {
         if (table.log || table.sparse || !canReadAgain()) return;
-        const bool hasDecimalComma = std::ranges::count(table.detected, "decimal comma") > 0;
+        // Where commas also separate the cells, "1,2" and "1,20" may well be two lists.
+        const bool hasDecimalComma =
+            std::ranges::count(table.detected, "decimal comma") > 0 && !hasCommasBetween(table);
         ReadOptions verbatim = m_options;
         verbatim.textColumns = table.columnNames();
         verbatim.missingWords.clear();

@@ -173,7 +173,7 @@ private slots:
 
         Json model = parseModelJson(readFile(modelFixture("python1_regression.json")));
         model["learner"]["feature_types"] = {"c", "float"};
-        VERIFY_CONTAINS(errorOf([&] { return parseModel(model.dump(), "model"); }), "\"size\" is categorical, but");
+        VERIFY_CONTAINS(errorOf([&] { return parseModel(model.dump(), "model"); }), "\"ratio\" is categorical, but");
     }
 
     /// Both are networks, trained on lookup({"2.1", "2.10", "beta"}) by the release that wrote that version.
@@ -182,7 +182,7 @@ private slots:
             const std::string bytes = readFile(modelFixture(fmt::format("version{}_network.json", version)));
             QCOMPARE(parseModelJson(bytes).at("version").get<int>(), version);
             const SharedModel model = parseModel(bytes, "model");
-            const Numbers expected = version == 1 ? Numbers{3.8179025, 9.2002583} : Numbers{0, 0};
+            const Numbers expected{3.8179025, 9.2002583};
             VERIFY_NEAR(predicted(model, "x\n2.1\n2.10\n").values, expected, 1e-5);
             VERIFY_NEAR(predicted(parseModel(model->serialise(), "saved again"), "x\n2.1\n2.10\n").values, expected,
                         1e-5);

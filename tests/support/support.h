@@ -9,6 +9,11 @@
 
 #include <nlohmann/json.hpp>
 
+/// Lets QCOMPARE print the texts that differ.
+template <> inline char* QTest::toString(const std::string& t) {
+    return qstrdup(t.c_str());
+}
+
 /// What the tests share.
 namespace test {
 

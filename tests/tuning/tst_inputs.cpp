@@ -133,7 +133,7 @@ private slots:
             const std::string candidates = fmt::format("k,n\n{},1\n{},1\n", csvField(listed), csvField(other));
             const std::string second = csvField(other) + ",2";
             const std::string optuna = fmt::format(
-                "number,value,params_k,params_n,state\n0,3,{},1,COMPLETE\n1,4,{},COMPLETE\n", csvField(logged), second);
+                "number,value,params_k,params_n,state\n0,4,{},COMPLETE\n1,3,{},1,COMPLETE\n", second, csvField(logged));
             QCOMPARE(leftOf({optuna, candidates, {}, {}, lowerIsBetter}), other + "|1");
             QCOMPARE(leftOf({fmt::format("k,n,time\n{},1,3\n{},4\n", csvField(logged), second), candidates}),
                      other + "|1");

@@ -69,7 +69,9 @@ private slots:
         app.type("Rounds", "10000000");
         app.click("run", false);
         Window::waitFor([&] { return app.session.jobs().foremost()->progress() > 0; });
-        QVERIFY(app.window.close());
+        QVERIFY(!app.window.close());
+        app.click("stopWork", false);
+        Window::waitFor([&] { return !app.window.isVisible(); });
         QVERIFY(!app.session.isRunning());
     }
 
@@ -90,7 +92,7 @@ private slots:
         app.snap("welcome");
         app.click(example);
         QCOMPARE(kindNames(app.currentRun().data->kind), kind);
-        VERIFY_CONTAINS(app.text("verdict"), "5 shuffled folds");
+        VERIFY_CONTAINS(app.text("verdict"), kind == "ranking" ? "on later trials" : "5 shuffled folds");
         QCOMPARE(app.pages().contains("Recall"), kind == "ranking");
         QCOMPARE(app.pages().contains("Ranks"), kind == "ranking");
         if (kind == "ranking") app.choose("Model", "akg");

@@ -191,7 +191,8 @@ private slots:
         VERIFY_NEAR(run->tasks[0].baseline.at(Metric::ARecall), 4.5 / 8, 1e-12); // The mean of m / 8.
         QVERIFY(run->tasks[2].scores.empty() && run->tasks[3].scores.empty());
         QCOMPARE(run->tasks[3].failed, 9U);
-        VERIFY_CONTAINS(run->warnings.at(0), "2 of 4 groups");
+        VERIFY_CONTAINS(run->warnings.at(0), "Every trial of the task \"d\" failed");
+        VERIFY_CONTAINS(run->warnings.at(1), "2 of 4 groups");
         QCOMPARE(run->rows.means[0], 1.0);
     }
 
