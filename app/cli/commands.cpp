@@ -3,6 +3,7 @@
 namespace cli {
 
 CommandEntry compareCommand();
+CommandEntry compareModelsCommand();
 CommandEntry cvCommand();
 CommandEntry exportCommand();
 CommandEntry explainCommand();
@@ -25,6 +26,7 @@ std::vector<CommandEntry> makeCommands() {
     all.push_back(explainCommand());
     all.push_back(updateCommand());
     all.push_back(sweepCommand());
+    all.push_back(compareModelsCommand());
     all.push_back(compareCommand());
     all.push_back(exportCommand());
     all.push_back(suggestCommand());

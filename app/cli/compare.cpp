@@ -18,7 +18,7 @@ public:
         arguments.positional("STUDY", m_paths, "One study with several runs, or several studies");
         declareMetric(arguments, m_metric);
         arguments.text("--against", "NAME|PLACE|best", m_against,
-                       "The run that the others are set against (default: the first)");
+                       "The run that the others are set against (default: the first that can be paired)");
     }
 
     Report run(const Context& context) override {
@@ -28,8 +28,9 @@ public:
                 "A comparison needs two runs, and {} has {}. Name another study too, or one that sweep wrote.",
                 core::listed(m_paths), runs.size()));
         const core::Metric metric = core::chooseMetric(*runs.front().run, m_metric);
-        const std::size_t reference =
-            m_against == "best" ? core::bestRun(runs, metric) : core::findRun(runs, m_against);
+        const std::size_t reference = m_against.empty() ? core::pairedRuns(runs, metric, runs.front().run.get()).front()
+                                      : m_against == "best" ? core::bestRun(runs, metric)
+                                                            : core::findRun(runs, m_against);
         return reportComparison(runs, core::compareRuns(runs, reference, metric, context.control.part(0.7, 1)));
     }
 
@@ -55,7 +56,7 @@ private:
 
     core::Strings m_paths;
     std::optional<core::Metric> m_metric;
-    std::string m_against = "1";
+    std::string m_against;
 };
 
 } // namespace

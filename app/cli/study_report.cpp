@@ -11,7 +11,7 @@ namespace cli {
 Report reportComparison(const std::vector<core::StudyRun>& runs, const core::Leaderboard& board) {
     Report report{core::resultJson(runs, board),
                   fmt::format("{}\n\n{}\n{}\n", core::wordAsOptions(board.verdict()),
-                              layOut(core::leaderboardSheet(board), runs.size()), board.caveat())};
+                              layOut(core::leaderboardSheet(board), runs.size() + 1), board.caveat())};
     for (const core::Leaderboard::Rival& rival : board.rivals)
         if (!rival.difference.obstacle.empty()) report.warnings.push_back(board.verdictOn(rival));
     return report;

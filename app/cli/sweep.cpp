@@ -3,6 +3,7 @@
 #include "app/cli/run_report.h"
 #include "app/cli/study_report.h"
 #include "core/report/figures/comparison.h"
+#include "core/search/model_comparison.h"
 #include "core/study/study_file.h"
 
 #include <fmt/core.h>
@@ -10,14 +11,21 @@
 namespace cli {
 namespace {
 
+/// Makes several runs on the same folds, and ranks them.
 class Sweep final : public Command {
 public:
+    enum class Over { Variations, Models };
+
+    explicit Sweep(Over over) : m_over(over), m_scoresFile(over == Over::Models ? "models.csv" : "sweep.csv") {}
+
     void declare(Arguments& arguments) override {
         arguments.positional("FILE", m_options.input.files, "Tables, tuners' logs, or folders of them");
-        arguments.texts("--vary", "K=V1,V2,...", m_variations,
-                        "A parameter, rounds or model, and its values; give it twice for a grid");
-        arguments.require("--vary");
-        m_output.declare(arguments, "Write sweep.csv, differences.csv and study.foldsight here");
+        if (m_over == Over::Variations) {
+            arguments.texts("--vary", "K=V1,V2,...", m_variations,
+                            "A parameter, rounds or model, and its values; give it twice for a grid");
+            arguments.require("--vary");
+        }
+        m_output.declare(arguments, fmt::format("Write {}, differences.csv and study.foldsight here", m_scoresFile));
         m_options.declareSplit(arguments);
         m_options.declareModel(arguments);
         m_options.input.declare(arguments);
@@ -31,22 +39,28 @@ public:
         for (const std::string& text : m_variations) variations.push_back(core::parseVariation(text));
         m_output.check(m_options.input, context);
         if (!m_output.folder.empty())
-            for (const char* name : {"sweep.csv", "differences.csv"}) {
+            for (const char* name : {m_scoresFile, "differences.csv"}) {
                 m_options.input.protectFrom(pathOf(name));
                 core::requireWritable({pathOf(name)});
             }
 
         core::Study study{m_options.input.read(control.part(0, 0.05)), {m_options.input.reading}};
-        core::runSweep(study.table, m_options.experiment(context), variations, control.part(0.05, 0.95),
-                       [&](const core::SharedRun& run, const core::Strings& varied) {
-                           m_metric = core::chooseMetric(*run, m_metric);
-                           study.add(run, varied);
-                       });
+        const auto add = [&](const core::SharedRun& run, const core::Strings& varied = {}) {
+            m_metric = core::chooseMetric(*run, m_metric);
+            study.add(run, varied);
+        };
+        core::Strings failures;
+        if (m_over == Over::Models)
+            failures =
+                core::compareModels(study.table, m_options.experiment(context), {}, control.part(0.05, 0.95), add);
+        else
+            core::runSweep(study.table, m_options.experiment(context), variations, control.part(0.05, 0.95), add);
         const std::size_t best = core::bestRun(study.runs, *m_metric);
         study.experiment = study.runs[best].run->experiment;
         const core::Leaderboard board = core::compareRuns(study.runs, best, *m_metric, control.quiet());
 
         Report report = reportComparison(study.runs, board);
+        core::append(report.warnings, failures);
         report.json["best"] = board.reference.name;
         for (const core::StudyRun& entry : study.runs)
             for (const std::string& warning : entry.run->warnings)
@@ -62,18 +76,22 @@ private:
 
     [[nodiscard]] core::Strings write(const core::Study& study, const core::Leaderboard& board,
                                       const Context& context) const {
-        core::Strings files{pathOf(core::studyFileName), pathOf("sweep.csv"), pathOf("differences.csv")};
+        core::Strings files{pathOf(core::studyFileName), pathOf(m_scoresFile), pathOf("differences.csv")};
         core::saveStudy(study, files[0], context.control.part(0.95, 1));
         core::writeCsv(files[1], core::sweepSheet(study.runs));
         core::writeCsv(files[2], core::differencesSheet(board));
         if (m_output.plotFormat.empty()) return files;
-        for (const core::Figure& figure : {core::sweepFigure(study.runs, board.metric), core::differencesFigure(board)})
+        std::vector figures{core::differencesFigure(board)};
+        if (m_over == Over::Variations) figures.insert(figures.begin(), core::sweepFigure(study.runs, board.metric));
+        for (const core::Figure& figure : figures)
             if (!figure.isEmpty())
                 context.services.drawFigure(
                     figure, files.emplace_back(pathOf(fmt::format("{}.{}", figure.name, m_output.plotFormat))));
         return files;
     }
 
+    Over m_over;
+    const char* m_scoresFile;
     ExperimentOptions m_options;
     RunOutput m_output;
     core::Strings m_variations;
@@ -83,7 +101,13 @@ private:
 } // namespace
 
 CommandEntry sweepCommand() {
-    return {"sweep", "Cross-validate with several values of one or two settings", std::make_unique<Sweep>()};
+    return {"sweep", "Cross-validate with several values of one or two settings",
+            std::make_unique<Sweep>(Sweep::Over::Variations)};
+}
+
+CommandEntry compareModelsCommand() {
+    return {"compare-models", "Cross-validate the usual models on the same folds, and rank them",
+            std::make_unique<Sweep>(Sweep::Over::Models)};
 }
 
 } // namespace cli

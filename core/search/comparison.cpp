@@ -7,17 +7,6 @@
 namespace core {
 namespace {
 
-std::string obstacleTo(const Run& first, const Run& second, Metric metric) {
-    if (!haveSameLabels(*first.data, *second.data)) return "they were tested on different rows or labels";
-    const auto holdOutSame = [](const SharedFold& a, const SharedFold& b) { return a->samples == b->samples; };
-    if (!std::ranges::equal(first.folds, second.folds, holdOutSame))
-        return "their folds differ. Give both the same split, folds, repeats and seed";
-    if (titleOf(metric, first.experiment.model.at) != titleOf(metric, second.experiment.model.at) ||
-        (metric == Metric::ARecall && first.recallRule() != second.recallRule()))
-        return "they define this metric differently. Give both the same top n (⟦at⟧) and recall rule (⟦as-original⟧)";
-    return {};
-}
-
 /// For runs of one fold, which both resample alike.
 double marginOverResamples(const Run& first, const Run& second, Metric metric, const Control& control) {
     const auto resampled = [&](const Run& run) {
@@ -39,6 +28,25 @@ Difference::Outcome outcomeOf(const Difference& difference, Metric metric) {
                                                      : Difference::Outcome::SecondIsBetter;
 }
 
+/// Completes a difference of `first` and scores on the same folds. `marginOfOne` gives the margin of a single test.
+Difference pairFolds(Difference difference, const Run& first, std::span<const Scores> second, Metric metric,
+                     const std::function<double()>& marginOfOne) {
+    difference.value = difference.second - difference.first;
+    if (difference.obstacle.empty() && std::isnan(difference.value))
+        difference.obstacle = "the metric is undefined for one of them";
+    if (!difference.obstacle.empty()) return difference;
+
+    for (std::size_t fold = 0; fold < first.folds.size(); ++fold)
+        difference.byFold.push_back(valueOf(second[fold], metric) - valueOf(first.foldScores[fold], metric));
+    // The overall scores may then rest on different folds.
+    if (definedValues(difference.byFold).size() < difference.byFold.size()) difference.value = mean(difference.byFold);
+    const Interval overFolds = foldInterval(difference.byFold, first.testToTrain());
+    const double margin = first.folds.size() == 1 ? marginOfOne() : (overFolds.high - overFolds.low) / 2;
+    difference.interval = {difference.value - margin, difference.value + margin};
+    difference.outcome = outcomeOf(difference, metric);
+    return difference;
+}
+
 } // namespace
 
 bool haveSameLabels(const Dataset& one, const Dataset& other) {
@@ -49,25 +57,47 @@ bool haveSameLabels(const Dataset& one, const Dataset& other) {
            std::ranges::equal(one.targets, other.targets, isSame);
 }
 
-Difference pairedDifference(const Run& first, const Run& second, Metric metric, const Control& control) {
-    Difference difference{.first = valueOf(first.scores, metric),
-                          .second = valueOf(second.scores, metric),
-                          .obstacle = obstacleTo(first, second, metric)};
-    difference.value = difference.second - difference.first;
-    if (difference.obstacle.empty() && std::isnan(difference.value))
-        difference.obstacle = "the metric is undefined for one of them";
-    if (!difference.obstacle.empty()) return difference;
+std::string obstacleTo(const Run& first, const Run& second, Metric metric) {
+    if (!haveSameLabels(*first.data, *second.data)) return "they were tested on different rows or labels";
+    const auto holdOutSame = [](const SharedFold& a, const SharedFold& b) { return a->samples == b->samples; };
+    if (!std::ranges::equal(first.folds, second.folds, holdOutSame))
+        return "their folds differ. Give both the same split, folds, repeats and seed";
+    if (titleOf(metric, first.experiment.model.at) != titleOf(metric, second.experiment.model.at) ||
+        (metric == Metric::ARecall && first.recallRule() != second.recallRule()))
+        return "they define this metric differently. Give both the same top n (⟦at⟧) and recall rule (⟦as-original⟧)";
+    const DecisionSettings& one = first.experiment.decision;
+    const DecisionSettings& other = second.experiment.decision;
+    const auto positiveOf = [](const Run& run) { return run.folds.front()->predictions.threshold.positive; };
+    if ((metric == Metric::ExpectedCost &&
+         (one.falseAlarmCost != other.falseAlarmCost || one.missCost != other.missCost)) ||
+        (metric == Metric::IntervalWidth && one.interval != other.interval) ||
+        (!kindInfo(first.data->kind).has(metric) && positiveOf(first) != positiveOf(second)))
+        return "they define this metric differently. Give both the same positive class, costs and interval";
+    return {};
+}
 
-    for (std::size_t fold = 0; fold < first.folds.size(); ++fold)
-        difference.byFold.push_back(valueOf(second.foldScores[fold], metric) - valueOf(first.foldScores[fold], metric));
-    // The overall scores may then rest on different folds.
-    if (definedValues(difference.byFold).size() < difference.byFold.size()) difference.value = mean(difference.byFold);
-    const Interval overFolds = foldInterval(difference.byFold, first.testToTrain());
-    const double margin = first.folds.size() == 1 ? marginOverResamples(first, second, metric, control)
-                                                  : (overFolds.high - overFolds.low) / 2;
-    difference.interval = {difference.value - margin, difference.value + margin};
-    difference.outcome = outcomeOf(difference, metric);
-    return difference;
+Difference pairedDifference(const Run& first, const Run& second, Metric metric, const Control& control) {
+    const Difference scores{.first = valueOf(first.scores, metric),
+                            .second = valueOf(second.scores, metric),
+                            .obstacle = obstacleTo(first, second, metric)};
+    return pairFolds(scores, first, second.foldScores, metric,
+                     [&] { return marginOverResamples(first, second, metric, control); });
+}
+
+Difference differenceToBaseline(const Run& run, Metric metric) {
+    const Difference scores{.first = valueOf(run.scores, metric), .second = valueOf(run.baseline, metric)};
+    return pairFolds(scores, run, run.foldBaselines, metric, [&] {
+        const Interval own = run.intervals.contains(metric) ? run.intervals.at(metric) : Interval{};
+        return std::max(own.high - scores.first, scores.first - own.low); // One side may end at the metric's bound.
+    });
+}
+
+SharedRun judgedBy(const SharedRun& run, std::optional<Metric> metric) {
+    if (!run || run->experiment.metric == metric || (metric && !run->scores.contains(*metric))) return run;
+    auto judged = std::make_shared<Run>(*run);
+    judged->experiment.metric = metric;
+    judged->counterpart = judgedBy(run->counterpart, metric);
+    return judged;
 }
 
 } // namespace core

@@ -25,8 +25,16 @@ inline constexpr Names<Difference::Outcome, 5> outcomeNames{"outcome",
 /// Whether both predict the same labels for the same rows, on whatever folds. The features may differ.
 [[nodiscard]] bool haveSameLabels(const Dataset& one, const Dataset& other);
 
+/// Why two runs cannot be paired, or nothing if they can.
+[[nodiscard]] std::string obstacleTo(const Run& first, const Run& second, Metric metric);
+
 /// Throws only Cancelled.
 [[nodiscard]] Difference pairedDifference(const Run& first, const Run& second, Metric metric,
                                           const Control& control = {});
+/// The second run is the baseline, on the folds of the first.
+[[nodiscard]] Difference differenceToBaseline(const Run& run, Metric metric);
+
+/// The same run with another metric for its verdict, or the run itself if it does not have that one.
+[[nodiscard]] SharedRun judgedBy(const SharedRun& run, std::optional<Metric> metric);
 
 } // namespace core

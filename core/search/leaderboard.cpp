@@ -1,5 +1,6 @@
 #include "core/search/leaderboard.h"
 
+#include "core/search/model_comparison.h"
 #include "core/validation/decision.h"
 #include "core/validation/verdict.h"
 
@@ -28,8 +29,13 @@ std::string formatGaps(Metric metric, const Interval& interval) {
 }
 
 const char* standingOf(Outcome outcome) {
-    constexpr std::array words{"worse", "better", "too close to call", "the same", "cannot be paired"};
-    return words.at(std::size_t(outcome));
+    switch (outcome) {
+    case Outcome::FirstIsBetter: return "worse";
+    case Outcome::SecondIsBetter: return "better";
+    case Outcome::Unclear: return "too close to call";
+    case Outcome::Equal: return "the same";
+    default: return "cannot be paired";
+    }
 }
 
 /// Such as "RMSE 54.1 against 58.3, a difference of -4.2 (95% interval -7 to -1.4)".
@@ -37,7 +43,7 @@ std::string evidenceOf(const Leaderboard& board, const Difference& difference, b
     const Metric metric = board.metric;
     const auto [low, high] = difference.interval;
     const std::string interval = formatGaps(metric, fromFirst ? Interval{-high, -low} : difference.interval);
-    return fmt::format("{} {} against {}{}", metric == Metric::Accuracy ? "accuracy" : board.metricTitle(),
+    return fmt::format("{} {} against {}{}", phraseOf(metric, board.reference.run->experiment.model.at),
                        formatScore(metric, fromFirst ? difference.first : difference.second),
                        formatScore(metric, fromFirst ? difference.second : difference.first),
                        interval.empty()
@@ -47,7 +53,56 @@ std::string evidenceOf(const Leaderboard& board, const Difference& difference, b
                                          isPercentage(metric) ? " points" : "", interval));
 }
 
+/// "a", "a and b", or "a, b and c".
+std::string inProse(Strings items, std::string_view beforeLast = " and ") {
+    if (items.size() < 2) return joined(items, "");
+    const std::string last = std::move(items.back());
+    items.pop_back();
+    return fmt::format("{}{}{}", joined(items, ", "), beforeLast, last);
+}
+
+/// Their names, with a word on those that are simpler than the reference if `tellsSimpler`.
+std::string namesOf(const Leaderboard& board, std::vector<const Leaderboard::Rival*> rivals, bool tellsSimpler) {
+    constexpr std::size_t mostNamed = 4;
+    const auto others = std::ranges::stable_partition(rivals, [&](const Leaderboard::Rival* rival) {
+        return tellsSimpler &&
+               isSimpler(rival->run->experiment.model.learner, board.reference.run->experiment.model.learner);
+    });
+    const auto listOf = [](std::span<const Leaderboard::Rival* const> some) {
+        Strings names;
+        for (const Leaderboard::Rival* rival : some.first(some.size() > mostNamed ? mostNamed - 1 : some.size()))
+            names.push_back(inQuotes(rival->name));
+        if (names.size() < some.size()) names.push_back(fmt::format("{} more", some.size() - names.size()));
+        return inProse(names);
+    };
+    const auto simpler = std::span(rivals).first(rivals.size() - others.size());
+    if (simpler.empty()) return listOf(others);
+    return fmt::format("{}, which {} simpler{}", listOf(simpler), simpler.size() == 1 ? "is" : "are",
+                       others.empty() ? "" : ", or from " + listOf(others));
+}
+
+/// A sentence, unless the reference beats the baseline.
+std::string doubtAboutBaseline(const Leaderboard& board) {
+    const Outcome outcome = board.baseline.outcome;
+    if (outcome == Outcome::FirstIsBetter || std::isnan(board.baseline.interval.low)) return {};
+    return fmt::format(" {} {} {}.", inQuotes(board.reference.name),
+                       outcome == Outcome::SecondIsBetter ? "is worse than" : "cannot be told from",
+                       kindInfo(board.reference.run->data->kind).guess);
+}
+
+double lossOf(Metric metric, double score) {
+    return infoOf(metric).lowerIsBetter ? score : -score;
+}
+
 } // namespace
+
+std::vector<const Leaderboard::Rival*> Leaderboard::ranked() const {
+    std::vector<const Rival*> paired;
+    for (const Rival& rival : rivals)
+        if (rival.difference.outcome != Outcome::Unpaired) paired.push_back(&rival);
+    std::ranges::stable_sort(paired, {}, [&](const Rival* rival) { return lossOf(metric, rival->difference.second); });
+    return paired;
+}
 
 std::string Leaderboard::metricTitle() const {
     return titleOf(metric, reference.run->experiment.model.at);
@@ -72,27 +127,27 @@ std::string Leaderboard::verdictOn(const Rival& rival) const {
 std::string Leaderboard::verdict() const {
     if (rivals.empty()) return "There is no other run to compare with.";
     if (rivals.size() == 1) return verdictOn(rivals.front());
+    std::vector<const Rival*> all = ranked();
+    for (const Rival& rival : rivals)
+        if (rival.difference.outcome == Outcome::Unpaired) all.push_back(&rival);
     Strings parts;
     const auto tell = [&](Outcome outcome, const char* relation) {
-        const std::size_t count =
-            std::ranges::count_if(rivals, [&](const Rival& rival) { return rival.difference.outcome == outcome; });
-        if (count > 0) parts.push_back(fmt::format("{} {}", relation, counted(count, "run")));
+        std::vector<const Rival*> own = all;
+        std::erase_if(own, [&](const Rival* rival) { return rival->difference.outcome != outcome; });
+        if (!own.empty()) parts.push_back(relation + namesOf(*this, own, outcome == Outcome::Unclear));
     };
-    tell(Outcome::FirstIsBetter, "is better than");
-    tell(Outcome::SecondIsBetter, "is worse than");
-    tell(Outcome::Unclear, "cannot be told from");
-    tell(Outcome::Equal, "equals");
-    tell(Outcome::Unpaired, "cannot be paired with");
-    const std::string last = parts.back();
-    parts.pop_back();
-    return fmt::format("With {} {}, {} {}{}{}.", metric == Metric::Accuracy ? "accuracy" : metricTitle(),
+    tell(Outcome::SecondIsBetter, "is worse than ");
+    tell(Outcome::FirstIsBetter, "is better than ");
+    tell(Outcome::Equal, "equals ");
+    tell(Outcome::Unclear, "cannot be told from ");
+    tell(Outcome::Unpaired, "cannot be paired with ");
+    return fmt::format("With {} {}, {} {}.{}", phraseOf(metric, reference.run->experiment.model.at),
                        formatScore(metric, valueOf(reference.run->scores, metric)), inQuotes(reference.name),
-                       joined(parts, ", "), parts.empty() ? "" : " and ", last);
+                       inProse(parts, ", and "), doubtAboutBaseline(*this));
 }
 
 std::string Leaderboard::caveat() const {
-    if (std::ranges::all_of(rivals, [](const Rival& rival) { return rival.difference.outcome == Outcome::Unpaired; }))
-        return "Only runs on the same rows and folds get an interval and a verdict.";
+    if (ranked().empty()) return "Only runs on the same rows and folds are ranked together.";
     return fmt::format(
         "{}{}",
         reference.run->folds.size() == 1
@@ -106,23 +161,31 @@ Metric chooseMetric(const Run& run, std::optional<Metric> metric) {
     return metric.value_or(run.headline());
 }
 
-std::size_t bestRun(const std::vector<StudyRun>& runs, Metric metric, const Run* like) {
-    const Dataset& labels = *(like ? *like : *runs.back().run).data;
-    std::size_t best = runs.size() - 1;
-    double least = infinity;
+Indices pairedRuns(const std::vector<StudyRun>& runs, Metric metric, const Run* like) {
+    std::vector<Indices> groups;
     for (std::size_t index = 0; index < runs.size(); ++index) {
-        const Run& run = *runs[index].run;
-        const double loss = valueOf(run.scores, metric) * (infoOf(metric).lowerIsBetter ? 1 : -1);
-        if (!(loss < least) || !haveSameLabels(*run.data, labels)) continue;
-        best = index;
-        least = loss;
+        if (std::isnan(valueOf(runs[index].run->scores, metric))) continue;
+        const auto own = std::ranges::find_if(groups, [&](const Indices& group) {
+            return obstacleTo(*runs[group.front()].run, *runs[index].run, metric).empty();
+        });
+        (own == groups.end() ? groups.emplace_back() : *own).push_back(index);
     }
-    return best;
+    if (groups.empty()) return {runs.size() - 1};
+    return std::ranges::max(groups, {}, [&](const Indices& group) {
+        const bool holdsLike = std::ranges::any_of(group, [&](std::size_t at) { return runs[at].run.get() == like; });
+        return std::tuple(group.size() > 1, holdsLike, group.size(), group.back());
+    });
+}
+
+std::size_t bestRun(const std::vector<StudyRun>& runs, Metric metric, const Run* like) {
+    return std::ranges::min(pairedRuns(runs, metric, like), {},
+                            [&](std::size_t at) { return lossOf(metric, valueOf(runs[at].run->scores, metric)); });
 }
 
 Leaderboard compareRuns(const std::vector<StudyRun>& runs, std::size_t reference, Metric metric,
                         const Control& control) {
     Leaderboard board{metric, runs.at(reference)};
+    board.baseline = differenceToBaseline(*board.reference.run, metric);
     for (std::size_t index = 0; index < runs.size(); ++index) {
         control.report(double(index) / double(runs.size()));
         if (index != reference)
@@ -130,6 +193,18 @@ Leaderboard compareRuns(const std::vector<StudyRun>& runs, std::size_t reference
                 {runs[index], pairedDifference(*board.reference.run, *runs[index].run, metric, control.quiet())});
     }
     return board;
+}
+
+std::string verdictAmong(std::vector<StudyRun> runs, const SharedRun& run, const Control& control) {
+    const Metric metric = run->headline();
+    std::erase_if(runs, [&](const StudyRun& entry) {
+        return std::isnan(valueOf(entry.run->scores, metric)) || !obstacleTo(*run, *entry.run, metric).empty();
+    });
+    const std::size_t own = std::ranges::find(runs, run, &StudyRun::run) - runs.begin();
+    if (runs.size() < 2 || own == runs.size()) return {};
+    Leaderboard board = compareRuns(runs, own, metric, control);
+    board.baseline = {}; // The run's own verdict speaks of that.
+    return board.verdict();
 }
 
 Sheet differencesSheet(const Leaderboard& board) {
@@ -145,16 +220,34 @@ Sheet differencesSheet(const Leaderboard& board) {
 }
 
 Sheet leaderboardSheet(const Leaderboard& board) {
+    struct Line {
+        std::string name;
+        Difference gap;
+        std::string verdict;
+    };
     const Metric metric = board.metric;
-    std::vector<std::vector<Cell>> lines{
-        {board.reference.name, formatScore(metric, valueOf(board.reference.run->scores, metric)), "", "", "reference"}};
-    for (const Leaderboard::Rival& rival : board.rivals) {
-        const Difference& gap = rival.difference;
-        lines.push_back({rival.name, formatScore(metric, gap.second), formatGap(metric, gap.value),
-                         formatGaps(metric, gap.interval), standingOf(gap.outcome)});
+    const Run& reference = *board.reference.run;
+    std::vector<Line> entries{{board.reference.name, {.second = valueOf(reference.scores, metric)}, "reference"}};
+    for (const Leaderboard::Rival* rival : board.ranked())
+        entries.push_back({rival->name, rival->difference, standingOf(rival->difference.outcome)});
+    if (board.baseline.outcome != Outcome::Unpaired)
+        entries.push_back({fmt::format("baseline ({})", baselineName(reference.data->kind)), board.baseline,
+                           standingOf(board.baseline.outcome)});
+    std::ranges::stable_sort(entries, {}, [&](const Line& entry) { return lossOf(metric, entry.gap.second); });
+
+    std::vector<std::vector<Cell>> lines;
+    for (const auto& [name, gap, verdict] : entries) {
+        const bool ties = !lines.empty() && gap.second == entries[lines.size() - 1].gap.second;
+        lines.push_back({ties ? lines.back().front() : Cell(double(lines.size() + 1)), name,
+                         formatScore(metric, gap.second), formatGap(metric, gap.value),
+                         formatGaps(metric, gap.interval), verdict});
     }
-    return Sheet::fromRows({"run", board.metricTitle(), isPercentage(metric) ? "difference, points" : "difference",
-                            "95% interval", "verdict"},
+    for (const Leaderboard::Rival& rival : board.rivals)
+        if (const Difference& gap = rival.difference; gap.outcome == Outcome::Unpaired)
+            lines.push_back({undefined, rival.name, formatScore(metric, gap.second), "", "",
+                             "not ranked: " + gap.obstacle.substr(0, gap.obstacle.find('.'))});
+    return Sheet::fromRows({"rank", "run", board.metricTitle(),
+                            isPercentage(metric) ? "difference, points" : "difference", "95% interval", "verdict"},
                            std::move(lines));
 }
 

@@ -1,7 +1,5 @@
 #include "core/study/study.h"
 
-#include "core/validation/settings.h"
-
 #include <fmt/core.h>
 
 namespace core {
@@ -15,7 +13,7 @@ ColourIndex Study::nextColour() const {
 }
 
 void Study::add(const SharedRun& run, const Strings& varied) {
-    runs.push_back(nameRun(run, nextColour(), varied));
+    runs.push_back(nameRun(run, nextColour(), varied, runs));
     chosenRun.reset();
 }
 
@@ -25,17 +23,6 @@ std::optional<std::size_t> Study::runToShow() const {
     for (std::size_t index = runs.size(); index-- > 0;)
         if (runs[index].run->experiment == experiment) return index;
     return runs.size() - 1;
-}
-
-StudyRun nameRun(const SharedRun& run, ColourIndex colour, const Strings& varied) {
-    Strings settings;
-    for (const std::string& name : varied)
-        settings.push_back(fmt::format("{}={}", name, settingOf(run->experiment, name)));
-    const std::string traits =
-        varied.empty()
-            ? fmt::format("{} {}", run->modelName(), listed(spellParameters(run->experiment.model.parameters), 2))
-            : listed(settings);
-    return {{run, fmt::format("{} {}", colour + 1, trimmed(traits)), colour}, varied.empty(), varied};
 }
 
 std::size_t findRun(const std::vector<StudyRun>& runs, const std::string& choice) {

@@ -43,9 +43,10 @@ struct Study {
     [[nodiscard]] std::optional<std::size_t> runToShow() const;
 };
 
-/// Names it by its number, which is one more than `colour`, and by what sets it apart: "2 xgboost eta=0.1".
-/// The runs of a sweep are too many to overlay.
-[[nodiscard]] StudyRun nameRun(const SharedRun& run, ColourIndex colour, const Strings& varied = {});
+/// Names it by its number, which is one more than `colour`, and by what sets it apart from the `earlier` runs:
+/// "2 xgboost eta=0.1, without age". The runs of a sweep are too many to overlay.
+[[nodiscard]] StudyRun nameRun(const SharedRun& run, ColourIndex colour, const Strings& varied = {},
+                               const std::vector<StudyRun>& earlier = {});
 
 /// The position of the run with this name or, failing that, this place in the list, from 1. Throws InputError.
 [[nodiscard]] std::size_t findRun(const std::vector<StudyRun>& runs, const std::string& choice);

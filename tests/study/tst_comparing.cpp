@@ -75,10 +75,11 @@ private slots:
         QCOMPARE(bestRun(runs, Metric::Mae), 1U);
         const Leaderboard board = compareRuns(runs, 1, Metric::Mae);
         QCOMPARE(board.verdict(),
-                 R"(With MAE 4, "b" is better than 1 run, cannot be told from 1 run and cannot be paired with 1 run.)");
+                 R"(With MAE 4, "b" is better than "a", cannot be told from "c", and cannot be paired with "d". )"
+                 R"("b" cannot be told from guessing the mean.)");
         VERIFY_CONTAINS(board.verdictOn(board.rivals[2]), "their folds differ");
         QVERIFY(std::isnan(board.rivals[2].difference.interval.low));
-        QCOMPARE(differencesFigure(board).y.labels, (Strings{"a", "c"}));
+        QCOMPARE(differencesFigure(board).y.labels, (Strings{"c", "a"}));
         VERIFY_CONTAINS(errorOf([&] { return chooseMetric(*runs[0].run, Metric::Auc); }), "rmse, mae, r2");
     }
 
@@ -87,13 +88,11 @@ private slots:
         const SharedRun run = runExperiment(log, quickExperiment());
         Experiment other = quickExperiment();
         other.model.at = 4;
-        other.roles.ignore = {"unroll"};
         const SharedRun second = runExperiment(log, other);
         VERIFY_CONTAINS(wordAsOptions(pairedDifference(*run, *second, Metric::ARecall).obstacle), "--at");
         const SharedRun longer = runExperiment(tableOf(autotvmTrials(0, 66)), quickExperiment());
         VERIFY_CONTAINS(pairedDifference(*run, *longer, Metric::Spearman).obstacle, "different rows");
-        other.roles.ignore.clear();
-        QCOMPARE(pairedDifference(*run, *runExperiment(log, other), Metric::Spearman).outcome, Standing::Equal);
+        QCOMPARE(pairedDifference(*run, *second, Metric::Spearman).outcome, Standing::Equal);
     }
 
     void resamplesTheRowsOfASingleTest() {
@@ -142,7 +141,7 @@ private slots:
         for (const auto& [texts, message] :
              std::vector<std::pair<Strings, std::string>>{{{"max_depth=2,-1"}, "max_depth"},
                                                           {{"max_dept=2"}, "max_depth"},
-                                                          {{"model=xgboost,forest"}, "forest"},
+                                                          {{"model=xgboost,jungle"}, "jungle"},
                                                           {{"rounds=2,2.5"}, "whole numbers"},
                                                           {{"eta"}, "--vary takes"},
                                                           {{"eta=,"}, "some values"},

@@ -181,7 +181,7 @@ private slots:
         app.choose("comparedMetric", "MAE");
         QCOMPARE(app.figure("differences").x.title, "Difference in MAE");
         QVERIFY(app.figure("differences").series.at(0).high.at(0) < 0);
-        QCOMPARE(std::get<std::string>(app.sheet("leaderboard").cell(1, 4)), "better");
+        QCOMPARE(std::get<std::string>(app.sheet("leaderboard").cell(0, 5)), "better");
 
         app.click("copyCommand");
         const QString command = QApplication::clipboard()->text();
@@ -204,7 +204,7 @@ private slots:
         const Series& deep = app.figure("sweep").series.back();
         QCOMPARE(deep.x, (Numbers{2, 5, 10, 20}));
         QCOMPARE(deep.y.back(), app.currentRun().scores.at(Metric::Rmse));
-        QCOMPARE(app.sheet("leaderboard").rows, 8U);
+        QCOMPARE(app.sheet("leaderboard").rows, 9U);
         app.snap("compare_sweep");
     }
 

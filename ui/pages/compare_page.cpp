@@ -1,5 +1,6 @@
 #include "core/report/figures/comparison.h"
 #include "core/search/leaderboard.h"
+#include "core/validation/decision.h"
 #include "ui/dialogs/sweep_dialog.h"
 #include "ui/pages/page.h"
 #include "ui/plots/plot_view.h"
@@ -43,7 +44,7 @@ public:
           m_against(new QComboBox),
           m_verdict(makeLabel({}, "verdict", true)),
           m_note(makeLabel({}, "muted", true)),
-          m_table(new SheetView(session, "Runs", "leaderboard")),
+          m_table(new SheetView(session, "Leaderboard", "leaderboard")),
           m_plots(new QWidget),
           m_differences(new PlotView(session)),
           m_sweep(new PlotView(session)) {
@@ -51,36 +52,38 @@ public:
         auto* scroll = new QScrollArea;
         QVBoxLayout* column = makeScrollingColumn(*scroll);
         column->addWidget(makeVerdictCard());
+        m_table->fitHeight(8);
+        column->addWidget(m_table);
         QHBoxLayout* plots = makeRow({});
         for (PlotView* plot : {m_sweep, m_differences}) {
-            plot->setMinimumHeight(290);
+            plot->setMinimumHeight(230);
             plot->hide();
             plots->addWidget(plot, 1);
         }
         plots->setContentsMargins({});
         m_plots->setLayout(plots);
         column->addWidget(m_plots, 100);
-        m_table->fitHeight(12);
-        column->addWidget(m_table);
         column->addStretch(1);
         body()->addWidget(scroll, 1);
+        connect(&session, &Session::runningChanged, this, &ComparePage::invalidate);
     }
 
 private:
     void addChoices() {
         m_metrics->setObjectName("comparedMetric");
         m_metrics->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-        addControl("Metric", m_metrics);
+        addControl("Rank by", m_metrics);
         connect(m_metrics, &QComboBox::activated, this, [this](int index) {
-            m_metric = m_listedMetrics.at(index);
-            invalidate();
+            core::Experiment experiment = session().source().experiment;
+            experiment.metric = m_listedMetrics.at(index);
+            session().setExperiment(experiment);
         });
         m_against->setObjectName("against");
         m_against->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
         m_against->setMinimumContentsLength(24);
         addControl("Against", m_against);
         connect(m_against, &QComboBox::activated, this, [this](int index) {
-            m_reference = index == 0 ? nullptr : session().source().runs.at(index - 1).run;
+            m_reference = index == 0 ? "" : session().source().runs.at(index - 1).name;
             invalidate();
         });
     }
@@ -103,14 +106,11 @@ private:
     }
 
     core::Metric listMetrics(const core::Run& run) {
-        const core::Metric chosen = m_metric && run.scores.contains(*m_metric) ? *m_metric : run.headline();
+        const core::Metric chosen = run.headline();
         const auto titleOf = [&](core::Metric metric) { return qs(core::titleOf(metric, run.experiment.model.at)); };
         QStringList titles;
-        m_listedMetrics.clear();
-        for (const auto& [metric, value] : run.scores) {
-            m_listedMetrics.push_back(metric);
-            titles << titleOf(metric);
-        }
+        m_listedMetrics = core::metricsOf(run.data->kind, run.experiment.decision);
+        for (const core::Metric metric : m_listedMetrics) titles << titleOf(metric);
         Form::setItems(m_metrics, titles, titleOf(chosen));
         return chosen;
     }
@@ -120,7 +120,7 @@ private:
         QStringList names{"the best run"};
         for (const RunEntry& entry : runs) names << qs(entry.name);
         Form::setItems(m_against, names, {});
-        const auto chosen = std::ranges::find(runs, m_reference.lock(), &RunEntry::run);
+        const auto chosen = std::ranges::find(runs, m_reference, &RunEntry::name);
         if (chosen == runs.end()) return std::nullopt;
         m_against->setCurrentIndex(int(chosen - runs.begin()) + 1);
         return chosen - runs.begin();
@@ -130,8 +130,11 @@ private:
         const std::vector<RunEntry>& runs = session().source().runs;
         const core::Metric metric = listMetrics(scene.run());
         const std::optional<std::size_t> reference = listRuns(runs);
-        if (runs.size() < 2) {
+        if (runs.empty()) {
+            m_job.stop();
             invite();
+            m_table->hide();
+            m_plots->hide();
             return;
         }
         m_job.start(
@@ -146,17 +149,17 @@ private:
     }
 
     void invite() {
-        m_job.stop();
         m_verdict->setText("Which is better? That takes a second run.");
-        m_note->setText("Change the model, a parameter or the features, keep the folds, and press Run. Or let a sweep "
-                        "try several values.");
-        m_table->hide();
-        m_plots->hide();
+        m_note->setText("Press Compare models, or let a sweep try several values. Or change the model, a parameter "
+                        "or the features, keep the folds, and press Run.");
     }
 
     void display(const Comparison& comparison) {
         m_verdict->setText(inWindowTerms(qs(comparison.board.verdict())));
         m_note->setText(qs(comparison.board.caveat()));
+        if (comparison.board.rivals.empty()) invite();
+        if (session().isRunning())
+            m_note->setText("More runs are under way. Each joins the leaderboard as it finishes.");
         m_table->setSheet(core::leaderboardSheet(comparison.board));
         m_table->show();
         m_differences->setFigure(comparison.differences);
@@ -176,8 +179,7 @@ private:
     PlotView* m_differences;
     PlotView* m_sweep;
     std::vector<core::Metric> m_listedMetrics;
-    std::optional<core::Metric> m_metric;
-    std::weak_ptr<const core::Run> m_reference;
+    std::string m_reference; ///< The name of the run that the user chose, if any.
 };
 
 } // namespace

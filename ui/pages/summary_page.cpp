@@ -1,4 +1,5 @@
 #include "core/report/tables.h"
+#include "core/search/leaderboard.h"
 #include "core/validation/verdict.h"
 #include "ui/pages/page.h"
 #include "ui/plots/plot_view.h"
@@ -18,16 +19,20 @@ class SummaryPage final : public RunPage {
 public:
     explicit SummaryPage(Session& session)
         : RunPage(session, "Summary"),
+          m_comparing(session.jobs()),
           m_verdict(makeLabel({}, "verdict", true)),
+          m_rivals(makeLabel({}, "", true)),
           m_notes(makeLabel({}, "muted", true)),
           m_warnings(makeLabel({}, "problem", true)),
           m_metrics(new SheetView(session, "Held-out scores", "metrics")),
           m_tasks(new SheetView(session, "By task", "tasks")) {
         m_verdict->setObjectName("verdict");
+        m_rivals->setObjectName("verdictRivals");
+        m_rivals->hide();
         m_notes->setObjectName("verdictNotes");
         m_warnings->setObjectName("runWarnings");
         QFrame* card = makeCard();
-        for (QLabel* label : {m_verdict, m_notes, m_warnings}) {
+        for (QLabel* label : {m_verdict, m_rivals, m_notes, m_warnings}) {
             label->setTextInteractionFlags(Qt::TextSelectableByMouse);
             card->layout()->addWidget(label);
         }
@@ -48,6 +53,7 @@ private:
         const core::Run& run = scene.run();
         const core::Verdict verdict = core::verdictOf(run);
         m_verdict->setText(inWindowTerms(qs(verdict.sentence)));
+        nameRivals(scene.current.run);
         m_notes->setText(inWindowTerms(qs("• " + core::joined(verdict.notes, "\n• "))));
         m_notes->setVisible(!verdict.notes.empty());
         m_warnings->setText(warningLines(run.warnings, run.data->table->location()));
@@ -58,7 +64,22 @@ private:
             [shared = scene.current.run](const core::Control&) { return core::taskSummarySheet(*shared); });
     }
 
+    void nameRivals(const core::SharedRun& run) {
+        m_rivals->hide();
+        m_comparing.start(
+            {},
+            [runs = session().source().runs, run](const core::Control& control) {
+                return core::verdictAmong(runs, run, control);
+            },
+            [this](const std::string& sentence) {
+                m_rivals->setText(inWindowTerms(qs(sentence)));
+                m_rivals->setVisible(!sentence.empty());
+            });
+    }
+
+    Job m_comparing;
     QLabel* m_verdict;
+    QLabel* m_rivals;
     QLabel* m_notes;
     QLabel* m_warnings;
     SheetView* m_metrics;

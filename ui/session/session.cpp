@@ -2,6 +2,7 @@
 
 #include "ui/session/session.h"
 
+#include "core/search/comparison.h"
 #include "ui/session/source_work.h"
 
 #include <QGuiApplication>
@@ -90,7 +91,12 @@ void Session::switchTo(SourceId id) {
 void Session::setExperiment(const core::Experiment& experiment) {
     if (isEmpty() || experiment == source().experiment) return;
     work(m_current).settingsEdited = true;
+    const bool hasOtherMetric = experiment.metric != source().experiment.metric;
     setExperiment(m_current, experiment);
+    if (!hasOtherMetric) return;
+    // Every run has all its metrics, so another verdict takes no training.
+    for (RunEntry& entry : edit(m_current).runs) entry.run = core::judgedBy(entry.run, experiment.metric);
+    notify(m_current, {&Session::runsChanged, &Session::sceneChanged});
 }
 
 void Session::setExperiment(SourceId id, const core::Experiment& experiment) {

@@ -1,6 +1,7 @@
 // The runs of a Session.
 
 #include "core/lessons/play.h"
+#include "core/search/comparison.h"
 #include "core/validation/cross_validation.h"
 #include "ui/session/source_work.h"
 #include "ui/widgets/widgets.h"
@@ -123,11 +124,15 @@ void Session::addRun(SourceId id, const core::SharedRun& run, const core::Experi
                      const core::Strings& varied) {
     Source& own = edit(id);
     own.currentRun = own.runs.size();
-    own.runs.push_back(core::nameRun(run, own.runsMade++, varied));
+    own.runs.push_back(core::nameRun(core::judgedBy(run, own.experiment.metric), own.runsMade++, varied, own.runs));
     ++own.changes;
     work(id).partial = nullptr;
     // The panel follows the chosen run, unless it holds what the user means to run next.
-    if (!work(id).settingsEdited && work(id).training.size() == 1) setExperiment(id, settings);
+    if (!work(id).settingsEdited && work(id).training.size() == 1) {
+        core::Experiment next = settings;
+        next.metric = own.runs.back().run->experiment.metric;
+        setExperiment(id, next);
+    }
     notify(id, {&Session::runsChanged, &Session::sceneChanged});
 }
 
@@ -212,7 +217,8 @@ std::optional<core::Scene> Session::scene() const {
     const Source& own = source();
     const core::SharedRun partial = m_work.contains(own.id) ? work(own.id).partial : nullptr;
     if (!partial && !own.currentRun) return std::nullopt;
-    core::Scene result{partial ? core::nameRun(partial, own.runsMade) : core::NamedRun(own.runs[*own.currentRun])};
+    core::Scene result{partial ? core::nameRun(partial, own.runsMade, {}, own.runs)
+                               : core::NamedRun(own.runs[*own.currentRun])};
     for (const RunEntry& entry : own.runs)
         if (entry.overlaid && entry.run != result.current.run && canOverlay(*entry.run, result.run()))
             result.others.push_back(entry);

@@ -107,6 +107,8 @@ private:
     void addRun(QMenu& menu) {
         // Through the button, so that both take a value that is being typed and refuse a wrong one.
         add(menu, "&Run", {"Ctrl+R"}, Needs::RunButton, [this] { m_runButton->click(); });
+        add(menu, "Compare &models", {"Ctrl+M"}, Needs::Source,
+            [this] { m_window.findChild<QAbstractButton*>("compareModels")->click(); });
         add(menu, "S&weep…", {"Ctrl+Shift+R"}, Needs::Source, askAndSweep);
         add(menu, "&Copy as command", {"Ctrl+Shift+C"}, Needs::Run, copyAsCommand);
         add(menu, "Run on a c&luster…", {}, Needs::Source, askAndLaunch);

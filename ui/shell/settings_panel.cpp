@@ -2,6 +2,7 @@
 
 #include "core/data/role_names.h"
 #include "ui/session/session.h"
+#include "ui/shell/comparing.h"
 #include "ui/widgets/messages.h"
 #include "ui/widgets/parameter_form.h"
 #include "ui/widgets/widgets.h"
@@ -31,7 +32,17 @@ public:
         : m_session(session),
           m_form(new Form),
           m_problem(makeLabel({}, "problem", true)),
-          m_run(makeButton("Run", [this] { run(); }, "primary")) {
+          m_run(makeButton(
+              "Run",
+              [this] {
+                  takeTypedNumbers();
+                  m_session.run();
+              },
+              "primary")),
+          m_compare(makeButton("Compare models", [this] {
+              takeTypedNumbers();
+              compareModels(m_session);
+          })) {
         setObjectName("settings");
         setProperty("look", "panel");
         auto* scroll = new QScrollArea;
@@ -46,7 +57,11 @@ public:
         auto* foot = new QVBoxLayout;
         foot->setContentsMargins(12, 0, 12, 10);
         foot->addWidget(m_problem);
-        foot->addWidget(m_run);
+        m_compare->setObjectName("compareModels");
+        m_compare->setToolTip("Runs the usual models on the same folds, and ranks them");
+        QHBoxLayout* buttons = makeRow({m_compare, m_run});
+        buttons->setStretchFactor(m_run, 1);
+        foot->addLayout(buttons);
         auto* layout = new QVBoxLayout(this);
         layout->setContentsMargins({});
         layout->addWidget(scroll, 1);
@@ -159,6 +174,7 @@ private:
         m_problem->setText(inWindowTerms(problem));
         m_problem->setVisible(!problem.isEmpty());
         m_run->setEnabled(!m_session.isRunning() && m_typingProblem.isEmpty());
+        m_compare->setEnabled(m_typingProblem.isEmpty() && !m_session.source().experiment.judgesGiven());
         m_run->setText(m_session.isRunning() ? "Running…" : "Run");
     }
 
@@ -195,17 +211,17 @@ private:
         return experiment;
     }
 
-    void run() {
+    void takeTypedNumbers() {
         // Text that is no valid number yet, such as the first digit of "10" folds, is taken as the nearest one.
         for (QSpinBox* box : findChildren<QSpinBox*>())
             if (!box->hasAcceptableInput()) box->interpretText();
-        m_session.run();
     }
 
     Session& m_session;
     Form* m_form;
     QLabel* m_problem;
     QPushButton* m_run;
+    QPushButton* m_compare;
     ParameterForm* m_parameters = nullptr;
     std::deque<Field> m_fields;
     std::weak_ptr<const core::Table> m_table; ///< The one that was last shown.

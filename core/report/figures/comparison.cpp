@@ -85,16 +85,15 @@ Figure differencesFigure(const Leaderboard& board) {
                                          infoOf(board.metric).lowerIsBetter ? "Left" : "Right"),
                   .x = {"Difference in " + board.metricTitle()},
                   .y = {.reversed = true}};
-    for (const Leaderboard::Rival& rival : board.rivals) {
-        const Difference& gap = rival.difference;
-        if (gap.outcome == Difference::Outcome::Unpaired) continue;
+    for (const Leaderboard::Rival* rival : board.ranked()) {
+        const Difference& gap = rival->difference;
         figure.series.push_back({.style = Series::Style::HorizontalBars,
-                                 .colour = rival.colour,
+                                 .colour = rival->colour,
                                  .x = {gap.value},
                                  .y = {double(figure.y.labels.size())},
                                  .low = {gap.interval.low},
                                  .high = {gap.interval.high}});
-        figure.y.labels.push_back(rival.name);
+        figure.y.labels.push_back(rival->name);
     }
     if (figure.series.empty()) figure.caption = "No other run has the same rows and folds.";
     return figure;
