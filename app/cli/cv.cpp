@@ -28,7 +28,9 @@ public:
         core::Team& team = *context.services.team;
         if (m_resume && m_output.folder.empty())
             throw core::InputError("--resume needs the folder of the interrupted run (--out).");
-        if (team.leads()) m_output.check(m_options.input, context);
+        InputOptions inputs = m_options.input;
+        if (!m_options.settings.testFile.empty()) inputs.files.push_back(m_options.settings.testFile);
+        if (team.leads()) m_output.check(inputs, context);
         core::Study job = m_asSaved ? loadJob(context) : readJob(context);
         job.experiment.learningCurves |= !m_output.plotFormat.empty();
         m_output.reading = job.provenance.reading;

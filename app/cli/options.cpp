@@ -2,6 +2,7 @@
 
 #include "core/io/formats.h"
 #include "core/io/read_roles.h"
+#include "core/validation/test_file.h"
 
 #include <sstream>
 
@@ -33,7 +34,7 @@ core::ReadOptions InputOptions::readOptions() const {
 }
 
 core::SharedTable InputOptions::read(const core::Control& control) {
-    auto table = std::make_shared<const core::Table>(core::readTable(files, readOptions(), control));
+    table = std::make_shared<const core::Table>(core::readTable(files, readOptions(), control));
     for (core::Strings* list : {&roles.ignore, &roles.keep})
         for (const std::string& name : std::exchange(*list, {}))
             core::append(*list, table->find(name) ? core::Strings{name} : splitList(name));
@@ -70,6 +71,9 @@ core::Experiment ExperimentOptions::experiment(const Context& context) const {
     result.roles = input.roles;
     result.seed = context.seed;
     result.debug = context.debug;
+    if (input.table && !result.testFile.empty())
+        result.testRows =
+            core::readTestFile(result.testFile, *input.table, input.readOptions(), context.control.quiet());
     return result;
 }
 

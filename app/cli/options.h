@@ -13,6 +13,7 @@ struct InputOptions {
     core::Strings files;
     core::ReadOptions reading;
     core::Roles roles;
+    core::SharedTable table; ///< What `read` gave.
 
     /// The roles and the reading options. The command declares `files` itself.
     void declare(Arguments& arguments);
@@ -35,7 +36,7 @@ struct ExperimentOptions {
     void declareModel(Arguments& arguments);
     void declareScoring(Arguments& arguments);
 
-    /// With the roles, the seed and debug mode filled in.
+    /// With the roles, the seed and debug mode filled in and, once the input is read, the test file's rows.
     [[nodiscard]] core::Experiment experiment(const Context& context) const;
 };
 

@@ -8,13 +8,13 @@
 namespace core {
 namespace {
 
-std::string formatDate(double days) {
+std::string formatDate(double days, ColumnType type) {
     const auto seconds = static_cast<std::time_t>(std::llround(days * 86400));
     std::tm parts{};
     gmtime_r(&seconds, &parts);
     std::array<char, 64> text{};
-    if (seconds % 86400 == 0) return {text.data(), std::strftime(text.data(), text.size(), "%F", &parts)};
-    return {text.data(), std::strftime(text.data(), text.size(), "%F %T", &parts)};
+    const char* format = type == ColumnType::Clock ? "%T" : seconds % 86400 == 0 ? "%F" : "%F %T";
+    return {text.data(), std::strftime(text.data(), text.size(), format, &parts)};
 }
 
 } // namespace
@@ -27,9 +27,8 @@ std::string Column::text(std::size_t row) const {
 
 std::string Column::spell(double value) const {
     if (type == ColumnType::Text) return levels[static_cast<std::size_t>(value)];
-    if (type == ColumnType::Date) return formatDate(value);
-    const auto spelling = spellings.find(value);
-    return spelling != spellings.end() ? spelling->second : formatNumber(value);
+    if (const auto spelling = spellings.find(value); spelling != spellings.end()) return spelling->second;
+    return isDateOrClock() ? formatDate(value, type) : formatNumber(value);
 }
 
 const Column::Stray* Column::strayAt(std::size_t row) const {

@@ -6,8 +6,8 @@
 
 namespace core {
 
-enum class ColumnType { Number, Text, Date };
-inline constexpr Names<ColumnType, 3> columnTypeNames{"column type", {"number", "text", "date"}};
+enum class ColumnType { Number, Text, Date, Clock };
+inline constexpr Names<ColumnType, 4> columnTypeNames{"column type", {"number", "text", "date", "time"}};
 
 /// How a table's file writes a column's values.
 struct Notation {
@@ -26,7 +26,8 @@ struct Column {
 
     std::string name;
     ColumnType type = ColumnType::Number;
-    /// One per row: a number, days since 1970, or an index into `levels`. NaN is a missing cell or a stray one.
+    /// One per row: a number, days since 1970 or since midnight, or an index into `levels`. NaN is a missing cell or a
+    /// stray one.
     Numbers values;
     Strings levels; ///< Of a text column: its distinct texts.
 
@@ -40,6 +41,7 @@ struct Column {
     Notation notation;
     Strings wordsTakenForMissing; ///< Those of a text column's missing cells that could be categories, such as NA.
 
+    [[nodiscard]] bool isDateOrClock() const { return type == ColumnType::Date || type == ColumnType::Clock; }
     /// The cell as text; empty if it is missing.
     [[nodiscard]] std::string text(std::size_t row) const;
     /// The text for one of `values`.

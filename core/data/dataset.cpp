@@ -4,6 +4,7 @@
 #include "core/data/checks.h"
 #include "core/data/suspect_features.h"
 #include "core/data/trial_states.h"
+#include "core/data/working_table.h"
 
 #include <fmt/core.h>
 
@@ -24,7 +25,7 @@ bool hasRole(const Roles& roles, const std::string& column) {
 
 /// The last column without a role.
 std::string defaultTarget(const Table& table, const Roles& roles) {
-    const auto last = std::find_if(table.columns.rbegin(), table.columns.rend(),
+    const auto last = std::find_if(table.columns.rbegin() + std::ssize(table.calendar.parts), table.columns.rend(),
                                    [&](const Column& column) { return !hasRole(roles, column.name); });
     if (last != table.columns.rend()) return last->name;
     throw InputError(table.location(), "no column is left to predict. Choose a target (⟦target⟧).");
@@ -65,12 +66,33 @@ void dropUnlabelled(Dataset& data, const Column& target) {
     const Location where = data.table->location(target.name);
     if (data.rows.empty()) throw InputError(where, "every label is missing. Choose another target (⟦target⟧).");
     if (unlabelled.empty()) return;
-    std::string message = fmt::format("left out {} without a label ({}).", counted(unlabelled.size(), "row"), data.table->describeLines(unlabelled));
+    std::string message = fmt::format("left out {} without a label ({}).", counted(unlabelled.size(), "row"),
+                                      data.table->describeLines(unlabelled));
     if (Strings words = target.wordsTakenForMissing; !words.empty()) {
         std::ranges::transform(words, words.begin(), inQuotes);
-        message += fmt::format(" The label {} is read as missing. If it is a class, read the column as text (⟦text {}⟧).", joined(words, " or "), target.name);
+        message +=
+            fmt::format(" The label {} is read as missing. If it is a class, read the column as text (⟦text {}⟧).",
+                        joined(words, " or "), target.name);
     }
     data.warnings.push_back(where.describe(message));
+}
+
+void orderByTime(Dataset& data) {
+    const Table& table = *data.table;
+    const Column& times = timesIn(table, data.roles.time);
+    data.timeColumn = table.require(times.name);
+    Indices timeless;
+    std::erase_if(data.rows, [&](std::size_t row) {
+        if (std::isnan(times.values[row])) timeless.push_back(row);
+        return std::isnan(times.values[row]);
+    });
+    const Location where = table.location(times.name);
+    if (data.rows.empty()) throw InputError(where, "every time is missing. Choose another column (⟦time⟧).");
+    if (!timeless.empty())
+        data.warnings.push_back(where.describe(fmt::format(
+            "left out {} without a time ({}).", counted(timeless.size(), "row"), table.describeLines(timeless))));
+    std::ranges::stable_sort(data.rows, {},
+                             [&](std::size_t row) { return std::pair(table.isTestRow(row), times.values[row]); });
 }
 
 void formSamples(Dataset& data) {
@@ -78,14 +100,15 @@ void formSamples(Dataset& data) {
         data.rowStarts = allIndices(data.rows.size() + 1);
         return;
     }
-    // Blocks may be numbered afresh in each task.
-    Indices keys = partitionRows(*data.table, data.roles.block, data.rows).of;
-    if (!data.roles.task.empty()) {
-        const Indices tasks = partitionRows(*data.table, data.roles.task, data.rows).of;
-        std::map<std::pair<std::size_t, std::size_t>, std::size_t> blocks;
-        for (std::size_t at = 0; at < keys.size(); ++at)
-            keys[at] = blocks.try_emplace({tasks[at], keys[at]}, blocks.size()).first->second;
-    }
+    // Blocks may be numbered afresh in each task, and in a test file.
+    const Table& table = *data.table;
+    Indices keys = partitionRows(table, data.roles.block, data.rows).of;
+    const Indices tasks =
+        data.roles.task.empty() ? Indices(keys.size()) : partitionRows(table, data.roles.task, data.rows).of;
+    std::map<std::tuple<bool, std::size_t, std::size_t>, std::size_t> blocks;
+    for (std::size_t at = 0; at < keys.size(); ++at)
+        keys[at] =
+            blocks.try_emplace({table.isTestRow(data.rows[at]), tasks[at], keys[at]}, blocks.size()).first->second;
     const Indices ungrouped = std::exchange(data.rows, {});
     data.rowStarts = {0};
     for (const Indices& block : positionsByKey(keys)) {
@@ -160,15 +183,26 @@ void readWeights(Dataset& data) {
     if (data.roles.weight.empty()) return;
     const Column weight = data.table->columns[data.table->require(data.roles.weight)].asNumbers();
     for (const std::size_t row : leadingRows(data, weight)) {
-        if (!fitsFloat(weight.values[row]) || weight.values[row] < 0)
+        const double value = data.table->isTestRow(row) ? 1 : weight.values[row]; // Only training is weighted.
+        if (!fitsFloat(value) || value < 0)
             throw InputError(
                 data.table->locate(row, weight.name),
                 fmt::format("{} is no weight. Give a number that is 0 or more.", inQuotes(weight.text(row))));
-        data.weights.push_back(weight.values[row]);
+        data.weights.push_back(value);
     }
 }
 
 } // namespace
+
+const SharedTable& Dataset::source() const {
+    return asRead(table);
+}
+
+std::size_t Dataset::ownSize() const {
+    const auto firstTestRow =
+        std::ranges::partition_point(rows, [&](std::size_t row) { return !table->isTestRow(row); });
+    return std::ranges::lower_bound(rowStarts, std::size_t(firstTestRow - rows.begin())) - rowStarts.begin();
+}
 
 IndexSpan Dataset::rowsOf(std::size_t sample) const {
     return IndexSpan(rows).subspan(rowStarts[sample], rowStarts[sample + 1] - rowStarts[sample]);
@@ -219,15 +253,15 @@ Roles resolveRoles(const Table& table, const Roles& given) {
     return roles;
 }
 
-Dataset makeDataset(SharedTable table, const Roles& roles, bool nanLabelsAreFindings) {
-    Dataset data = applyRoles(std::move(table), roles, nanLabelsAreFindings);
+Dataset makeDataset(const SharedTable& table, const Roles& roles, bool nanLabelsAreFindings) {
+    Dataset data = applyRoles(table, roles, nanLabelsAreFindings);
     leaveOutStateColumns(data);
     leaveOutSuspects(data);
     return data;
 }
 
-Dataset applyRoles(SharedTable table, const Roles& roles, bool nanLabelsAreFindings) {
-    Dataset data{.table = std::move(table)};
+Dataset applyRoles(const SharedTable& table, const Roles& roles, bool nanLabelsAreFindings, const SharedTable& test) {
+    Dataset data{.table = workingTable(table, roles, test)};
     const Table& source = *data.table;
     if (source.rows() == 0) throw InputError(source.location(), "it has no rows of data. Choose another file.");
     data.roles = resolveRoles(source, roles);
@@ -244,6 +278,7 @@ Dataset applyRoles(SharedTable table, const Roles& roles, bool nanLabelsAreFindi
         checkLabels(data, target, nanLabelsAreFindings);
         dropUnlabelled(data, target);
     }
+    if (!data.roles.time.empty()) orderByTime(data);
     formSamples(data);
     data.targets = gather(target.values, leadingRows(data, target));
     data.tasks = partitionSamples(data, data.roles.task);
@@ -261,12 +296,13 @@ Dataset applyRoles(SharedTable table, const Roles& roles, bool nanLabelsAreFindi
 Partition partitionRows(const Table& table, const std::string& column, IndexSpan rows) {
     const Column cells = table.columns[table.require(column)].asText();
     constexpr std::size_t unseen = SIZE_MAX;
-    Indices indexOfLevel(cells.levels.size(), unseen);
+    Indices indexOfLevel(cells.levels.size() + 1, unseen); // The last is for a test file without the column.
     Partition partition;
     for (const std::size_t row : rows) {
-        if (std::isnan(cells.values[row]))
+        const bool isEmpty = std::isnan(cells.values[row]);
+        if (isEmpty && !(table.isTestRow(row) && !table.test->find(column)))
             throw InputError(table.locate(row, cells.name), "the cell is empty, but its role needs a value. Fill it.");
-        std::size_t& index = indexOfLevel[static_cast<std::size_t>(cells.values[row])];
+        std::size_t& index = isEmpty ? indexOfLevel.back() : indexOfLevel[static_cast<std::size_t>(cells.values[row])];
         if (index == unseen) {
             index = partition.names.size();
             partition.names.push_back(cells.text(row));

@@ -13,10 +13,10 @@ struct Partition {
 };
 
 /// A Table with roles and a kind. Its unit is the sample: a row with a label or, with a block column, a block of rows.
-/// Samples are in file order.
+/// Samples are in the order of their times or, without a time role, of the file. Those of a test file come last.
 struct Dataset {
-    SharedTable table;
-    Roles roles; ///< With the format's own filled in, and every column spelt as in the table.
+    SharedTable table; ///< See working_table.h.
+    Roles roles;       ///< With the format's own filled in, and every column spelt as in the table.
     Kind kind = Kind::Regression;
     Indices features; ///< Columns of the table. Its sparse block is features too.
 
@@ -32,10 +32,19 @@ struct Dataset {
     Partition givenFolds;
     std::vector<Direction> directions; ///< Per task, in ranking.
     Strings warnings;
+    std::optional<std::size_t> timeColumn; ///< Of the table.
 
     [[nodiscard]] std::size_t size() const { return targets.size(); }
     [[nodiscard]] bool isTrialLog() const { return !roles.cost.empty(); }
     [[nodiscard]] bool hasBlocks() const { return !roles.block.empty(); }
+    [[nodiscard]] bool hasTime() const { return timeColumn.has_value(); }
+    [[nodiscard]] double timeOf(std::size_t sample) const {
+        return table->columns[*timeColumn].values[firstRow(sample)];
+    }
+    /// The table as it was read, without calendar parts and a test file's rows.
+    [[nodiscard]] const SharedTable& source() const;
+    /// How many samples are not a test file's.
+    [[nodiscard]] std::size_t ownSize() const;
     [[nodiscard]] const std::string& targetName() const { return isTrialLog() ? roles.cost : roles.target; }
     [[nodiscard]] std::size_t firstRow(std::size_t sample) const { return rows[rowStarts[sample]]; }
     [[nodiscard]] IndexSpan rowsOf(std::size_t sample) const;
@@ -54,10 +63,11 @@ using SharedDataset = std::shared_ptr<const Dataset>;
 /// Features that are sure to mislead a model join `roles.ignore`, with a warning; see suspect_features.h.
 /// Their cells are not checked here, so that a table with a bad cell can still be looked at; see checks.h.
 /// With `nanLabelsAreFindings`, a label written as NaN is a finding and not a missing label.
-[[nodiscard]] Dataset makeDataset(SharedTable table, const Roles& roles, bool nanLabelsAreFindings = false);
+[[nodiscard]] Dataset makeDataset(const SharedTable& table, const Roles& roles, bool nanLabelsAreFindings = false);
 /// As makeDataset, but no feature is left out on suspicion: for roles that were settled before, or features that no
-/// model will see.
-[[nodiscard]] Dataset applyRoles(SharedTable table, const Roles& roles, bool nanLabelsAreFindings = false);
+/// model will see. The rows of `test` become the last samples.
+[[nodiscard]] Dataset applyRoles(const SharedTable& table, const Roles& roles, bool nanLabelsAreFindings = false,
+                                 const SharedTable& test = {});
 
 /// Partitions rows by their cell in a column, in order of first appearance. An empty cell is an InputError.
 [[nodiscard]] Partition partitionRows(const Table& table, const std::string& column, IndexSpan rows);

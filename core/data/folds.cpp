@@ -1,8 +1,10 @@
 #include "core/data/folds.h"
 
 #include "core/data/speeds.h"
+#include "core/data/stretches.h"
 
 #include <algorithm>
+#include <set>
 
 namespace core {
 namespace {
@@ -44,6 +46,25 @@ Fold holdOutUnits(const Dataset& data, const Indices& samples, const Units& cand
     std::ranges::sort(fold.test);
     std::ranges::set_difference(samples, fold.test, std::back_inserter(fold.training));
     return fold;
+}
+
+/// Up to `count` folds, which together test about `share` of the samples.
+std::vector<Fold> innerFoldsInTime(const Dataset& data, IndexSpan samples, std::size_t count, double share) {
+    std::vector<Fold> folds;
+    for (; folds.empty() && count > 0; --count) {
+        folds = foldsInTime(data, samples,
+                            {count, [=](std::size_t rows) { return std::size_t(share * double(rows)) / count; }});
+        for (Fold& fold : folds) {
+            if (!hasClasses(data.kind)) break;
+            std::set<double> known;
+            for (const std::size_t sample : fold.training) known.insert(data.targets[sample]);
+            std::erase_if(fold.test, [&](std::size_t sample) {
+                return known.size() < 2 || !known.contains(data.targets[sample]);
+            });
+        }
+        std::erase_if(folds, [](const Fold& fold) { return fold.training.empty() || fold.test.empty(); });
+    }
+    return folds;
 }
 
 } // namespace
@@ -95,6 +116,11 @@ std::vector<Indices> dealBalanced(const Units& units, std::size_t folds, Random 
 
 std::vector<Fold> innerFolds(const Dataset& data, IndexSpan samples, std::size_t count, Random random) {
     const Indices weighed = weighedSamples(data, samples);
+    if (data.hasTime()) {
+        std::vector<Fold> stretches = innerFoldsInTime(data, weighed, count, 0.5);
+        std::ranges::reverse(stretches);
+        return stretches;
+    }
     const Units units = innerUnits(data, weighed);
     Indices unitOf(data.size());
     for (std::size_t unit = 0; unit < units.size(); ++unit)
@@ -110,6 +136,10 @@ std::vector<Fold> innerFolds(const Dataset& data, IndexSpan samples, std::size_t
 
 Fold innerHoldOut(const Dataset& data, IndexSpan samples, double share, Random random) {
     const Indices weighed = weighedSamples(data, samples);
+    if (data.hasTime()) {
+        const std::vector<Fold> latest = innerFoldsInTime(data, weighed, 1, share);
+        return latest.empty() ? Fold{weighed, {}} : latest.front();
+    }
     Units units = innerUnits(data, weighed);
     random.shuffle(units);
     return holdOutUnits(data, weighed, units, std::max<std::size_t>(1, std::size_t(share * double(units.size()))));

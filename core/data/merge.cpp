@@ -37,7 +37,7 @@ void reconcile(Column& whole, Column& part, bool isKnob) {
     } else if (whole.missing() == whole.values.size()) {
         whole.type = part.type;
         whole.notation = part.notation;
-    } else if (isKnob || whole.type == ColumnType::Date || part.type == ColumnType::Date) {
+    } else if (isKnob || whole.isDateOrClock() || part.isDateOrClock()) {
         whole = whole.asText();
         part = part.asText();
     } else {
@@ -202,6 +202,58 @@ private:
     std::map<std::string, std::size_t> m_byAnyCase;
 };
 
+bool isSameTask(const Task& one, const Task& other) {
+    const auto isSameKnob = [](const Knob& a, const Knob& b) {
+        return a.name == b.name && a.kind == b.kind && a.levels == b.levels;
+    };
+    return one.name == other.name && one.sizes == other.sizes && one.direction == other.direction &&
+           one.inSeconds == other.inSeconds && std::ranges::is_permutation(one.knobs, other.knobs, isSameKnob);
+}
+
+/// An extent that the log leaves out is the least that all its splits divide, and now there are more splits.
+void widenExtents(Task& task, const Task& more) {
+    for (Knob& knob : task.knobs) {
+        const double other = std::ranges::find(more.knobs, knob.name, &Knob::name)->extent;
+        if (std::min(knob.extent, other) >= 1 && std::max(knob.extent, other) <= INT32_MAX)
+            knob.extent = double(std::lcm(std::int64_t(knob.extent), std::int64_t(other)));
+    }
+}
+
+/// Undoes what mergeTables did to keep the tasks of two logs apart.
+void joinTasks(Table& merged, const Table& earlier, const Table& more, Strings& warnings) {
+    std::vector<Task>& tasks = merged.log->tasks = earlier.log->tasks;
+    Numbers placeOf;
+    Strings joinedNames;
+    for (const Task& task : more.log->tasks) {
+        const auto same = std::ranges::find_if(tasks, [&](const Task& own) { return isSameTask(own, task); });
+        placeOf.push_back(double(same - tasks.begin()));
+        if (same == tasks.end()) {
+            tasks.push_back(task);
+        } else {
+            widenExtents(*same, task);
+            joinedNames.push_back(inQuotes(task.name));
+        }
+    }
+    Column& column = merged.columns[TrialLog::taskColumn];
+    column.values = earlier.columns[TrialLog::taskColumn].values;
+    for (const double task : more.columns[TrialLog::taskColumn].values)
+        column.values.push_back(placeOf[std::size_t(task)]);
+    column.levels.clear();
+    for (const Task& task : tasks) column.levels.push_back(task.name);
+    makeNamesUnique(column.levels);
+    for (std::size_t index = 0; index < tasks.size(); ++index) tasks[index].name = column.levels[index];
+    if (!joinedNames.empty())
+        warnings.push_back(more.location().describe(
+            fmt::format("its trials join those of {}, as if measured on the same device.", listed(joinedNames, 3))));
+}
+
+/// A few rows of a column of categories may all happen to look like numbers.
+void keepCategories(const Table& earlier, Table& more) {
+    for (Column& column : more.columns)
+        if (const auto own = earlier.find(column.name); own && earlier.columns[*own].type == ColumnType::Text)
+            column = column.asText();
+}
+
 } // namespace
 
 Table mergeTables(std::vector<Table> parts) {
@@ -210,6 +262,16 @@ Table mergeTables(std::vector<Table> parts) {
     Merger merger(std::move(parts.front()));
     for (Table& part : std::span(parts).subspan(1)) merger.add(std::move(part));
     return merger.finish();
+}
+
+Table appendRows(const Table& earlier, Table more, Strings& warnings) {
+    keepCategories(earlier, more);
+    std::vector<Table> parts;
+    parts.push_back(earlier);
+    parts.push_back(more);
+    Table merged = mergeTables(std::move(parts));
+    if (merged.log) joinTasks(merged, earlier, more, warnings);
+    return merged;
 }
 
 } // namespace core

@@ -43,7 +43,7 @@ void profileRange(const Column& column, ColumnProfile& profile) {
         const double share = halfSpan > 0 ? (value / 2 - lowest / 2) / halfSpan : 0;
         ++profile.histogram[std::min(bins - 1, static_cast<std::size_t>(share * bins))];
     }
-    const auto show = [&](double v) { return column.type == ColumnType::Date ? column.spell(v) : formatRounded(v, 4); };
+    const auto show = [&](double v) { return column.isDateOrClock() ? column.spell(v) : formatRounded(v, 4); };
     profile.summary = halfSpan > 0 ? fmt::format("{} to {}", show(lowest), show(highest)) : "always " + show(lowest);
 }
 

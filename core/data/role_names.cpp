@@ -1,5 +1,7 @@
 #include "core/data/role_names.h"
 
+#include "core/data/calendar.h"
+
 #include <algorithm>
 
 namespace core {
@@ -29,6 +31,9 @@ Roles withRole(Roles roles, const std::string& column, std::string_view role) {
         roles.direction = Direction::Unknown;
     }
     if (role == "task" || roles.task == column) roles.onlyTask.clear();
+    if (role == "time" || roles.time == column)
+        for (Strings* names : {&roles.ignore, &roles.keep})
+            std::erase_if(*names, [&](const std::string& name) { return isCalendarPartOf(name, roles.time); });
     for (const ColumnRole& each : columnRoles) {
         std::string& holder = roles.*each.column;
         if (holder == column) holder.clear();

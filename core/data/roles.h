@@ -29,7 +29,8 @@ struct Roles {
     std::optional<Kind> kind;                 ///< Inferred from the target if it is not given.
     Direction direction = Direction::Unknown; ///< Of a cost or a ranked target, where the file does not tell.
     std::string onlyTask;                     ///< A task's name, its index from 0, or "largest".
-    Strings keep; ///< Features even if they look like ids, counters or measurements, which are otherwise left out.
+    Strings keep;     ///< Features even if they look like ids, counters or measurements, which are otherwise left out.
+    std::string time; ///< Orders the rows. It is no feature, but its calendar parts are.
 
     bool operator==(const Roles&) const = default;
 };
@@ -42,7 +43,7 @@ struct ColumnRole {
     std::string Roles::* column;
 };
 
-inline constexpr std::array<ColumnRole, 8> columnRoles{{
+inline constexpr std::array<ColumnRole, 9> columnRoles{{
     {"target", "--target", "The column to predict (default: the last, or the first without a header)", &Roles::target},
     {"cost", "--cost", "Makes the table a trial log: lower is better, and an empty cell is a failure", &Roles::cost},
     {"id", "--id", "Names each row in the results", &Roles::id},
@@ -51,6 +52,7 @@ inline constexpr std::array<ColumnRole, 8> columnRoles{{
     {"block", "--block", "Rows with one value are one sample, with one label", &Roles::block},
     {"weight", "--weight", "How much each row counts in training", &Roles::weight},
     {"fold", "--fold-column", "Rows with one value are one fold", &Roles::foldColumn},
+    {"time", "--time", "Orders the rows, and gives the weekday, month, hour and trend as features", &Roles::time},
 }};
 
 } // namespace core

@@ -16,7 +16,8 @@ Schema schemaOf(const Table& table, IndexSpan columns) {
         // Numbers that came from no table's text, as a JSON log's do, have no notation to hold others to.
         if (const Column& column = table.columns[index]; column.type == ColumnType::Text || column.notation.decimalMark)
             schema.fields.push_back({column.name, column.type, column.notation});
-    if (!table.sparse && table.impliedRoles.target == "column_1") schema.headerlessWidth = table.columns.size();
+    if (!table.sparse && table.impliedRoles.target == "column_1")
+        schema.headerlessWidth = table.columns.size() - table.calendar.parts.size();
     return schema;
 }
 
@@ -46,12 +47,15 @@ Schema Schema::of(const Table& table) {
 Schema Schema::of(const Dataset& data) {
     const Table& table = *data.table;
     Indices columns = data.features;
+    std::erase_if(columns, [&](std::size_t index) { return table.isCalendarPart(index); });
+    if (data.timeColumn) columns.push_back(*data.timeColumn);
     // Classes, tasks and blocks that were kept as written must be recognised again.
     for (const std::string& name : {data.targetName(), data.roles.task, data.roles.block})
         if (const auto index = table.find(name); index && table.columns[*index].notation.verbatim)
             columns.push_back(*index);
     Schema schema = schemaOf(table, columns);
     schema.target = data.targetName();
+    schema.time = data.roles.time;
     return schema;
 }
 
@@ -99,6 +103,7 @@ JsonValue Schema::toJson() const {
     JsonValue json{
         {"columns", JsonValue::array()},       {"missing", missing.words}, {"infinite_is_missing", missing.infinite},
         {"headerless_width", headerlessWidth}, {"target", target},         {"by_position", byPosition}};
+    if (!time.empty()) json["time"] = time;
     for (const Field& field : fields) json["columns"].push_back(describeField(field));
     return json;
 }
@@ -110,6 +115,7 @@ Schema Schema::fromJson(const JsonValue& json) {
     schema.headerlessWidth = json.at("headerless_width").get<std::size_t>();
     schema.target = json.at("target").get<std::string>();
     schema.byPosition = json.at("by_position").get<bool>();
+    schema.time = json.value("time", "");
     return schema;
 }
 

@@ -21,6 +21,7 @@ struct Schema {
     /// Of the rows that a model predicts: the column that they may lack. Empty for rows that join a table.
     std::string target;
     bool byPosition = false; ///< The model does not know its columns' names.
+    std::string time;        ///< The column that had the time role, which predictions are listed with.
 
     /// Of all columns, for rows that are to join the table.
     [[nodiscard]] static Schema of(const Table& table);

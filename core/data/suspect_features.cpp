@@ -158,7 +158,8 @@ public:
     }
 
     [[nodiscard]] std::optional<Suspicion> examine(const Column& column) const {
-        if (std::ranges::count(m_data.roles.keep, column.name) > 0) return std::nullopt;
+        if (std::ranges::count(m_data.roles.keep, column.name) > 0 || isCalendarPartOf(column.name, m_data.roles.time))
+            return std::nullopt;
         const Numbers values = gather(column.values, m_rows);
         const bool isText = column.type == ColumnType::Text;
         const bool copies = (hasClasses(m_data.kind) && renamesClasses(values, m_targets, m_data.classes.size())) ||

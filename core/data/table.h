@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/sheet.h"
+#include "core/data/calendar.h"
 #include "core/data/column.h"
 #include "core/data/trial_log.h"
 
@@ -56,7 +57,18 @@ struct Table {
     Strings warnings;
     MissingMarkers missing;
 
+    // Of a working table; see working_table.h.
+    std::shared_ptr<const Table> origin; ///< The table as it was read, which is this one's first rows and columns.
+    std::shared_ptr<const Table> test;   ///< The file whose rows follow those, if any.
+    Calendar calendar;                   ///< Its parts are the last columns.
+
     [[nodiscard]] std::size_t rows() const { return lines.size(); }
+    /// 0 without a test file. Results number their rows from here.
+    [[nodiscard]] std::size_t firstTestRow() const { return test ? origin->rows() : 0; }
+    [[nodiscard]] bool isTestRow(std::size_t row) const { return test && row >= firstTestRow(); }
+    [[nodiscard]] bool isCalendarPart(std::size_t column) const {
+        return column + calendar.parts.size() >= columns.size();
+    }
     [[nodiscard]] Strings columnNames() const;
     /// The column of that name, or failing that, of that name in another letter case.
     [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const;

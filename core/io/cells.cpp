@@ -174,6 +174,30 @@ std::optional<double> parseDate(std::string_view cell, DateOrder order) {
     return double(std::chrono::sys_days(*date).time_since_epoch().count()) + *seconds / 86400;
 }
 
+std::optional<double> parseMonth(std::string_view cell) {
+    std::optional<DatePart> year = takeDatePart(cell);
+    if (!year || !skip(cell, {"-", "/", ", ", " ", "M"})) return std::nullopt;
+    std::optional<DatePart> month = takeDatePart(cell);
+    if (!month || !cell.empty()) return std::nullopt;
+    if (year->digits != 4) std::swap(year, month);
+    const std::chrono::year_month_day first = std::chrono::year(year->value) / month->value / 1;
+    // A code such as 1234-05 is no month.
+    if (year->value < 1700 || year->value > 2199 || month->digits > 2 || month->value > 12 || !first.ok())
+        return std::nullopt;
+    return double(std::chrono::sys_days(first).time_since_epoch().count());
+}
+
+std::optional<double> parseClock(std::string_view cell) {
+    // Two digits follow each colon, or it is a ratio such as 16:9, or a shape such as 1:1:4.
+    std::string_view rest = cell;
+    if (takeDigits(rest).empty()) return std::nullopt;
+    while (skip(rest, {":"}))
+        if (std::string_view digits = takeDigits(rest); digits.size() != 2 || digits > "59") return std::nullopt;
+    const std::optional<double> seconds = parseTimeOfDay(cell);
+    if (!seconds || rest.find_first_of("+-") != std::string_view::npos) return std::nullopt; // 10:00-11:00 is a slot.
+    return *seconds / 86400;
+}
+
 MissingWords::MissingWords(const Strings& words) {
     for (const std::string& word : words) {
         m_keys.push_back(caseKey(trimmed(word)));

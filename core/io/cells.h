@@ -16,6 +16,10 @@ namespace core {
 
 /// Days since 1970 of a date with an optional time of day. `order` matters only for dates such as 01/02/2024.
 [[nodiscard]] std::optional<double> parseDate(std::string_view cell, DateOrder order);
+/// The same for the first day of a month that is written as 2024-01, 2024M01, 01/2024 or Jan 2024.
+[[nodiscard]] std::optional<double> parseMonth(std::string_view cell);
+/// The share of the day that has passed at a time such as 13:05, 13:05:30.5 or 1:05 PM.
+[[nodiscard]] std::optional<double> parseClock(std::string_view cell);
 
 /// The user's own markers of a missing cell. They match by meaning: -999 is -999.0, and letter case does not count.
 class MissingWords {

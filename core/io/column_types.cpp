@@ -117,6 +117,26 @@ bool adoptDates(Column& column, const Indices& counts, std::optional<bool> dayFi
     return true;
 }
 
+/// Reads months or clock times, and keeps their spellings, which a date's would not resemble. Returns false and changes
+/// nothing if the column is something else. To be detected, every cell with a digit must fit: a season such as 2019-20
+/// and a lap time such as 31:05 are no slips.
+bool adoptTimes(Column& column, const Indices& counts, ColumnType type, bool mayDetect, const ReadOptions& options) {
+    const bool isClock = type == ColumnType::Clock;
+    const Reading times = read(column, counts, options.missingWords, isClock ? parseClock : parseMonth);
+    const auto misfits = [&](std::size_t level) {
+        return !times.values[level] && column.levels[level].find_first_of("0123456789") != std::string::npos;
+    };
+    if (mayDetect ? !times.prevails() || std::ranges::any_of(allIndices(counts.size()), misfits)
+                  : !isClock && times.understood == 0)
+        return false;
+    constexpr std::size_t mostSpellings = 1440; // One for each minute.
+    for (std::size_t level = 0; level < counts.size() && (!isClock || counts.size() <= mostSpellings); ++level)
+        if (const double value = times.values[level].value_or(undefined); !std::isnan(value))
+            column.spellings.try_emplace(value, column.levels[level]);
+    adopt(column, times, type, adviceFor(isClock ? "time of day" : "month"));
+    return true;
+}
+
 /// Gives each level a new text. Those that get the same become one.
 void respell(Column& column, const Strings& texts) {
     TextCollector levels;
@@ -274,10 +294,10 @@ void imposeType(Table& table, Column& column, const Schema::Field& field, const 
     column.notation.unit = field.notation.unit;
     if (field.type == ColumnType::Number)
         imposeNumbers(table, column, counts, options, otherUnitIsMissing);
-    else if (field.type == ColumnType::Date)
-        adoptDates(column, counts, field.notation.dayFirst, false, options);
-    else
+    else if (field.type == ColumnType::Text)
         noteNumbers(column, readNumbersIn(column, counts, column.notation.decimalMark.value_or('.'), {}, options));
+    else if (!adoptTimes(column, counts, field.type, false, options))
+        adoptDates(column, counts, field.notation.dayFirst, false, options);
 }
 
 void settleType(Table& table, Column& column, const ReadOptions& options) {
@@ -305,7 +325,9 @@ void settleType(Table& table, Column& column, const ReadOptions& options) {
                     .describe(fmt::format(
                         "read as numbers with the unit {}. For categories, read the column as text (⟦text⟧).",
                         inQuotes(unit))));
-    } else if (!adoptDates(column, counts, std::nullopt, true, options)) {
+    } else if (!adoptDates(column, counts, std::nullopt, true, options) &&
+               !adoptTimes(column, counts, ColumnType::Date, true, options) &&
+               !adoptTimes(column, counts, ColumnType::Clock, true, options)) {
         if (numbers.understood > 0) {
             warnOfMixture(table, column, numbers);
             noteNumbers(column, numbers);

@@ -5,10 +5,11 @@
 
 namespace core {
 
-/// With what the roles imply: a cost picks a log's objective, and an id is kept exactly as it is written.
+/// With what the roles imply: a cost picks a log's objective, and an id is kept exactly as it is written, unless
+/// it is also the time.
 [[nodiscard]] inline ReadOptions readOptionsFor(ReadOptions options, const Roles& roles) {
     options.objective = roles.cost;
-    if (!roles.id.empty()) options.textColumns.push_back(roles.id);
+    if (!roles.id.empty() && !equalIgnoringCase(roles.id, roles.time)) options.textColumns.push_back(roles.id);
     return options;
 }
 

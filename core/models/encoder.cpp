@@ -2,6 +2,7 @@
 
 #include "core/base/limits.h"
 #include "core/data/checks.h"
+#include "core/data/working_table.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -111,6 +112,43 @@ Sources sourcesOf(const Encoder& encoder, const Table& table) {
     return sources;
 }
 
+/// Each feature's column in a table, or null. Calendar parts that the table lacks are made here, for these rows.
+class FeatureColumns {
+public:
+    FeatureColumns(const Encoder& encoder, const Table& table, IndexSpan rows) {
+        const Calendar& calendar = encoder.calendar;
+        const Sources sources = sourcesOf(encoder, table);
+        for (std::size_t at = 0; at < sources.size(); ++at) {
+            const std::string& name = encoder.features[at].name;
+            if (!sources[at] && m_parts.empty() && isCalendarPartOf(name, calendar.column))
+                m_parts = calendar.columnsFor(usableTimes(calendar, table, rows), rows);
+            const auto part = std::ranges::find(m_parts, name, &Column::name);
+            m_columns.push_back(sources[at] ? &table.columns[*sources[at]] : part != m_parts.end() ? &*part : nullptr);
+        }
+    }
+
+    const Column* operator[](std::size_t feature) const { return m_columns[feature]; }
+
+private:
+    static const Column& usableTimes(const Calendar& calendar, const Table& table, IndexSpan rows) {
+        if (!table.find(calendar.column))
+            throw InputError(table.location(),
+                             fmt::format("it lacks the model's column {}, which tells each row's time. Add it.",
+                                         inQuotes(calendar.column)));
+        const Column& times = timesIn(table, calendar.column);
+        for (const std::size_t row : rows)
+            if (!std::isnan(times.values[row]) && (std::isnan(calendar.daysOf(times.values[row])) ||
+                                                   times.isDateOrClock() != (calendar.unit == Calendar::Unit::Days)))
+                throw InputError(table.locate(row, times.name),
+                                 fmt::format("{} is not a time as the training rows wrote it. Write it as they did.",
+                                             inQuotes(times.text(row))));
+        return times;
+    }
+
+    std::vector<Column> m_parts;
+    std::vector<const Column*> m_columns;
+};
+
 /// True and False are 1 and 0, as they are to a model that Python fitted on a column of booleans.
 Column numbersOrBooleans(Column column) {
     for (std::string& level : column.levels)
@@ -173,12 +211,16 @@ private:
 void warnOfUnseen(const Table& table, const Encoder::Feature& feature, const Strings& categories, const Column& column,
                   Strings& warnings) {
     const Numbers codes = codesOfLevels(feature, categories, column);
+    std::vector<bool> listedAlready(codes.size());
     Strings unseen;
-    for (std::size_t level = 0; level < codes.size(); ++level)
-        if (std::isnan(codes[level])) unseen.push_back(inQuotes(column.levels[level]));
+    std::size_t rows = 0;
+    for (const double value : column.values) {
+        if (std::isnan(value) || !std::isnan(codes[std::size_t(value)])) continue;
+        ++rows;
+        if (!listedAlready[std::size_t(value)]) unseen.push_back(inQuotes(column.spell(value)));
+        listedAlready[std::size_t(value)] = true;
+    }
     if (unseen.empty()) return;
-    const std::size_t rows = std::ranges::count_if(
-        column.values, [&](double level) { return !std::isnan(level) && std::isnan(codes[std::size_t(level)]); });
     warnings.push_back(table.location(column.name)
                            .describe(fmt::format("the model has never seen {}, and takes {} as missing. Check the "
                                                  "spelling, or train again with such rows.",
@@ -250,7 +292,7 @@ void fillDense(Matrix& matrix, const Encoder& encoder, const std::vector<Feature
 
 Encoder Encoder::fit(const Dataset& data, IndexSpan rows) {
     const Table& table = *data.table;
-    Encoder encoder;
+    Encoder encoder{.calendar = table.calendar};
     if (table.sparse) {
         encoder.sparseColumns = sparseColumnsOf(*table.sparse, rows);
         encoder.absentIsZero = table.sparse->absentIsZero;
@@ -279,7 +321,7 @@ Strings Encoder::check(const Table& table) const {
     if (byPosition && table.sparse) return Encoder{firstColumns(width())}.check(table);
     if (!sparseColumns.empty() && !table.sparse)
         throw InputError(table.location(), "the model was trained on libsvm data. Give it a libsvm file.");
-    const Sources sources = sourcesOf(*this, table);
+    const FeatureColumns sources(*this, table, allIndices(table.rows()));
     Table used{.sources = table.sources, .lines = table.lines, .sparse = table.sparse};
     Strings absent;
     Strings warnings;
@@ -288,9 +330,9 @@ Strings Encoder::check(const Table& table) const {
         if (!sources[at]) {
             absent.push_back(inQuotes(feature.name));
         } else if (feature.categories) {
-            warnOfUnseen(table, feature, *feature.categories, table.columns[*sources[at]].asText(), warnings);
+            warnOfUnseen(table, feature, *feature.categories, sources[at]->asText(), warnings);
         } else {
-            used.columns.push_back(numbersOrBooleans(table.columns[*sources[at]]));
+            used.columns.push_back(numbersOrBooleans(*sources[at]));
             if (!table.log) warnOfFarValues(table, feature, used.columns.back(), warnings); // Tasks differ in size.
         }
     }
@@ -310,10 +352,10 @@ Matrix Encoder::encode(const Table& table, IndexSpan rows) const {
         return Encoder{firstColumns(width()), {}, table.sparse->absentIsZero}.encode(table, rows);
     if (!sparseColumns.empty() && !table.sparse) (void)check(table);
     Matrix matrix{.rows = rows.size(), .columns = width()};
-    const Sources sources = sourcesOf(*this, table);
+    const FeatureColumns sources(*this, table, rows);
     std::vector<FeatureReader> readers;
     for (std::size_t at = 0; at < features.size(); ++at) {
-        readers.emplace_back(features[at], sources[at] ? &table.columns[*sources[at]] : nullptr);
+        readers.emplace_back(features[at], sources[at]);
         // XGBoost refuses a categorical column that never has a value.
         if (!features[at].categories || features[at].categories->empty()) continue;
         matrix.categorical.resize(width());
@@ -333,6 +375,7 @@ JsonValue Encoder::toJson() const {
         if (feature.offset != 0) column["offset"] = feature.offset;
     }
     if (!sparseColumns.empty()) json.update({{"sparse_columns", sparseColumns}, {"absent_is_zero", absentIsZero}});
+    if (!calendar.parts.empty()) json["calendar"] = calendar.toJson();
     return json;
 }
 
@@ -340,6 +383,7 @@ Encoder Encoder::fromJson(const JsonValue& json) {
     Encoder encoder{.sparseColumns = json.value("sparse_columns", std::vector<std::uint32_t>{}),
                     .absentIsZero = json.value("absent_is_zero", false),
                     .byPosition = json.value("by_position", false)};
+    if (json.contains("calendar")) encoder.calendar = Calendar::fromJson(json["calendar"]);
     if (std::ranges::adjacent_find(encoder.sparseColumns, std::greater_equal{}) != encoder.sparseColumns.end())
         throw std::invalid_argument("its sparse columns are out of order");
     for (const JsonValue& column : json.at("columns")) {

@@ -27,6 +27,7 @@ struct Encoder {
     bool absentIsZero = false;
     /// For a model that does not know its columns' names: they are taken in the table's order.
     bool byPosition = false;
+    Calendar calendar; ///< Makes those of the features that a table of new rows has only the time for.
 
     /// For the dataset's features, looking only at these rows of its table.
     [[nodiscard]] static Encoder fit(const Dataset& data, IndexSpan rows);

@@ -61,7 +61,7 @@ std::string commandFor(const Settings& settings, std::span<const Table::Source> 
 }
 
 std::string commandFor(const Run& run, const Provenance& provenance) {
-    const std::span sources(run.data->table->sources);
+    const std::span sources(run.data->source()->sources);
     // Only `update` joins the tasks of several logs.
     const std::size_t opened =
         std::min(sources.size(), run.data->table->log ? provenance.firstFiles.value_or(SIZE_MAX) : SIZE_MAX);

@@ -2,6 +2,8 @@
 
 #include "core/base/evidence.h"
 #include "core/report/explanation_tables.h"
+#include "core/report/figures/shift.h"
+#include "core/report/figures/time.h"
 #include "core/settings/mentions.h"
 #include "core/validation/verdict.h"
 
@@ -26,7 +28,19 @@ void addAssessment(ResultJson& json, const Assessment& assessment) {
 }
 
 ResultJson splitJson(const Run& run) {
+    if (run.shift) return "test";
     return run.experiment.split ? ResultJson(splitNames(*run.experiment.split)) : ResultJson();
+}
+
+ResultJson testFileJson(const Run& run) {
+    const Table& table = *run.data->table;
+    Indices shared = run.shift->sharedRows;
+    for (std::size_t& row : shared) row -= table.firstTestRow();
+    return {{"file", run.experiment.testFile},
+            {"rows", run.data->rowsOf(run.tested).size()},
+            {"shifted", run.shift->shiftedNames(table)},
+            {"columns", resultJson(shiftSheet(run))},
+            {"shared_rows", shared}};
 }
 
 ResultJson tasksJson(const Run& run) {
@@ -61,7 +75,7 @@ ResultJson operationJson(const TracedOperation& operation) {
 
 ResultJson resultJson(const Run& run) {
     const Dataset& data = *run.data;
-    ResultJson json{{"kind", kindNames(data.kind)},      {"rows", data.rows.size()},
+    ResultJson json{{"kind", kindNames(data.kind)},      {"rows", data.rowStarts[data.ownSize()]},
                     {"target", data.targetName()},       {"model", run.modelName()},
                     {"split", splitJson(run)},           {"folds", run.folds.size() / run.experiment.repeats},
                     {"repeats", run.experiment.repeats}, {"verdict", wordAsOptions(verdictOf(run).sentence)}};
@@ -69,6 +83,8 @@ ResultJson resultJson(const Run& run) {
     addAssessment(json, run);
     if (run.counterpart)
         addAssessment(json["other_split"] = {{"split", splitJson(*run.counterpart)}}, *run.counterpart);
+    if (data.hasTime()) json["stretches"] = resultJson(stretchesSheet(run));
+    if (run.shift) json["test"] = testFileJson(run);
     if (!run.tasks.empty()) json["per_task"] = tasksJson(run);
     json["findings"] = ResultJson::array();
     return json;
@@ -78,7 +94,7 @@ ResultJson resultJson(const StudyRun& entry) {
     const Run& run = *entry.run;
     const ModelSettings& model = run.experiment.model;
     return {{"name", entry.name},
-            {"rows", run.data->rows.size()},
+            {"rows", run.data->rowStarts[run.data->ownSize()]},
             {"model", run.modelName()},
             {"rounds", model.rounds ? ResultJson(*model.rounds) : ResultJson()},
             {"parameters", model.parameters},

@@ -40,11 +40,19 @@ void addContext(std::vector<SheetColumn>& columns, const Dataset& data) {
                            }});
     };
     copy("id", data.roles.id);
+    copy("time", data.roles.time);
     copy("block", data.roles.block);
     if (data.tasks.names.size() > 1) copy("task", data.roles.task);
     if (data.isTrialLog())
         columns.push_back(SheetColumn::of("cost", byRow(data, allIndices(data.size()), data.targets)));
     columns.push_back({"line", [table](std::size_t row) { return double(table->lines[row]); }});
+}
+
+/// The positions in `run.tested`, whose samples may be in the order of time.
+Indices inFileOrder(const Run& run) {
+    Indices positions = allIndices(run.tested.size());
+    std::ranges::sort(positions, {}, [&](std::size_t at) { return run.data->firstRow(run.tested[at]); });
+    return positions;
 }
 
 } // namespace
@@ -53,7 +61,7 @@ Sheet rowsSheet(const SharedRun& run) {
     const Dataset& data = *run->data;
     const Aggregate& rows = run->rows;
     std::vector<SheetColumn> columns{
-        {"row", [](std::size_t row) { return double(row); }},
+        {"row", [first = data.table->firstTestRow()](std::size_t row) { return double(row) - double(first); }},
         labelColumn(run->data, "truth", byRow(data, allIndices(data.size()), truthOf(data))),
         labelColumn(run->data, "prediction", byRow(data, run->tested, hasClasses(data.kind) ? rows.votes : rows.means)),
         SheetColumn::of("spread", byRow(data, run->tested, rows.spreads))};
@@ -153,11 +161,17 @@ Sheet taskSummarySheet(const Run& run) {
 Strings writeRunTables(const SharedRun& run, const std::filesystem::path& folder, const Control& control) {
     Strings paths{folder / "rows.csv", folder / "predictions.csv", folder / "folds.csv"};
     if (!run->tasks.empty()) paths.push_back(folder / "tasks.csv");
+    Indices rows = allIndices(run->data->table->rows());
+    rows.erase(rows.begin(), rows.begin() + std::ptrdiff_t(run->data->table->firstTestRow()));
     parallelFor(paths.size(), control, [&](std::size_t index, const Control& own) {
         if (index == 1)
-            run->rows.save(folder);
+            run->rows.save(folder, inFileOrder(*run));
         else
-            writeCsv(paths[index], index == 0 ? rowsSheet(run) : index == 2 ? foldsSheet(*run) : tasksSheet(*run), own);
+            writeCsv(paths[index],
+                     index == 0   ? rowsSheet(run).reordered(rows)
+                     : index == 2 ? foldsSheet(*run)
+                                  : tasksSheet(*run),
+                     own);
     });
     return paths;
 }

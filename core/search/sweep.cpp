@@ -115,7 +115,7 @@ std::vector<std::vector<StudyRun>> sweepsAmong(const std::vector<StudyRun>& runs
         const Experiment fixed = fixedPart(entry);
         const auto own = std::ranges::find_if(sweeps, [&](const std::vector<StudyRun>& sweep) {
             const StudyRun& other = sweep.front();
-            return other.varied == entry.varied && other.run->data->table == entry.run->data->table &&
+            return other.varied == entry.varied && other.run->data->source() == entry.run->data->source() &&
                    fixedPart(other) == fixed;
         });
         (own == sweeps.end() ? sweeps.emplace_back() : *own).push_back(entry);

@@ -25,7 +25,7 @@ Strings itemsOnlyIn(Strings items, const Strings& others) {
 /// How a run's settings and data differ from another's: "folds=10", "without age", "on 660 rows".
 Strings changesFrom(const Run& other, const Run& run) {
     Strings changes;
-    if (run.data->table != other.data->table)
+    if (run.data->source() != other.data->source())
         changes.push_back(run.data->rows.size() == other.data->rows.size()
                               ? "on new data"
                               : "on " + counted(run.data->rows.size(), "row"));

@@ -5,7 +5,7 @@
 namespace core {
 
 Study Study::of(const SharedRun& run, const ReadOptions& reading) {
-    return {run->data->table, {reading}, run->experiment, {nameRun(run, 0)}};
+    return {run->data->source(), {reading}, run->experiment, {nameRun(run, 0)}};
 }
 
 ColourIndex Study::nextColour() const {

@@ -27,6 +27,8 @@ CREATE TABLE folds (run INTEGER, repeat INTEGER, fold INTEGER, rounds INTEGER, s
                     curve INTEGER, model INTEGER, PRIMARY KEY (run, repeat, fold)) WITHOUT ROWID;
 CREATE TABLE decisions (run INTEGER, repeat INTEGER, fold INTEGER, blob INTEGER,
                         PRIMARY KEY (run, repeat, fold)) WITHOUT ROWID;
+CREATE TABLE training (run INTEGER, repeat INTEGER, fold INTEGER, samples INTEGER,
+                       PRIMARY KEY (run, repeat, fold)) WITHOUT ROWID;
 CREATE TABLE scores (run INTEGER, metric TEXT, value REAL, low REAL, high REAL);
 CREATE TABLE blobs (id INTEGER, position INTEGER, chunk INTEGER, PRIMARY KEY (id, position)) WITHOUT ROWID;
 CREATE TABLE chunks (id INTEGER PRIMARY KEY, checksum INTEGER, bytes BLOB);
@@ -59,13 +61,16 @@ void requireStudy(const std::filesystem::path& path) {
                              "study, or that cv wrote.");
 }
 
-/// Oldest first.
+/// The test files, then the data, oldest first.
 std::vector<const Table*> versionsOf(const Study& study) {
     std::vector<const Table*> tables;
-    for (const StudyRun& entry : study.runs)
-        if (const Table* table = entry.run->data->table.get();
-            table != study.table.get() && std::ranges::count(tables, table) == 0)
-            tables.push_back(table);
+    const auto add = [&](const SharedTable& table) {
+        if (table && table != study.table && std::ranges::count(tables, table.get()) == 0)
+            tables.push_back(table.get());
+    };
+    add(study.experiment.testRows);
+    for (const StudyRun& entry : study.runs) add(entry.run->experiment.testRows);
+    for (const StudyRun& entry : study.runs) add(entry.run->data->source());
     tables.push_back(study.table.get());
     return tables;
 }
@@ -88,12 +93,13 @@ void write(Store& store, const Study& study) {
     store.execute(fmt::format("PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; "
                               "BEGIN;PRAGMA application_id = {}; PRAGMA user_version = {};{}",
                               applicationId, formatVersion, schema));
-    std::map<const Table*, RecordId> versions;
+    VersionIds versions;
     for (const Table* table : versionsOf(study)) versions[table] = putTable(store, *table);
-    for (const StudyRun& entry : study.runs) putRun(store, entry, versions.at(entry.run->data->table.get()));
+    for (const StudyRun& entry : study.runs) putRun(store, entry, versions);
     store.insert("INSERT INTO study VALUES (?, ?, ?, ?, ?, NULL, ?, ?)", versions.at(study.table.get()),
-                 serialise(study.provenance.reading), study.provenance.firstFiles, serialise(study.experiment),
-                 std::string_view("Foldsight " FOLDSIGHT_VERSION), study.chosenRun, study.tuning.task);
+                 serialise(study.provenance.reading), study.provenance.firstFiles,
+                 settingsRecord(study.experiment, versions), std::string_view("Foldsight " FOLDSIGHT_VERSION),
+                 study.chosenRun, study.tuning.task);
     putRelated(store, study.tuning);
     store.insert("UPDATE study SET checksum = ?", store.checksumOfRecords(formatVersion));
     store.execute("COMMIT");
@@ -110,7 +116,7 @@ Study read(Store& store, FoldModels models) {
     Study study{versions.at(record.integer(0)),
                 Provenance{parseReadOptions(record.bytes(1)),
                            record.isNull(2) ? std::nullopt : std::optional<std::size_t>(record.integer(2))},
-                parseExperiment(record.bytes(3)), getRuns(store, versions, models)};
+                experimentIn(record.bytes(3), versions), getRuns(store, versions, models)};
     if (format < 2) return study;
     const Statement choices = store.row("SELECT chosen_run, tuned_task FROM study");
     if (!choices.isNull(0)) study.chosenRun = choices.integer(0);

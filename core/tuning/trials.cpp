@@ -24,7 +24,7 @@ Column cellsAt(const Column& whole, IndexSpan rows) {
     }
     Column part{whole.name, whole.type, gather(whole.values, rows), whole.levels};
     part.spellings = whole.spellings;
-    if (whole.type != ColumnType::Date) return part;
+    if (!whole.isDateOrClock()) return part;
     part.type = ColumnType::Number;
     for (const double day : part.values)
         if (!std::isnan(day)) part.spellings.try_emplace(day, whole.spell(day));

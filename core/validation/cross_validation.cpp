@@ -72,7 +72,7 @@ CrossValidation::CrossValidation(const SharedTable& table, const Experiment& exp
       m_plan(makePlan(table, experiment)),
       m_counterpart(experiment.compareSplits ? counterpartOf(m_plan) : std::nullopt),
       m_folds(m_plan.foldCount() + (m_counterpart ? m_counterpart->foldCount() : 0)) {
-    if (team.size() > 1) requireSameInput(team, fingerprintOf(*table), settingsFingerprint(m_plan));
+    if (team.size() > 1) requireSameInput(team, fingerprintOf(*m_plan.data->table), settingsFingerprint(m_plan));
 }
 
 void CrossValidation::keepFoldsIn(const std::string& outputFolder) {

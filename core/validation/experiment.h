@@ -10,9 +10,14 @@ enum class Split {
     Shuffled, ///< Stratified by class or task.
     Grouped,  ///< No group is cut.
     ByTask,   ///< No task is cut, so every test is on unseen tasks.
-    Later,    ///< One test, on the last 30% of each task's configurations.
+    Later,    ///< One test, on the last 30% of the rows or of each task's configurations.
+    Rolling,  ///< Each fold tests one stretch of time, and trains on all before it.
 };
-inline constexpr Names<Split, 4> splitNames{"split", {"shuffled", "grouped", "by-task", "later"}};
+inline constexpr Names<Split, 5> splitNames{"split", {"shuffled", "grouped", "by-task", "later", "rolling"}};
+
+[[nodiscard]] inline bool followsTime(std::optional<Split> split) {
+    return split == Split::Later || split == Split::Rolling;
+}
 
 /// Predictions that were made elsewhere and stand in the table.
 struct GivenPredictions {
@@ -39,7 +44,7 @@ struct DecisionSettings {
     bool operator==(const DecisionSettings&) const = default;
 };
 
-/// Everything but the data that decides the result of a run.
+/// Everything but the training data that decides the result of a run.
 struct Experiment {
     Roles roles;
     std::optional<Split> split; ///< If unset: the fold column if there is one, else the split that suits the roles.
@@ -54,6 +59,9 @@ struct Experiment {
     bool compareSplits = false;   ///< Also run the split that shows how much shuffling flatters the model.
     std::optional<Metric> metric; ///< What the verdict goes by. If unset: accuracy, RMSE or Spearman.
     DecisionSettings decision;
+    std::size_t gap = 0;  ///< How many rows before a tested stretch of time are not trained on.
+    std::string testFile; ///< In place of a split: all the data is trained on, and this file is judged on.
+    SharedTable testRows; ///< That file, once it has been read. A study keeps them.
 
     [[nodiscard]] bool judgesGiven() const { return !given.columns.empty(); }
     bool operator==(const Experiment&) const = default;

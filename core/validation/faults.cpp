@@ -24,7 +24,7 @@ std::size_t anyRow(const Dataset& data, std::uint64_t seed) {
 SharedTable withNanLabel(const Dataset& data, std::uint64_t seed) {
     if (data.isTrialLog())
         throw InputError("In a trial log a cost of NaN is a failed trial, which is legal. Choose another fault.");
-    auto copy = std::make_shared<Table>(*data.table);
+    auto copy = std::make_shared<Table>(*data.source());
     Column& target = copy->columns[copy->require(data.targetName())];
     const std::size_t row = anyRow(data, seed);
     target.values[row] = undefined;
@@ -33,9 +33,11 @@ SharedTable withNanLabel(const Dataset& data, std::uint64_t seed) {
 }
 
 SharedTable withInfiniteCell(const Dataset& data, std::uint64_t seed) {
-    auto copy = std::make_shared<Table>(*data.table);
+    auto copy = std::make_shared<Table>(*data.source());
     Indices numeric = data.features;
-    std::erase_if(numeric, [&](std::size_t column) { return copy->columns[column].type != ColumnType::Number; });
+    std::erase_if(numeric, [&](std::size_t column) {
+        return data.table->isCalendarPart(column) || copy->columns[column].type != ColumnType::Number;
+    });
     if (!numeric.empty()) {
         copy->columns[numeric[Random(seed, {1}).below(numeric.size())]].values[anyRow(data, seed)] = infinity;
         return copy;

@@ -108,6 +108,9 @@ PredictedTable predictTable(const Model& model, const SharedTable& table, const 
 
     std::vector<SheetColumn> columns{{"row", [](std::size_t row) { return double(row); }}};
     if (!roles.id.empty()) columns.push_back(copyOf(table, roles.id));
+    if (const std::string& time = card.schema.time;
+        !time.empty() && table->find(time) && !equalIgnoringCase(time, roles.id))
+        columns.push_back(copyOf(table, time));
     columns.push_back({"prediction", [predicted, classes = card.classes](std::size_t row) {
                            return classes.empty() ? Cell(predicted->values[row]) : Cell(classes[predicted->vote(row)]);
                        }});

@@ -6,6 +6,8 @@
 #include "core/validation/decision.h"
 #include "core/validation/given_predictions.h"
 #include "core/validation/leaks.h"
+#include "core/validation/test_file.h"
+#include "core/validation/time_order.h"
 
 namespace core {
 namespace {
@@ -18,10 +20,11 @@ void cutFolds(Plan& plan) {
 }
 
 std::optional<Split> counterpartSplit(const Plan& plan) {
-    if (!plan.splits.split) return std::nullopt;
+    if (!plan.splits.split) return plan.data->table->test ? std::optional(usualSplit(plan.data->roles)) : std::nullopt;
     if (plan.splits.split != Split::Shuffled) return Split::Shuffled;
     if (plan.data->groups.isSet()) return Split::Grouped;
-    return plan.data->isTrialLog() ? std::optional(Split::Later) : std::nullopt;
+    if (plan.data->isTrialLog()) return Split::Later;
+    return likelyTime(*plan.data) ? std::optional(Split::Rolling) : std::nullopt;
 }
 
 } // namespace
@@ -41,8 +44,10 @@ Plan makePlan(const SharedTable& table, const Experiment& experiment) {
     if (experiment.judgesGiven()) return planForGiven(table, experiment);
     Plan plan{.experiment = experiment};
     plan.data = prepareTraining(table, plan.experiment, plan.warnings);
+    if (!experiment.testFile.empty()) addTestFile(plan);
     cutFolds(plan);
-    append(plan.warnings, duplicateLeaks(*plan.data, plan.splits));
+    if (experiment.testFile.empty()) append(plan.warnings, duplicateLeaks(*plan.data, plan.splits));
+    append(plan.warnings, timeWarnings(plan));
     return plan;
 }
 
@@ -50,9 +55,14 @@ std::optional<Plan> counterpartOf(const Plan& plan) {
     Plan other{plan.data, plan.experiment};
     other.experiment.split = counterpartSplit(plan);
     other.experiment.repeats = 1;
+    other.experiment.gap = 0;
     other.experiment.compareSplits = other.experiment.learningCurves = false;
     if (!other.experiment.split) return std::nullopt;
     try {
+        if (other.experiment.split == Split::Rolling && !plan.data->hasTime()) {
+            other.experiment.roles = orderedWithSameFeatures(*plan.data);
+            other.data = std::make_shared<const Dataset>(applyRoles(plan.data->table, other.experiment.roles));
+        }
         cutFolds(other);
     } catch (const InputError&) {
         return std::nullopt;

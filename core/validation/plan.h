@@ -24,7 +24,8 @@ struct Plan {
 /// defaults and `warnings` all that there is to say. Throws as makePlan does.
 [[nodiscard]] SharedDataset prepareTraining(const SharedTable& table, Experiment& experiment, Strings& warnings);
 
-/// The plan to set beside this one: shuffled against later trials for a log, else shuffled against grouped folds.
+/// The plan to set beside this one: shuffled folds against later trials, groups or the order of a table's times, and a
+/// test file against folds of the training rows.
 /// Nothing if there is none, or if the data is too small for it.
 [[nodiscard]] std::optional<Plan> counterpartOf(const Plan& plan);
 

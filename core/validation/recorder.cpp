@@ -53,9 +53,9 @@ template <class ValueAt> std::pair<double, double> momentsOf(std::size_t count, 
 RecorderError::RecorderError(RecorderFault kind, const std::string& message, SignedIndices offenders)
     : RunError(message + listRows(offenders)), fault(kind), rows(firstDistinct(std::move(offenders))) {}
 
-void Aggregate::save(const std::filesystem::path& folder) const {
+void Aggregate::save(const std::filesystem::path& folder, const Indices& order) const {
     std::string text;
-    for (std::size_t row = 0; row < truth.size(); ++row) {
+    for (const std::size_t row : order.empty() ? allIndices(truth.size()) : order) {
         text.append(formatFixed(truth[row], 6)).append(",").append(formatFixed(means[row], 6));
         if (!votes.empty()) text.append(",").append(formatFixed(votes[row], 6));
         text += '\n';

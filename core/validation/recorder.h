@@ -33,8 +33,9 @@ struct Aggregate {
     Numbers low;               ///< With `high`, the mean bounds of the prediction intervals. Empty without those.
     Numbers high;
 
-    /// Writes predictions.csv in `folder`, in the layout of SageMaker's XGBoost container.
-    void save(const std::filesystem::path& folder) const;
+    /// Writes predictions.csv in `folder`, in the layout of SageMaker's XGBoost container. `order` lists the rows, if
+    /// they are to come in another one.
+    void save(const std::filesystem::path& folder, const Indices& order = {}) const;
 };
 
 /// Gathers out-of-fold predictions. The r-th prediction that a row receives is its repeat r. Every refusal throws

@@ -89,6 +89,7 @@ std::string Run::modelName() const {
 
 std::string Run::describeSplit() const {
     if (experiment.judgesGiven()) return "given predictions";
+    if (shift) return "the test file";
     if (experiment.split == Split::Later) return data->isTrialLog() ? "later trials" : "later rows";
     const std::string cut =
         fmt::format("{} {} folds", experiment.folds, experiment.split ? splitNames(*experiment.split) : "given");
@@ -123,6 +124,10 @@ Run reduceFolds(const Plan& plan, std::vector<SharedFold> folds, const Control& 
     run.foldsPlanned = plan.foldCount();
     run.folds = std::move(folds);
     run.warnings = plan.warnings;
+    if (run.data->table->test && !run.experiment.split) {
+        run.shift = measureShift(*run.data, control.quiet());
+        append(run.warnings, run.shift->warnings(*run.data->table));
+    }
     recordRows(run, plan.splits, control);
     if (run.data->kind == Kind::Ranking)
         assessRanking(run, control);

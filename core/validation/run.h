@@ -6,6 +6,7 @@
 #include "core/models/kinds.h"
 #include "core/validation/fold.h"
 #include "core/validation/recorder.h"
+#include "core/validation/shift.h"
 
 namespace core {
 
@@ -49,7 +50,8 @@ struct Run : Assessment {
     /// the best of its task.
     Aggregate rows;
     Strings warnings;
-    SharedRun counterpart; ///< The same experiment on another split; see counterpartOf.
+    SharedRun counterpart;          ///< The same experiment on another split; see counterpartOf.
+    std::optional<FileShift> shift; ///< Of the test file, if the run is judged on one.
 
     [[nodiscard]] bool isComplete() const { return folds.size() == foldsPlanned; }
     [[nodiscard]] RecallRule recallRule() const {

@@ -5,6 +5,7 @@
 #include "core/validation/decision.h"
 #include "core/validation/serialise.h"
 #include "core/validation/setting_binding.h"
+#include "core/validation/splits.h"
 
 namespace core {
 namespace {
@@ -19,7 +20,12 @@ bool trainsModel(Context context) {
 }
 
 bool cutsItsOwnFolds(Context context) {
-    return trainsModel(context) && context.experiment.roles.foldColumn.empty();
+    return trainsModel(context) && context.experiment.roles.foldColumn.empty() && context.experiment.testFile.empty();
+}
+
+/// The chosen one, or the one that the roles call for.
+Split splitIn(Context context) {
+    return context.experiment.split.value_or(usualSplit(context.experiment.roles));
 }
 
 bool ranksSamples(Context context) {
@@ -132,29 +138,57 @@ std::vector<Setting> givenSettings() {
                       }})};
 }
 
+/// Rows that were read from one file do not outlast its name.
+Setting testSetting() {
+    Setting test = describe(&Experiment::testFile,
+                            {.name = "test", .help = "Train on all the data, and judge on this file in place of folds"},
+                            {.placeholder = "FILE", .place = "Settings > Test file"});
+    test.reset = [](Settings& settings) {
+        settings.experiment.testFile.clear();
+        settings.experiment.testRows = nullptr;
+    };
+    return test;
+}
+
+bool hasOtherSplit(Context context) {
+    if (!trainsModel(context) || !context.experiment.roles.foldColumn.empty() || !context.data) return false;
+    const Dataset& data = *context.data;
+    return data.isTrialLog() || data.groups.isSet() || data.hasTime() || !context.experiment.testFile.empty() ||
+           std::ranges::count(data.table->columns, ColumnType::Date, &Column::type) > 0;
+}
+
 std::vector<Setting> foldSettings() {
     return {
-        describe(&Experiment::split, codecOf(splitNames),
-                 {.name = "split",
-                  .help = "How the data is cut: at random, between groups, between tasks, or after the first 70% "
-                          "(default: grouped if there are groups, else shuffled)"},
-                 {.label = "Split",
-                  .applies = [](Context c) { return cutsItsOwnFolds(c) || (trainsModel(c) && c.experiment.split); }}),
+        describe(
+            &Experiment::split, codecOf(splitNames),
+            {.name = "split",
+             .help = "How the data is cut: at random, between groups, between tasks, after the first 70%, or into "
+                     "successive stretches (default: rolling with a time, grouped with groups, else shuffled)"},
+            {.label = "Split",
+             .applies = [](Context c) { return cutsItsOwnFolds(c) || (trainsModel(c) && c.experiment.split); },
+             .automatic = [](Context c) { return c.data && c.data->hasTime() ? splitNames(Split::Rolling) : ""; }}),
         describe(&Experiment::folds, {.name = "folds", .lowest = 2, .help = "How many parts the data is cut into"},
                  {.label = "Folds",
                   .applies = [](Context c) { return cutsItsOwnFolds(c) && c.experiment.split != Split::Later; }}),
+        describe(
+            &Experiment::gap,
+            {.name = "gap", .help = "For rolling and later: how many rows before those tested are not trained on"},
+            {.label = "Gap",
+             .applies =
+                 [](Context c) { return c.experiment.gap > 0 || (cutsItsOwnFolds(c) && followsTime(splitIn(c))); }}),
         describe(&Experiment::repeats,
                  {.name = "repeats", .lowest = 1, .highest = 1000, .help = "How often it is shuffled and cut"},
                  {.label = "Repeats",
-                  .applies = [](Context c) { return trainsModel(c) && c.experiment.split != Split::Later; }}),
-        describe(&Experiment::compareSplits,
-                 {.name = "compare-splits",
-                  .help = "Also score later trials, or grouped folds, to see how much shuffling flatters the model"},
-                 {.label = "Compare splits",
                   .applies =
                       [](Context c) {
-                          return cutsItsOwnFolds(c) && c.data && (c.data->isTrialLog() || c.data->groups.isSet());
+                          return trainsModel(c) && (c.experiment.repeats > 1 ||
+                                                    (!followsTime(splitIn(c)) && c.experiment.testFile.empty()));
                       }}),
+        testSetting(),
+        describe(&Experiment::compareSplits,
+                 {.name = "compare-splits",
+                  .help = "Also score later rows, or grouped folds, to see how much shuffling flatters the model"},
+                 {.label = "Compare splits", .applies = hasOtherSplit}),
         describe(&Experiment::learningCurves,
                  {.name = "learning-curves", .help = "Record the training and held-out score by round"},
                  {.place = "Learning curve"})};

@@ -1,5 +1,7 @@
 #include "core/validation/splits.h"
 
+#include "core/data/stretches.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -22,17 +24,22 @@ public:
     Splits split() {
         if (m_data.givenFolds.isSet()) {
             takeFromColumn();
+        } else if (m_data.table->test && !m_splits.split) {
+            testOnce({complementOf(m_samples, m_data.size())});
         } else {
             if (!m_splits.split) m_splits.split = suitableSplit();
-            if (m_splits.split == Split::Later)
-                holdOutLater();
+            if (followsTime(m_splits.split))
+                followTime();
             else if (m_splits.split == Split::Shuffled)
                 shuffle();
             else
                 balance();
         }
+        if (m_experiment.gap > 0 && !followsTime(m_splits.split))
+            throw InputError(
+                "A gap (⟦gap⟧) lies between earlier and later rows. Choose such a split (⟦split rolling⟧), or no gap.");
         if (m_data.groups.isSet()) warnOfCuts(unitsOf(m_data.groups), "group");
-        if (m_samples.size() < m_data.size()) listTraining();
+        if (m_samples.size() < m_data.size() && m_splits.training.empty()) listTraining();
         return std::move(m_splits);
     }
 
@@ -60,7 +67,7 @@ private:
     }
 
     Split suitableSplit() {
-        if (m_data.groups.isSet()) return Split::Grouped;
+        if (const Split usual = usualSplit(m_data.roles); usual != Split::Shuffled) return usual;
         const Units tasks = unitsOf(m_data.tasks);
         if (m_data.kind != Kind::Ranking || tasks.size() < 2) return Split::Shuffled;
         const std::size_t largest = std::ranges::max(tasks, {}, &Indices::size).size();
@@ -89,18 +96,43 @@ private:
         if (m_data.isTrialLog()) warnOfCuts(configurationUnits(m_data, m_samples), "repeated configuration");
     }
 
-    void holdOutLater() {
-        const Units units = configurationUnits(m_data, m_samples);
-        Indices taskOfUnit;
-        for (const Indices& unit : units)
-            taskOfUnit.push_back(m_data.tasks.isSet() ? m_data.tasks.of[unit.front()] : 0);
-        Indices later;
-        for (const Indices& task : positionsByKey(taskOfUnit))
-            for (std::size_t at = task.size() * 7 / 10; at < task.size(); ++at) append(later, units[task[at]]);
-        if (later.size() == m_samples.size())
-            throw InputError(m_data.table->location(), "the later split leaves nothing to train on. Add more rows.");
-        addRepeat({later});
-        if (m_experiment.repeats > 1) m_warnings.emplace_back("The later split tests once, so there is one repeat.");
+    void testOnce(const std::vector<Indices>& tests) {
+        addRepeat(tests);
+        if (m_experiment.repeats > 1)
+            m_warnings.push_back(fmt::format("The {} tests once, so there is one repeat.",
+                                             m_splits.split ? splitNames(*m_splits.split) + " split" : "test file"));
+    }
+
+    void followTime() {
+        const bool rolls = m_splits.split == Split::Rolling;
+        const std::size_t count = rolls ? m_splits.folds : 1;
+        if (rolls) requireEnough(configurationUnits(m_data, m_samples), "row");
+        const auto length = [=](std::size_t rows) { return rolls ? rows / (count + 1) : rows - rows * 7 / 10; };
+        std::vector<Indices> tests;
+        for (Fold& fold : foldsInTime(m_data, m_samples, {count, length, m_experiment.gap})) {
+            if (fold.training.empty() || fold.test.empty())
+                throw InputError(m_data.table->location(m_data.roles.time),
+                                 fmt::format("the {} split leaves nothing to train on{}. Add more rows{}{}.",
+                                             splitNames(*m_splits.split),
+                                             m_data.hasTime() ? ", since rows of one time stay together" : "",
+                                             rolls ? ", or choose fewer folds (⟦folds⟧)" : "",
+                                             m_experiment.gap > 0 ? ", or a smaller gap (⟦gap⟧)" : ""));
+            m_splits.training.push_back(std::move(fold.training));
+            tests.push_back(std::move(fold.test));
+        }
+        testOnce(tests);
+        if (hasClasses(m_data.kind)) warnOfLateClasses();
+    }
+
+    void warnOfLateClasses() {
+        std::vector<bool> isEarly(m_data.classes.size());
+        for (const std::size_t sample : m_splits.training.front()) isEarly[std::size_t(m_data.targets[sample])] = true;
+        Strings late;
+        for (std::size_t index = 0; index < isEarly.size(); ++index)
+            if (!isEarly[index]) late.push_back(inQuotes(m_data.classes[index]));
+        if (!late.empty())
+            m_warnings.push_back(fmt::format(
+                "The earliest training rows have no {}, so a model of them never predicts it.", listed(late)));
     }
 
     void shuffle() {
@@ -199,8 +231,12 @@ Indices complementOf(IndexSpan samples, std::size_t count) {
     return others;
 }
 
+Split usualSplit(const Roles& roles) {
+    return !roles.time.empty() ? Split::Rolling : !roles.group.empty() ? Split::Grouped : Split::Shuffled;
+}
+
 Splits makeSplits(const Dataset& data, const Experiment& experiment, Strings& warnings) {
-    return makeSplits(data, allIndices(data.size()), experiment, warnings);
+    return makeSplits(data, allIndices(data.ownSize()), experiment, warnings);
 }
 
 Splits makeSplits(const Dataset& data, IndexSpan samples, const Experiment& experiment, Strings& warnings) {

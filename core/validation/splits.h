@@ -9,7 +9,7 @@ namespace core {
 struct Splits {
     static constexpr std::uint32_t neverTested = UINT32_MAX;
 
-    std::optional<Split> split;                     ///< Unset if a column gave the folds.
+    std::optional<Split> split;                     ///< Unset if a column or a test file gave the folds.
     std::size_t folds = 0;                          ///< In each repeat.
     std::vector<std::vector<std::uint32_t>> foldOf; ///< Per repeat and sample: the fold that tests it.
     /// Each fold's training samples, at repeat × folds + fold. Empty if every fold trains on all that it does not test,
@@ -22,8 +22,11 @@ struct Splits {
     [[nodiscard]] Fold foldAt(std::size_t repeat, std::size_t fold) const;
 };
 
-/// Depends on the experiment's split, folds, repeats and seed only. Adds to `warnings`, and throws InputError where
-/// the data cannot be split so.
+/// The split that the roles call for.
+[[nodiscard]] Split usualSplit(const Roles& roles);
+
+/// Depends on the experiment's split, folds, gap, repeats and seed only. A test file's samples are the one fold, or
+/// else are left out if there is a split. Adds to `warnings`, and throws InputError where the data cannot be split so.
 [[nodiscard]] Splits makeSplits(const Dataset& data, const Experiment& experiment, Strings& warnings);
 /// The same for some samples, which are ascending and at least one. No fold tests the others, or trains on them.
 [[nodiscard]] Splits makeSplits(const Dataset& data, IndexSpan samples, const Experiment& experiment,

@@ -75,16 +75,36 @@ std::string picksNote(const Run& run) {
                        formatScore(Metric::Top5Slowdown, valueOf(run.baseline, Metric::Top5Slowdown)));
 }
 
-std::string gapMeaning(Split strict) {
-    if (strict == Split::Later)
+std::string gapMeaning(const Run& run) {
+    const Split strict = *run.experiment.split;
+    if (followsTime(strict) && !run.data->isTrialLog())
+        return fmt::format("Shuffling lets the model learn from the rows just before and after each held-out one. On "
+                           "rows that are yet to come, expect the {} figure.",
+                           splitNames(strict));
+    if (followsTime(strict))
         return "Shuffling puts near neighbours of each held-out trial in training. A tuner has to rank trials that "
                "come after those it has seen, so the later figure is the one to expect.";
     return fmt::format("Shuffling lets the model recognise each {}. On new ones, expect the {} figure.",
                        strict == Split::Grouped ? "group" : "task", splitNames(strict));
 }
 
+std::string testFileNote(const Run& run) {
+    if (!run.shift) return {};
+    const Metric metric = run.headline();
+    Strings sentences;
+    if (run.counterpart)
+        sentences.push_back(fmt::format(
+            "{} is {} on the test file and {} on {} of the training rows.", titleOf(metric, run.experiment.model.at),
+            formatScore(metric, valueOf(run.scores, metric)),
+            formatScore(metric, valueOf(run.counterpart->scores, metric)), run.counterpart->describeSplit()));
+    if (run.shift->shiftedNames(*run.data->table).empty())
+        sentences.emplace_back("No column has measurably shifted between the two files.");
+    if (run.shift->sharedRows.empty()) sentences.emplace_back("No row occurs in both files.");
+    return joined(sentences, " ");
+}
+
 std::string splitsNote(const Run& run) {
-    if (!run.counterpart) return {};
+    if (!run.counterpart || run.shift) return {};
     const bool isShuffled = run.experiment.split == Split::Shuffled;
     const Run& shuffled = isShuffled ? run : *run.counterpart;
     const Run& strict = isShuffled ? *run.counterpart : run;
@@ -96,8 +116,7 @@ std::string splitsNote(const Run& run) {
     const bool flatters = lead(metric, easy, interval.low) > 0 && lead(metric, easy, interval.high) > 0;
     return fmt::format("{} is {} on shuffled folds and {} on {}. {}", titleOf(metric, run.experiment.model.at),
                        formatScore(metric, easy), formatScore(metric, hard), strict.describeSplit(),
-                       flatters ? gapMeaning(*strict.experiment.split)
-                                : "Shuffling does not measurably flatter the model here.");
+                       flatters ? gapMeaning(strict) : "Shuffling does not measurably flatter the model here.");
 }
 
 std::string noiseNote(const Run& run) {
@@ -137,7 +156,7 @@ Verdict verdictOf(const Run& run) {
     const Run& judged = run.inPractice();
     if (std::isnan(valueOf(judged.scores, judged.headline()))) return {.sentence = whyNoScore(judged)};
     const std::size_t constant = sumOverTasks(judged, &TaskResult::constantFolds);
-    Verdict verdict{standingOf(judged), {}, {splitsNote(run), picksNote(judged), noiseNote(judged)}};
+    Verdict verdict{standingOf(judged), {}, {splitsNote(run), testFileNote(run), picksNote(judged), noiseNote(judged)}};
     verdict.sentence = constant > 0 && constant == sumOverTasks(judged, &TaskResult::scoredFolds)
                            ? fmt::format("{} gives every row of a task the same score{}, so it ranks nothing.",
                                          run.modelName(), run.counterpart ? " on " + judged.describeSplit() : "")

@@ -114,13 +114,13 @@ void RunPage::listTasks(const core::Scene& scene) {
 void RunPage::noteEarlierData() {
     const std::optional<core::Scene> scene = session().scene();
     const core::SharedTable& newest = session().source().table;
-    const bool isEarlier = scene && scene->run().data->table != newest;
+    const bool isEarlier = scene && scene->run().data->source() != newest;
     m_earlierData->setVisible(isEarlier);
     if (!isEarlier) return;
-    m_earlierData->setText(
-        QString("⚠ This run is of an earlier version of the data, with %1. Run again for the "
-                "present one, with %2.")
-            .arg(qs(core::counted(scene->run().data->table->rows(), "row")), qs(core::counted(newest->rows(), "row"))));
+    m_earlierData->setText(QString("⚠ This run is of an earlier version of the data, with %1. Run again for the "
+                                   "present one, with %2.")
+                               .arg(qs(core::counted(scene->run().data->source()->rows(), "row")),
+                                    qs(core::counted(newest->rows(), "row"))));
 }
 
 void RunPage::refresh() {

@@ -1,6 +1,8 @@
 #include "core/report/figures/figures.h"
 
 #include "core/report/explanation_tables.h"
+#include "core/report/figures/shift.h"
+#include "core/report/figures/time.h"
 
 namespace core {
 namespace {
@@ -31,6 +33,9 @@ std::span<const FigureEntry> figureRegistry() {
         {"threshold", thresholdFigure, hasClasses},
         {"residuals", residualsFigure, isRegression},
         {"residual_counts", residualCountsFigure, isRegression},
+        {"over_time", overTimeFigure},
+        {"stretches", stretchesFigure},
+        {"shift", shiftFigure},
     });
     return entries;
 }

@@ -14,8 +14,15 @@ namespace core {
 void putRelated(Store& store, const TuningChoices& tuning);
 void getRelated(Store& store, const std::map<RecordId, SharedTable>& versions, TuningChoices& tuning);
 
+/// The id of each table that has been put.
+using VersionIds = std::map<const Table*, RecordId>;
+
+/// JSON text, which names the version that holds the rows of any test file.
+[[nodiscard]] std::string settingsRecord(const Experiment& experiment, const VersionIds& versions);
+[[nodiscard]] Experiment experimentIn(std::string_view record, const std::map<RecordId, SharedTable>& versions);
+
 /// With its counterpart.
-void putRun(Store& store, const StudyRun& run, RecordId version);
+void putRun(Store& store, const StudyRun& run, const VersionIds& versions);
 /// In the order in which they were put.
 [[nodiscard]] std::vector<StudyRun> getRuns(Store& store, const std::map<RecordId, SharedTable>& versions,
                                             FoldModels models);

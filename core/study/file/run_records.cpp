@@ -13,6 +13,7 @@ namespace {
 
 /// Among a run's roles. Runs from format 1 lack it, and have the pending and pruned trials among their samples.
 constexpr const char* finishedOnlyKey = "finished_trials_only";
+constexpr const char* testVersionKey = "test_version";
 
 void putDecision(Store& store, const FoldResult& fold, RecordId run) {
     const Predictions& predicted = fold.predictions;
@@ -48,18 +49,22 @@ void putFolds(Store& store, const Run& run, RecordId id) {
             store.insert("INSERT INTO folds VALUES (?, ?, ?, ?, ?, ?, ?, ?)", id, fold.repeat, fold.fold,
                          fold.model ? fold.model->card().roundsKept : 0, blobs[0], blobs[1], blobs[2], blobs[3]);
             if (run.experiment.decision != DecisionSettings{}) putDecision(store, fold, id);
+            if (fold.training)
+                store.insert("INSERT INTO training VALUES (?, ?, ?, ?)", id, fold.repeat, fold.fold,
+                             store.put(*fold.training));
         }
     }
 }
 
-RecordId putOneRun(Store& store, const StudyRun& entry, RecordId version, std::optional<RecordId> counterpartOf) {
+RecordId putOneRun(Store& store, const StudyRun& entry, const VersionIds& versions,
+                   std::optional<RecordId> counterpartOf) {
     const Run& run = *entry.run;
     JsonValue roles = toJson(run.data->roles);
     if (run.data->isTrialLog()) roles[finishedOnlyKey] = !hasUnfinishedTrials(*run.data);
-    const RecordId id =
-        store.insert("INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", version, counterpartOf, entry.name,
-                     entry.colour, entry.overlaid, spellJson(entry.varied), serialise(run.experiment),
-                     kindNames(run.data->kind), spellJson(roles), spellJson(run.warnings));
+    const RecordId id = store.insert("INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                                     versions.at(run.data->source().get()), counterpartOf, entry.name, entry.colour,
+                                     entry.overlaid, spellJson(entry.varied), settingsRecord(run.experiment, versions),
+                                     kindNames(run.data->kind), spellJson(roles), spellJson(run.warnings));
     for (const auto& [metric, value] : run.scores) {
         const Interval interval = run.intervals.contains(metric) ? run.intervals.at(metric) : Interval{};
         store.insert("INSERT INTO scores VALUES (?, ?, ?, ?, ?)", id, metricNames(metric), value, interval.low,
@@ -85,6 +90,9 @@ Splits splitsOf(const std::vector<FoldResult>& folds, const Plan& plan) {
                          fold.curve.training.size() == fold.curve.rounds.size() &&
                          fold.curve.heldOut.size() == fold.curve.rounds.size(),
                      "a fold does not fit its data");
+        requireSound(!fold.training || (!fold.training->empty() && std::ranges::is_sorted(*fold.training) &&
+                                        fold.training->back() < plan.data->size()),
+                     "a fold's training rows do not fit its data");
         for (const std::size_t sample : fold.samples)
             requireSound(std::exchange(splits.foldOf[fold.repeat][sample], fold.fold) == Splits::neverTested,
                          "two folds overlap");
@@ -100,8 +108,10 @@ public:
     Run read(RecordId id) {
         const Statement record =
             m_store.row("SELECT version, kind, roles, settings, warnings FROM runs WHERE id = ?", id);
-        Plan plan{datasetOf(record), parseExperiment(record.bytes(3))};
+        Plan plan{.experiment = experimentIn(record.bytes(3), m_versions)};
+        plan.data = datasetOf(record, plan.experiment.testRows);
         std::vector<FoldResult> folds = readFolds(id, plan);
+        if (m_store.row("PRAGMA user_version").integer(0) >= 2) readTraining(id, folds);
         plan.splits = splitsOf(folds, plan);
         Strings warnings = JsonValue::parse(record.bytes(4));
         if (m_models == FoldModels::Usable) parseModels(folds, warnings);
@@ -115,15 +125,16 @@ public:
 
 private:
     /// Nothing is inferred afresh, since a later release might infer otherwise.
-    SharedDataset datasetOf(const Statement& record) {
-        SharedDataset& known = m_datasets[fmt::format("{}{}{}", record.bytes(0), record.bytes(1), record.bytes(2))];
+    SharedDataset datasetOf(const Statement& record, const SharedTable& test) {
+        SharedDataset& known =
+            m_datasets[{fmt::format("{}{}{}", record.bytes(0), record.bytes(1), record.bytes(2)), test}];
         if (known) return known;
         requireSound(m_versions.contains(record.integer(0)), "a run's data is missing");
         const JsonValue stored = JsonValue::parse(record.bytes(2));
         const Roles roles = rolesFromJson(stored);
         Roles settled = roles;
         settled.kind = kindNames.parse(record.bytes(1));
-        Dataset data = applyRoles(m_versions.at(record.integer(0)), settled);
+        Dataset data = applyRoles(m_versions.at(record.integer(0)), settled, false, test);
         if (stored.value(finishedOnlyKey, false)) data = finishedTrials(std::move(data));
         data.roles = roles;
         return known = std::make_shared<const Dataset>(std::move(data));
@@ -152,6 +163,16 @@ private:
         return folds;
     }
 
+    /// Only the folds that do not train on all other samples have a record.
+    void readTraining(RecordId run, std::vector<FoldResult>& folds) {
+        for (FoldResult& fold : folds)
+            if (Statement record =
+                    m_store.query("SELECT samples FROM training WHERE run = ? AND repeat = ? AND fold = ?", run,
+                                  fold.repeat, fold.fold);
+                record.next())
+                m_store.get(record.integer(0), fold.training.emplace());
+    }
+
     /// The checksums have passed, so a model that fails here is from a newer XGBoost or an unknown learner.
     void parseModels(std::vector<FoldResult>& folds, Strings& warnings) {
         const std::string warning = "This build cannot use the run's saved models, as when a newer XGBoost made them. "
@@ -169,14 +190,31 @@ private:
     Store& m_store;
     const std::map<RecordId, SharedTable>& m_versions;
     FoldModels m_models;
-    std::map<std::string, SharedDataset> m_datasets; ///< Runs with the same roles share one.
+    /// Runs with the same roles and test file share one.
+    std::map<std::pair<std::string, SharedTable>, SharedDataset> m_datasets;
 };
 
 } // namespace
 
-void putRun(Store& store, const StudyRun& run, RecordId version) {
-    const RecordId id = putOneRun(store, run, version, std::nullopt);
-    if (run.run->counterpart) putOneRun(store, {{run.run->counterpart}}, version, id);
+std::string settingsRecord(const Experiment& experiment, const VersionIds& versions) {
+    JsonValue json = JsonValue::parse(serialise(experiment));
+    if (experiment.testRows) json[testVersionKey] = versions.at(experiment.testRows.get());
+    return spellJson(json);
+}
+
+Experiment experimentIn(std::string_view record, const std::map<RecordId, SharedTable>& versions) {
+    Experiment experiment = parseExperiment(record);
+    if (const JsonValue json = JsonValue::parse(record); json.contains(testVersionKey)) {
+        const auto found = versions.find(json[testVersionKey].get<RecordId>());
+        requireSound(found != versions.end(), "the rows of a test file are missing");
+        experiment.testRows = found->second;
+    }
+    return experiment;
+}
+
+void putRun(Store& store, const StudyRun& run, const VersionIds& versions) {
+    const RecordId id = putOneRun(store, run, versions, std::nullopt);
+    if (run.run->counterpart) putOneRun(store, {{run.run->counterpart}}, versions, id);
 }
 
 std::vector<StudyRun> getRuns(Store& store, const std::map<RecordId, SharedTable>& versions, FoldModels models) {
