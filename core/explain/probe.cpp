@@ -60,7 +60,7 @@ std::vector<FeatureId> featuresAmong(const Dataset& data, IndexSpan rows, std::s
     return features;
 }
 
-Probe::Probe(const Dataset& data, IndexSpan samples) {
+Probe::Probe(const Dataset& data, IndexSpan samples) : m_origin(data.table.get()) {
     const Indices rows = data.rowsOf(samples);
     m_table = std::make_shared<Table>(copyRows(*data.table, rows));
     m_data = {.table = m_table,
@@ -90,6 +90,18 @@ void Probe::set(std::size_t row, FeatureId feature, double value) {
         m_entries[row].erase(feature.index);
     else
         m_entries[row][feature.index] = float(value);
+}
+
+void Probe::copy(std::size_t row, FeatureId feature, const Table& from, std::size_t fromRow, FeatureId source) {
+    double value = source.valueIn(from, fromRow);
+    if (&from != m_origin && !feature.isSparse && !std::isnan(value) &&
+        m_table->columns[feature.index].type == ColumnType::Text) {
+        Strings& levels = m_table->columns[feature.index].levels;
+        const std::string text = from.columns[source.index].text(fromRow);
+        value = double(std::ranges::find(levels, text) - levels.begin());
+        if (value == double(levels.size())) levels.push_back(text);
+    }
+    set(row, feature, value);
 }
 
 const Dataset& Probe::dataset() {

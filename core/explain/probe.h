@@ -26,10 +26,13 @@ public:
 
     /// Rows count from 0, one sample after another.
     void set(std::size_t row, FeatureId feature, double value);
+    /// Gives it the value of a row of any table, in which that feature is `source`.
+    void copy(std::size_t row, FeatureId feature, const Table& from, std::size_t fromRow, FeatureId source);
     /// Valid until the next change.
     [[nodiscard]] const Dataset& dataset();
 
 private:
+    const Table* m_origin;
     std::shared_ptr<Table> m_table;
     Dataset m_data;
     std::vector<std::map<std::uint32_t, float>> m_entries; ///< Per row, of the sparse block.

@@ -69,41 +69,48 @@ RowExplanation::Repeat repeatOf(const Test& test) {
     return repeat;
 }
 
-/// Walks from a training row to this one, a feature at a time, and credits each feature with the step that it made.
-void addContributions(RowExplanation& result, const Test& test, const Indices& peers,
-                      const std::vector<FeatureId>& features, const Control& control) {
-    const Dataset& data = test.data;
+/// The rows that stand in for the features left out.
+struct Background {
+    const Table& table;
+    Indices rows;
+    std::vector<FeatureId> features; ///< Where the explained features are in its table.
+};
+
+/// Walks from a row of the background to `result.row`, which is in `sample`, a feature at a time, and credits each
+/// feature with the step that it made.
+void addContributions(RowExplanation& result, const Model& model, const Dataset& data, std::size_t sample,
+                      std::size_t vote, const std::vector<FeatureId>& features, const Background& background,
+                      const Control& control) {
     const Table& table = *data.table;
-    const std::size_t vote = hasClasses(data.kind) ? test.fold.predictions.vote(test.position()) : 0;
     result.output = hasClasses(data.kind)        ? "probability of " + data.classes[vote]
                     : data.kind == Kind::Ranking ? "score"
                                                  : data.targetName();
 
     const std::size_t steps = features.size() + 1;
-    const std::size_t height = data.rowsOf(test.sample).size();
+    const std::size_t height = data.rowsOf(sample).size();
     const std::size_t orders = std::clamp<std::size_t>(probedRows / (steps * height), 2, mostOrders);
-    const std::size_t offset = std::ranges::find(data.rowsOf(test.sample), test.row) - data.rowsOf(test.sample).begin();
-    Probe probe(data, Indices(orders * steps, test.sample));
-    Random random(0, {test.row});
+    const std::size_t offset = std::ranges::find(data.rowsOf(sample), result.row) - data.rowsOf(sample).begin();
+    Probe probe(data, Indices(orders * steps, sample));
+    Random random(0, {result.row});
     std::vector<Indices> walks(orders, allIndices(features.size()));
     Indices asked;
     for (Indices& walk : walks) {
         random.shuffle(walk);
-        const std::size_t start = data.firstRow(peers[random.below(peers.size())]);
+        const std::size_t start = background.rows[random.below(background.rows.size())];
         for (std::size_t step = 0; step < steps; ++step) {
             const std::size_t row = asked.emplace_back(asked.size() * height + offset);
             for (const std::size_t index : IndexSpan(walk).subspan(step))
-                probe.set(row, features[index], features[index].valueIn(table, start));
+                probe.copy(row, features[index], background.table, start, background.features[index]);
         }
     }
     control.check();
-    const Predictions predicted = test.fold.model->predict(*probe.dataset().table, asked);
+    const Predictions predicted = model.predict(*probe.dataset().table, asked);
     const auto outputAt = [&](std::size_t at) {
         return (hasClasses(data.kind) ? predicted.probability(at, vote) : predicted.values[at]) / double(orders);
     };
 
     for (const FeatureId feature : features)
-        result.contributions.push_back({feature.nameIn(table), feature.textIn(table, test.row)});
+        result.contributions.push_back({feature.nameIn(table), feature.textIn(table, result.row)});
     for (std::size_t order = 0; order < orders; ++order) {
         result.base += outputAt(order * steps);
         for (std::size_t step = 1; step < steps; ++step)
@@ -177,8 +184,40 @@ RowExplanation explainRow(const Run& run, std::size_t row, const Control& contro
     Indices seen = data.rowsOf(Random(0).sample(peers, mostOrders));
     seen.insert(seen.end(), mostOrders, row); // So that the row's own sparse features come first.
     const std::vector<FeatureId> features = featuresAmong(data, seen, mostExplainedFeatures);
-    addContributions(result, first, peers, features, control);
+    Background background{*data.table, {}, features};
+    for (const std::size_t peer : peers) background.rows.push_back(data.firstRow(peer));
+    const std::size_t vote = hasClasses(data.kind) ? first.fold.predictions.vote(first.position()) : 0;
+    addContributions(result, *first.fold.model, data, sample, vote, features, background, control);
     addNeighbours(result, first, peers, features, control);
+    return result;
+}
+
+RowExplanation explainNewRow(const Model& model, const SharedTable& table, std::size_t row, std::size_t vote,
+                             const Table& usual, const Control& control) {
+    const ModelCard& card = model.card();
+    Dataset data{
+        .table = table, .kind = card.kind, .rows = {row}, .rowStarts = {0, 1}, .targets = {0}, .classes = card.classes};
+    data.roles.target = card.target.empty() ? "prediction" : card.target;
+    const std::vector<const Schema::Field*> known = card.schema.fieldsOf(*table);
+    for (std::size_t index = 0; index < table->columns.size(); ++index)
+        if (usual.find(table->columns[index].name)) data.features.push_back(index);
+    std::ranges::stable_partition(data.features, [&](std::size_t index) { return known[index] != nullptr; });
+
+    Background background{usual, allIndices(usual.rows())};
+    if (&usual == table.get())
+        std::erase_if(background.rows, [&](std::size_t other) { return usual.taskOf(other) != usual.taskOf(row); });
+    Indices seen = Random(0).sample(allIndices(table->rows()), mostOrders);
+    seen.insert(seen.end(), mostOrders, row); // So that the row's own sparse features come first.
+    const std::vector<FeatureId> features = featuresAmong(data, seen, mostExplainedFeatures);
+    for (const FeatureId feature : features)
+        background.features.push_back(feature.isSparse ? feature
+                                                       : FeatureId{false, usual.require(feature.nameIn(*table))});
+
+    RowExplanation result{row};
+    addContributions(result, model, data, 0, vote, features, background, control);
+    std::erase_if(result.contributions,
+                  [](const auto& item) { return item.amount == 0; }); // As all that are no features.
+    result.against = &usual == table.get() ? "the rows of its own table" : "the training rows";
     return result;
 }
 

@@ -41,9 +41,15 @@ struct RowExplanation {
     std::vector<Neighbour> neighbours; ///< The nearest training rows; in ranking, of its task.
     std::optional<std::size_t> pick;   ///< For a trial: the row that the model ranked first in its fold and task.
     std::vector<Difference> differences;
+    std::string against; ///< For a row that is in no run: which rows `base` is the mean of.
 };
 
 /// Throws InputError for a row that the table lacks.
 [[nodiscard]] RowExplanation explainRow(const Run& run, std::size_t row, const Control& control = {});
+
+/// The contributions alone, for any model and a row of a table that it can predict. They are to the probability of the
+/// class `vote`, if it has classes. The rows of `usual` stand in for the features left out.
+[[nodiscard]] RowExplanation explainNewRow(const Model& model, const SharedTable& table, std::size_t row,
+                                           std::size_t vote, const Table& usual, const Control& control = {});
 
 } // namespace core

@@ -33,10 +33,11 @@ Figure contributionsFigure(const RowExplanation& row) {
     constexpr std::size_t mostBars = 8;
     Figure figure{.name = "contributions",
                   .title = "Feature contributions",
-                  .caption = row.contributions.empty()
+                  .caption = row.output.empty()
                                  ? "No model held this row out."
-                                 : fmt::format("To the {}, from {}, by the model that did not train on this row.",
-                                               row.output, formatRounded(row.base)),
+                                 : fmt::format("To the {}, from {}{}.", row.output, formatRounded(row.base),
+                                               row.against.empty() ? ", by the model that did not train on this row"
+                                                                   : " on " + row.against),
                   .x = {"Contribution"},
                   .y = {.reversed = true}};
     Series raising{.style = Series::Style::HorizontalBars, .colour = 0};

@@ -25,6 +25,18 @@ struct TuningChoices {
     std::vector<RelatedFile> priors;
 };
 
+/// Which rows were last predicted, and by which model.
+struct PredictionChoices {
+    enum class Rows { NotChosen, OfFiles, Unlabelled, All }; ///< The last two are of the study's own data.
+    static constexpr Names<Rows, 4> rowsNames{"rows", {"none", "files", "unlabelled", "all"}};
+
+    std::string modelFile; ///< Without one, the study's settings are trained on all its data.
+    Rows rows = Rows::NotChosen;
+    Strings files;
+
+    bool operator==(const PredictionChoices&) const = default;
+};
+
 /// Data with its settings and its runs. Copies share the data and the runs.
 struct Study {
     SharedTable table; ///< The newest version of the data. A run holds the version that it was made on.
@@ -33,6 +45,7 @@ struct Study {
     std::vector<StudyRun> runs;
     std::optional<std::size_t> chosenRun; ///< The position of the run that was in view when the window saved it.
     TuningChoices tuning;
+    PredictionChoices prediction;
 
     [[nodiscard]] static Study of(const SharedRun& run, const ReadOptions& reading);
 

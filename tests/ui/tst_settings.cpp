@@ -128,7 +128,7 @@ private slots:
         QCOMPARE(app.currentRun().experiment.folds, 2U);
         QCOMPARE(app.currentRun().experiment.model.parameters.at("max_depth"), "3");
 
-        app.choose("Model", "given predictions");
+        app.trigger("Judge the predictions in this table");
         app.type("Column", "");
         app.type("Column", "bmi");
         app.trigger("Run");

@@ -286,8 +286,7 @@ private slots:
         QCOMPARE(readFile(scratch.path("window.csv")), readFile(scratch.path("command.csv")));
 
         app.open(scratch.write("given.csv", "predicted,y\n1.5,0.5\n2.5,1.5\n1.5,2.5\n"));
-        app.choose("Model", "given predictions");
-        app.run();
+        app.trigger("Judge the predictions in this table");
         QCOMPARE(app.currentRun().scores.at(Metric::Rmse), 1.0);
     }
 

@@ -44,6 +44,7 @@ public:
           m_against(new QComboBox),
           m_verdict(makeLabel({}, "verdict", true)),
           m_note(makeLabel({}, "muted", true)),
+          m_choose(makeButton({}, [this] { chooseReference(); })),
           m_table(new SheetView(session, "Leaderboard", "leaderboard")),
           m_plots(new QWidget),
           m_differences(new PlotView(session)),
@@ -56,7 +57,7 @@ public:
         column->addWidget(m_table);
         QHBoxLayout* plots = makeRow({});
         for (PlotView* plot : {m_sweep, m_differences}) {
-            plot->setMinimumHeight(230);
+            plot->setMinimumHeight(215);
             plot->hide();
             plots->addWidget(plot, 1);
         }
@@ -101,7 +102,10 @@ private:
             makeButton("Copy the chosen run as a command", [this] { copyAsCommand(session(), this); }, "link");
         sweep->setObjectName("startSweep");
         copy->setObjectName("copyCommand");
-        static_cast<QBoxLayout*>(card->layout())->addLayout(makeRow({sweep, copy, nullptr}));
+        m_choose->setObjectName("chooseReference");
+        m_choose->setToolTip("Shows it on every page, and puts its settings in the panel, which Predict trains by");
+        m_choose->hide();
+        static_cast<QBoxLayout*>(card->layout())->addLayout(makeRow({m_choose, sweep, copy, nullptr}));
         return card;
     }
 
@@ -148,7 +152,14 @@ private:
             [this](const Comparison& comparison) { display(comparison); });
     }
 
+    void chooseReference() {
+        const std::vector<RunEntry>& runs = session().source().runs;
+        const auto found = std::ranges::find(runs, m_shownReference, &RunEntry::colour);
+        if (found != runs.end()) session().showRun(found - runs.begin());
+    }
+
     void invite() {
+        m_choose->hide();
         m_verdict->setText("Which is better? That takes a second run.");
         m_note->setText("Press Compare models, or let a sweep try several values. Or change the model, a parameter "
                         "or the features, keep the folds, and press Run.");
@@ -157,6 +168,11 @@ private:
     void display(const Comparison& comparison) {
         m_verdict->setText(inWindowTerms(qs(comparison.board.verdict())));
         m_note->setText(qs(comparison.board.caveat()));
+        const core::NamedRun& reference = comparison.board.reference;
+        m_shownReference = reference.colour;
+        m_choose->setText(literalCaption(qs("Choose " + core::inQuotes(reference.name))));
+        const std::optional<core::Scene> scene = session().scene();
+        m_choose->setVisible(scene && scene->current.run != reference.run);
         if (comparison.board.rivals.empty()) invite();
         if (session().isRunning())
             m_note->setText("More runs are under way. Each joins the leaderboard as it finishes.");
@@ -174,11 +190,13 @@ private:
     QComboBox* m_against;
     QLabel* m_verdict;
     QLabel* m_note;
+    QPushButton* m_choose;
     SheetView* m_table;
     QWidget* m_plots;
     PlotView* m_differences;
     PlotView* m_sweep;
     std::vector<core::Metric> m_listedMetrics;
+    core::ColourIndex m_shownReference = 0;
     std::string m_reference; ///< The name of the run that the user chose, if any.
 };
 

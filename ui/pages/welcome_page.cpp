@@ -1,5 +1,6 @@
 #include "ui/pages/welcome_page.h"
 
+#include "ui/shell/judging.h"
 #include "ui/shell/lessons.h"
 #include "ui/shell/opening.h"
 #include "ui/widgets/widgets.h"
@@ -73,8 +74,12 @@ private:
         column.addSpacing(6);
         QPushButton* open = makeButton("Open files…", [this] { askAndOpenFiles(m_session, this); }, "primary");
         open->setObjectName("open");
+        QPushButton* judge =
+            makeButton("Judge predictions made elsewhere…", [this] { askAndJudgePredictions(m_session, this); });
+        judge->setObjectName("judgePredictions");
+        judge->setToolTip("Opens a table that holds the truth and another program's predictions");
         column.addLayout(makeRow({open, makeButton("Open a folder…", [this] { askAndOpenFolder(m_session, this); }),
-                                  makeLabel("or drop a table or a tuner's log here", "muted"), nullptr}));
+                                  judge, makeLabel("or drop a table or a tuner's log here", "muted"), nullptr}));
         column.addSpacing(6);
     }
 

@@ -115,10 +115,12 @@ public:
     /// The current run, or the one under way, with those that can be laid over it. Nothing before the first fold.
     [[nodiscard]] std::optional<core::Scene> scene() const;
     void setTask(std::optional<std::size_t> task);
+    /// Asks the Predict page for these predictions.
+    void setPrediction(const core::PredictionChoices& choices);
 
 signals:
     void workChanged();    ///< The list of sources, or the work or the queue of any of them.
-    void sourcesChanged(); ///< Which is current. All the following signals come too, and are about that one.
+    void sourcesChanged(); ///< Which is current. The following signals come too, and are about that one.
     void tableChanged();
     void datasetChanged(); ///< Its dataset, or its problem.
     void experimentChanged();
@@ -127,6 +129,7 @@ signals:
     void selectionChanged(const QObject* origin);
     void findingsChanged();
     void tuningChanged();
+    void predictionChanged();          ///< Comes only from setPrediction.
     void runningChanged(bool running); ///< Comes only if isRunning has changed.
 
     // Any widget may emit these.

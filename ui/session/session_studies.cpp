@@ -20,19 +20,21 @@ Source sourceOfStudy(const std::string& path, const core::FileStamp& stamp, cons
             .currentRun = chosen,
             .runsMade = study.nextColour(),
             .tuning = study.tuning,
+            .prediction = study.prediction,
             .canReread = false,
             .studyPath = path,
             .studyStamp = stamp};
 }
 
 bool isInputOf(const Source& source, const std::string& path) {
-    const auto wasReadInto = [&](const core::SharedTable& table) {
-        return std::ranges::any_of(table->sources, [&](const core::Table::Source& file) {
-            std::error_code absent;
-            return std::filesystem::equivalent(file.path, path, absent);
-        });
+    const auto isSame = [&](const std::string& file) {
+        std::error_code absent;
+        return std::filesystem::equivalent(file, path, absent);
     };
-    return wasReadInto(source.table) ||
+    const auto wasReadInto = [&](const core::SharedTable& table) {
+        return std::ranges::any_of(table->sources, isSame, &core::Table::Source::path);
+    };
+    return wasReadInto(source.table) || std::ranges::any_of(source.prediction.files, isSame) ||
            std::ranges::any_of(source.tuning.priors, wasReadInto, &core::RelatedFile::table) ||
            std::ranges::any_of(source.tuning.candidates, wasReadInto, &core::RelatedFile::table);
 }
@@ -97,6 +99,12 @@ void Session::queueSave(const std::optional<std::string>& newPath, const Step& s
                     QMetaObject::invokeMethod(this, Step(next), Qt::QueuedConnection);
             });
     });
+}
+
+void Session::setPrediction(const core::PredictionChoices& choices) {
+    if (isEmpty()) return;
+    if (std::exchange(edit(m_current).prediction, choices) != choices) ++edit(m_current).changes;
+    emit predictionChanged();
 }
 
 bool Session::checkOutput(const std::string& path) {

@@ -32,6 +32,7 @@ struct Source {
     std::optional<std::size_t> currentRun;
     int runsMade = 0; ///< Numbers and colours them, so that each keeps its own when another is removed.
     core::TuningChoices tuning;
+    core::PredictionChoices prediction;
 
     core::Selection selection;
     std::optional<std::size_t> shownTask; ///< The one that the plots are narrowed to.
@@ -48,7 +49,9 @@ struct Source {
 
     std::shared_ptr<const core::Lesson> lesson; ///< If it was opened as one.
 
-    [[nodiscard]] core::Study study() const { return {table, provenance, experiment, runs, currentRun, tuning}; }
+    [[nodiscard]] core::Study study() const {
+        return {table, provenance, experiment, runs, currentRun, tuning, prediction};
+    }
     /// Whether closing it would lose runs, or changes to its study.
     [[nodiscard]] bool hasUnsavedWork() const {
         return changes != savedChanges && (!runs.empty() || !studyPath.empty());

@@ -4,6 +4,7 @@
 #include "ui/dialogs/sweep_dialog.h"
 #include "ui/shell/closing.h"
 #include "ui/shell/exporting.h"
+#include "ui/shell/judging.h"
 #include "ui/shell/lessons.h"
 #include "ui/shell/opening.h"
 #include "ui/shell/studies.h"
@@ -77,6 +78,7 @@ private:
     void addFile(QMenu& menu) {
         add(menu, "&Open…", QKeySequence::Open, Needs::Nothing, askAndOpenFiles);
         add(menu, "Open &folder…", {"Ctrl+Shift+O"}, Needs::Nothing, askAndOpenFolder);
+        add(menu, "&Judge predictions made elsewhere…", {}, Needs::Nothing, askAndJudgePredictions);
         QMenu* recent = menu.addMenu("Open &recent");
         connect(&menu, &QMenu::aboutToShow, this, [this, recent] {
             recent->clear();
@@ -119,6 +121,7 @@ private:
         menu.addSeparator();
         add(menu, "&Train and save a model…", {"Ctrl+T"}, Needs::Source, askAndTrainModel);
         add(menu, "&Predict with a saved model…", {}, Needs::Source, askAndPredict);
+        add(menu, "&Judge the predictions in this table", {}, Needs::Source, judgePredictions);
     }
 
     void addView(QMenu& menu) {

@@ -27,7 +27,7 @@ void askAndSaveCsv(Session& session, QWidget* parent, const QString& stem, const
     askFileToSave(parent, "Save as CSV", stem + ".csv", [&session, sheet](const std::string& path) {
         saveInBackground(session, path, [path, sheet](const core::Control& control) {
             core::writeCsv(path, sheet, control);
-            return core::Strings{};
+            return core::Strings{fmt::format("It has {}.", core::counted(sheet.rows, "row"))};
         });
     });
 }

@@ -16,15 +16,8 @@
 namespace ui {
 namespace {
 
-/// Stands among the models.
+/// Stands among the models while such predictions are judged.
 constexpr auto givenChoice = "given predictions";
-
-std::string likelyPredictions(const core::Table& table) {
-    const core::Strings names = table.columnNames();
-    const auto found = std::ranges::find_if(
-        names, [](const std::string& name) { return qs(name).contains("pred", Qt::CaseInsensitive); });
-    return found == names.end() ? names.front() : *found;
-}
 
 class SettingsPanel final : public QFrame {
 public:
@@ -160,7 +153,7 @@ private:
         core::Strings descriptions;
         for (const std::string& name : names)
             descriptions.push_back(fmt::format("{}: {}", name, core::learnerNamed(name).description));
-        names.emplace_back(givenChoice);
+        if (context.experiment.judgesGiven()) names.emplace_back(givenChoice);
         const core::Learner* learner = context.learner();
         field.display({context.experiment.judgesGiven() ? givenChoice
                        : learner                        ? std::string(learner->name)
@@ -198,9 +191,8 @@ private:
             if (!column.empty() && !(source.dataset && source.dataset->targetName() == column))
                 experiment.roles = core::withRole(experiment.roles, column,
                                                   column == source.table->impliedRoles.cost ? "cost" : "target");
-        } else if (setting.name == "model" && value.at(0) == givenChoice) {
-            if (!experiment.judgesGiven()) experiment.given = {{likelyPredictions(*source.table)}};
         } else if (setting.name == "model") {
+            if (value.at(0) == givenChoice) return experiment;
             experiment.given = {};
             setting.replace(settings, value);
             return core::withoutInapplicable(contextOf(experiment));

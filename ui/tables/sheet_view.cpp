@@ -88,14 +88,22 @@ SheetView::SheetView(Session& session, const QString& title, const QString& name
     head->setStretchFactor(m_filter, 4);
     layout->addLayout(head);
     layout->addWidget(m_view, 1);
-    m_filter->setVisible(rows == Rows::OfTable);
+    m_filter->setVisible(rows != Rows::Own);
     m_selectedOnly->hide();
 
     connect(save, &QToolButton::clicked, this,
             [this] { askAndSaveCsv(m_session, this, objectName(), m_saved.value_or(m_model->shownSheet())); });
     connect(m_view->horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, [this] { arrange(); });
     if (rows == Rows::Own) return;
-    connect(m_filter, &QLineEdit::textEdited, this, [this] { arrange(true); });
+    connect(m_filter, &QLineEdit::textEdited, this, [this] { arrange(m_rows == Rows::OfTable); });
+    if (rows == Rows::Pickable) {
+        connect(m_view->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
+            const QItemSelection picked = m_view->selectionModel()->selection();
+            const bool isOne = picked.size() == 1 && picked.front().height() == 1;
+            emit rowPicked(isOne ? std::optional<std::size_t>(m_model->sheetRow(picked.front().top())) : std::nullopt);
+        });
+        return;
+    }
     connect(m_selectedOnly, &QCheckBox::clicked, this, [this] { arrange(); });
     connect(&session, &Session::selectionChanged, this, &SheetView::followSelection);
     connect(m_view->selectionModel(), &QItemSelectionModel::selectionChanged, this, &SheetView::shareSelection);
@@ -154,7 +162,7 @@ void SheetView::display(SheetModel::Order order) {
     const bool isAlike = m_model->sheet().header == m_sheet.header && (m_rows == Rows::OfTable || order);
     m_model->setSheet(m_sheet, std::move(order));
     const auto shown = std::size_t(m_model->rowCount());
-    if (m_rows == Rows::OfTable)
+    if (m_rows != Rows::Own)
         m_count->setText(
             qs((shown == m_sheet.rows ? "" : fmt::format("{} of ", shown)) + core::counted(m_sheet.rows, "row")));
     if (!isAlike) fitSections();

@@ -18,8 +18,9 @@ class SheetView : public QFrame {
 
 public:
     enum class Rows {
-        Own,     ///< They stand for nothing else.
-        OfTable, ///< Row r is the table's row r: they can be filtered, and are on the shared selection.
+        Own,      ///< They stand for nothing else.
+        Pickable, ///< They can be filtered, and rowPicked tells which one is selected.
+        OfTable,  ///< Row r is the table's row r: they can be filtered, and are on the shared selection.
     };
 
     /// `name` is the object name and the stem of the saved file.
@@ -40,6 +41,10 @@ public:
 
     [[nodiscard]] const SheetModel& model() const { return *m_model; }
     [[nodiscard]] QTableView* view() const { return m_view; }
+
+signals:
+    /// The sheet's row, or nothing unless exactly one is selected.
+    void rowPicked(std::optional<std::size_t> row);
 
 protected:
     void showEvent(QShowEvent* event) override;
