@@ -2,6 +2,7 @@
 
 #include "app/cli/terminal.h"
 #include "core/base/parallel.h"
+#include "core/report/decision_tables.h"
 #include "core/report/figures/figures.h"
 #include "core/report/result_json.h"
 #include "core/report/tables.h"
@@ -20,6 +21,11 @@ Report reportRun(const core::Run& run) {
                   run.warnings};
     if (run.tasks.size() > 1) report.text += '\n' + layOut(core::taskSummarySheet(run));
     for (const std::string& note : verdict.notes) report.text += fmt::format("\n{}\n", core::wordAsOptions(note));
+    if (run.experiment.decision.interval) {
+        const core::Sheet slices = core::coverageSheet(core::coverageBySlice(run));
+        report.json["coverage_by_slice"] = core::resultJson(slices);
+        report.text += '\n' + layOut(slices, 13);
+    }
     return report;
 }
 

@@ -1,6 +1,8 @@
 #include "app/cli/options.h"
 #include "core/models/model_file.h"
 #include "core/models/rank_cost_model.h"
+#include "core/report/decision_tables.h"
+#include "core/validation/decision_notes.h"
 #include "core/validation/final_model.h"
 
 #include <fmt/core.h>
@@ -36,15 +38,18 @@ public:
                 warnings.emplace_back("This model does not stop early, so its round log is empty.");
             core::writeRoundLog(m_roundLog, card.roundScores);
         }
-        return {{{"model", card.learner},
-                 {"kind", core::kindNames(card.kind)},
-                 {"rows", rows},
-                 {"rounds", card.roundsKept},
-                 {"rounds_run", card.roundsRun}},
-                fmt::format("Trained {} on {} and kept {} of {}{}.\n", card.learner, core::counted(rows, "row"),
-                            card.roundsKept, core::counted(card.roundsRun, "round"),
-                            m_path.empty() ? "" : " in " + m_path),
-                warnings};
+        Report report{{{"model", card.learner},
+                       {"kind", core::kindNames(card.kind)},
+                       {"rows", rows},
+                       {"rounds", card.roundsKept},
+                       {"rounds_run", card.roundsRun}},
+                      fmt::format("Trained {} on {} and kept {} of {}{}.\n", card.learner, core::counted(rows, "row"),
+                                  card.roundsKept, core::counted(card.roundsRun, "round"),
+                                  m_path.empty() ? "" : " in " + m_path),
+                      warnings};
+        core::addDecision(report.json, card);
+        if (const std::string note = core::decisionNote(card); !note.empty()) report.text += note + '\n';
+        return report;
     }
 
 private:

@@ -1,7 +1,6 @@
 #include "core/explain/errors.h"
 
 #include "core/base/random.h"
-#include "core/explain/probe.h"
 #include "core/metrics/ranks.h"
 
 #include <fmt/core.h>
@@ -24,12 +23,6 @@ Numbers truePercentiles(const Run& run) {
     return result;
 }
 
-Indices rowsAt(const Run& run, IndexSpan positions) {
-    Indices rows = run.data->rowsOf(gather(run.tested, positions));
-    std::ranges::sort(rows);
-    return rows;
-}
-
 /// Cuts a feature's values into bins. The last is for missing ones.
 class Binning {
 public:
@@ -48,7 +41,6 @@ public:
                   infinity};
     }
 
-    [[nodiscard]] std::size_t count() const { return m_tops.size() + 1; }
     [[nodiscard]] std::size_t binOf(double value) const {
         return std::isnan(value) ? m_tops.size() : std::ranges::lower_bound(m_tops, value) - m_tops.begin();
     }
@@ -75,21 +67,15 @@ private:
 
 /// The feature's worst slice, and by how many standard errors, up to a common factor, it stands out.
 std::pair<double, ErrorSlice> worstSliceOf(const Run& run, FeatureId feature, const Numbers& errors, double overall) {
-    Numbers values;
-    values.reserve(run.tested.size());
-    for (const std::size_t sample : run.tested)
-        values.push_back(feature.valueIn(*run.data->table, run.data->firstRow(sample)));
-    const Binning binning(*run.data->table, feature, values);
-    std::vector<Indices> members(binning.count());
-    for (std::size_t at = 0; at < values.size(); ++at) members[binning.binOf(values[at])].push_back(at);
+    const std::vector<TestedSlice> slices = slicesBy(run, feature);
     Numbers excess;
-    for (const Indices& bin : members)
-        excess.push_back(bin.size() < smallestSlice || bin.size() == values.size()
+    for (const auto& [description, bin] : slices)
+        excess.push_back(bin.size() < smallestSlice || bin.size() == errors.size()
                              ? 0
                              : (mean(gather(errors, bin)) - overall) * std::sqrt(double(bin.size())));
     const std::size_t worst = std::ranges::max_element(excess) - excess.begin();
-    const double error = mean(gather(errors, members[worst]));
-    return {excess[worst], {binning.describe(worst), rowsAt(run, members[worst]), error, error / overall}};
+    const double error = mean(gather(errors, slices[worst].positions));
+    return {excess[worst], {slices[worst].description, rowsAt(run, slices[worst].positions), error, error / overall}};
 }
 
 } // namespace
@@ -128,15 +114,39 @@ Indices rowsWithHighest(const Run& run, NumberSpan perTested) {
     return rowsAt(run, positions);
 }
 
-std::vector<ErrorSlice> worstSlices(const Run& run, std::size_t most, const Control& control) {
+Indices rowsAt(const Run& run, IndexSpan positions) {
+    Indices rows = run.data->rowsOf(gather(run.tested, positions));
+    std::ranges::sort(rows);
+    return rows;
+}
+
+std::vector<FeatureId> slicedFeatures(const Run& run) {
     const Dataset& data = *run.data;
     std::vector<FeatureId> features = featuresAmong(data, Random(0).sample(data.rows, 5000), mostSlicedFeatures);
     for (const std::string& name : {data.roles.task, data.roles.group})
         if (!name.empty()) features.push_back({false, data.table->require(name)});
+    return features;
+}
+
+std::vector<TestedSlice> slicesBy(const Run& run, FeatureId feature) {
+    Numbers values;
+    values.reserve(run.tested.size());
+    for (const std::size_t sample : run.tested)
+        values.push_back(feature.valueIn(*run.data->table, run.data->firstRow(sample)));
+    const Binning binning(*run.data->table, feature, values);
+    Indices bins;
+    for (const double value : values) bins.push_back(binning.binOf(value));
+    std::vector<TestedSlice> slices;
+    for (Indices& positions : positionsByKey(bins))
+        slices.push_back({binning.describe(bins[positions.front()]), std::move(positions)});
+    return slices;
+}
+
+std::vector<ErrorSlice> worstSlices(const Run& run, std::size_t most, const Control& control) {
     const Numbers errors = sampleErrors(run);
     const double overall = mean(errors);
     std::multimap<double, ErrorSlice, std::greater<>> worst;
-    for (const FeatureId feature : features) {
+    for (const FeatureId feature : slicedFeatures(run)) {
         control.check();
         if (auto found = worstSliceOf(run, feature, errors, overall); found.first > 0) worst.insert(std::move(found));
         if (worst.size() > most) worst.erase(std::prev(worst.end()));

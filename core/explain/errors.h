@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/explain/probe.h"
 #include "core/validation/run.h"
 
 /// Where a run goes wrong.
@@ -17,7 +18,21 @@ namespace core {
 /// The twentieth of the tested samples with the highest of these values, of those above 0.
 [[nodiscard]] Indices rowsWithHighest(const Run& run, NumberSpan perTested);
 
+/// Those of the tested samples at these positions.
+[[nodiscard]] Indices rowsAt(const Run& run, IndexSpan positions);
+
 /// Tested samples that share a category, or a quarter of a feature's range.
+struct TestedSlice {
+    std::string description;
+    Indices positions; ///< In Run::tested.
+};
+
+/// The features, or a sample of very many, and the task and group columns.
+[[nodiscard]] std::vector<FeatureId> slicedFeatures(const Run& run);
+/// In the order of the feature's values, with the missing ones last. None is empty.
+[[nodiscard]] std::vector<TestedSlice> slicesBy(const Run& run, FeatureId feature);
+
+/// Such a slice, and how wrong the run is in it.
 struct ErrorSlice {
     std::string description;
     Indices rows;

@@ -57,7 +57,7 @@ Figure splitsFigure(const Run& run) {
         if (each)
             addBar(each->describeSplit(), each == &run ? 0 : 1, valueOf(each->scores, metric),
                    each->intervals.contains(metric) ? each->intervals.at(metric) : Interval{});
-    addBar("guessing the " + baselineName(run.data->kind), referenceColour, valueOf(run.baseline, metric), {});
+    addBar("guessing the " + baselineName(run), referenceColour, valueOf(run.baseline, metric), {});
     return figure;
 }
 

@@ -1,6 +1,7 @@
 #include "core/report/result_json.h"
 
 #include "core/base/evidence.h"
+#include "core/report/decision_tables.h"
 #include "core/report/explanation_tables.h"
 #include "core/report/figures/shift.h"
 #include "core/report/figures/time.h"
@@ -80,6 +81,7 @@ ResultJson resultJson(const Run& run) {
                     {"split", splitJson(run)},           {"folds", run.folds.size() / run.experiment.repeats},
                     {"repeats", run.experiment.repeats}, {"verdict", wordAsOptions(verdictOf(run).sentence)}};
     if (hasClasses(data.kind)) json["classes"] = data.classes;
+    addDecision(json, run);
     addAssessment(json, run);
     if (run.counterpart)
         addAssessment(json["other_split"] = {{"split", splitJson(*run.counterpart)}}, *run.counterpart);

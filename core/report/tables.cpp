@@ -2,7 +2,7 @@
 
 #include "core/base/parallel.h"
 #include "core/base/sheet_columns.h"
-#include "core/explain/errors.h"
+#include "core/report/decision_tables.h"
 #include "core/validation/verdict.h"
 
 #include <cmath>
@@ -63,8 +63,13 @@ Sheet rowsSheet(const SharedRun& run) {
     std::vector<SheetColumn> columns{
         {"row", [first = data.table->firstTestRow()](std::size_t row) { return double(row) - double(first); }},
         labelColumn(run->data, "truth", byRow(data, allIndices(data.size()), truthOf(data))),
-        labelColumn(run->data, "prediction", byRow(data, run->tested, hasClasses(data.kind) ? rows.votes : rows.means)),
-        SheetColumn::of("spread", byRow(data, run->tested, rows.spreads))};
+        labelColumn(run->data, "prediction",
+                    byRow(data, run->tested, hasClasses(data.kind) ? rows.votes : rows.means))};
+    if (!rows.low.empty()) {
+        columns.push_back(SheetColumn::of("low", byRow(data, run->tested, rows.low)));
+        columns.push_back(SheetColumn::of("high", byRow(data, run->tested, rows.high)));
+    }
+    columns.push_back(SheetColumn::of("spread", byRow(data, run->tested, rows.spreads)));
     Numbers positions(run->tested.size());
     std::iota(positions.begin(), positions.end(), 0.0);
     const auto shared = std::make_shared<const Numbers>(byRow(data, run->tested, positions));
@@ -83,6 +88,8 @@ Sheet rowsSheet(const SharedRun& run) {
 Sheet foldsSheet(const Run& run) {
     Strings header{"repeat", "fold", "train_rows", "test_rows", "rounds"};
     for (const auto& [metric, value] : run.scores) header.push_back(metricNames(metric));
+    const bool hasThreshold = run.experiment.decision.setsThreshold();
+    if (hasThreshold) header.emplace_back("threshold");
     std::vector<Line> lines;
     for (std::size_t index = 0; index < run.folds.size(); ++index) {
         const FoldResult& fold = *run.folds[index];
@@ -91,6 +98,7 @@ Sheet foldsSheet(const Run& run) {
                   fold.model ? double(run.data->rowsOf(fold.trained(*run.data)).size()) : undefined, tested,
                   fold.model && fold.model->card().roundsKept > 0 ? double(fold.model->card().roundsKept) : undefined};
         for (const auto& [metric, value] : run.scores) line.emplace_back(valueOf(run.foldScores[index], metric));
+        if (hasThreshold) line.emplace_back(fold.predictions.threshold.value);
         lines.push_back(std::move(line));
     }
     return Sheet::fromRows(header, std::move(lines));
@@ -124,7 +132,7 @@ Sheet summarySheet(const Run& run) {
         others.push_back(&scores);
     };
     if (run.counterpart) compareWith(run.counterpart->describeSplit(), run.counterpart->scores);
-    compareWith(baselineName(run.data->kind), run.baseline);
+    compareWith(baselineName(run), run.baseline);
     if (!run.ceiling.empty()) compareWith("noise ceiling", run.ceiling);
     std::vector<Line> lines;
     for (const auto& [metric, value] : run.scores) {
@@ -173,6 +181,9 @@ Strings writeRunTables(const SharedRun& run, const std::filesystem::path& folder
                                   : tasksSheet(*run),
                      own);
     });
+    if (run->experiment.decision.interval)
+        writeCsv(paths.emplace_back(folder / "coverage.csv"), coverageSheet(coverageBySlice(*run, control)),
+                 control.quiet());
     return paths;
 }
 

@@ -8,7 +8,7 @@ namespace core {
 
 /// rows.csv: one line per row of the table, in file order.
 [[nodiscard]] Sheet rowsSheet(const SharedRun& run);
-/// folds.csv: the sizes and metrics of every fold.
+/// folds.csv: the sizes and metrics of every fold, and its threshold if the run has one.
 [[nodiscard]] Sheet foldsSheet(const Run& run);
 /// tasks.csv: the counts and metrics of every task of a ranking run, with their intervals, beside random.
 [[nodiscard]] Sheet tasksSheet(const Run& run);
@@ -18,9 +18,10 @@ namespace core {
 [[nodiscard]] Sheet taskSummarySheet(const Run& run);
 
 /// The files that writeRunTables may write.
-inline constexpr std::array runTableNames{"rows.csv", "predictions.csv", "folds.csv", "tasks.csv"};
+inline constexpr std::array runTableNames{"rows.csv", "predictions.csv", "folds.csv", "tasks.csv", "coverage.csv"};
 
-/// Writes predictions.csv and the files above into `folder`, and returns their paths. Throws RunError.
+/// Writes predictions.csv, the files above and any coverage by slice into `folder`, and returns their paths. Throws
+/// RunError.
 Strings writeRunTables(const SharedRun& run, const std::filesystem::path& folder, const Control& control = {});
 
 } // namespace core

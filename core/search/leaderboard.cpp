@@ -87,7 +87,7 @@ std::string doubtAboutBaseline(const Leaderboard& board) {
     if (outcome == Outcome::FirstIsBetter || std::isnan(board.baseline.interval.low)) return {};
     return fmt::format(" {} {} {}.", inQuotes(board.reference.name),
                        outcome == Outcome::SecondIsBetter ? "is worse than" : "cannot be told from",
-                       kindInfo(board.reference.run->data->kind).guess);
+                       baselinePhrase(*board.reference.run));
 }
 
 double lossOf(Metric metric, double score) {
@@ -231,7 +231,7 @@ Sheet leaderboardSheet(const Leaderboard& board) {
     for (const Leaderboard::Rival* rival : board.ranked())
         entries.push_back({rival->name, rival->difference, standingOf(rival->difference.outcome)});
     if (board.baseline.outcome != Outcome::Unpaired)
-        entries.push_back({fmt::format("baseline ({})", baselineName(reference.data->kind)), board.baseline,
+        entries.push_back({fmt::format("baseline ({})", baselineName(reference)), board.baseline,
                            standingOf(board.baseline.outcome)});
     std::ranges::stable_sort(entries, {}, [&](const Line& entry) { return lossOf(metric, entry.gap.second); });
 

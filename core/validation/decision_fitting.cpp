@@ -10,7 +10,10 @@
 namespace core {
 namespace {
 
-constexpr std::size_t innerFoldCount = 5;
+constexpr std::size_t usualInnerFolds = 5;
+/// A model of fewer samples errs more, which widens the intervals. Below this size that shows, so they get twice the
+/// folds.
+constexpr std::size_t fewSamples = 2000;
 /// With so many samples predicted, another inner fold would add more time than precision.
 constexpr std::size_t plentyPredicted = 20'000;
 
@@ -20,14 +23,13 @@ struct OutOfFold {
     Numbers values;
 };
 
-/// The last folds come first, since in time they are the most like what follows.
-OutOfFold predictOutOfFold(const Training& training) {
+OutOfFold predictOutOfFold(const Training& training, std::size_t foldCount = usualInnerFolds) {
     const Dataset& data = training.data;
-    const std::vector<Fold> folds = innerFolds(data, training.samples, innerFoldCount, Random(training.seed, {2}));
+    const std::vector<Fold> folds = innerFolds(data, training.samples, foldCount, Random(training.seed, {2}));
     Numbers bySample(data.size());
     OutOfFold result;
     for (std::size_t done = 0; done < folds.size() && result.samples.size() < plentyPredicted; ++done) {
-        const Fold& fold = folds[folds.size() - 1 - done];
+        const Fold& fold = folds[done];
         const Control control =
             training.control.part(double(done) / double(folds.size()), double(done + 1) / double(folds.size()));
         const SharedModel model =
@@ -108,8 +110,11 @@ struct KnownErrors {
 
 IntervalRule fitIntervalRule(const Training& training, double level) {
     const Dataset& data = training.data;
-    const OutOfFold inner = predictOutOfFold(
-        {data, training.samples, training.settings, training.seed, training.debug, training.control.part(0, 0.8)});
+    // In time, more folds would only be shorter, and so easier than the rows to come.
+    const bool doublesFolds = training.samples.size() < fewSamples && !data.hasTime();
+    Training ofInner = training;
+    ofInner.control = training.control.part(0, 0.8);
+    const OutOfFold inner = predictOutOfFold(ofInner, usualInnerFolds * (doublesFolds ? 2 : 1));
     Numbers errors = gather(data.targets, inner.samples);
     for (std::size_t at = 0; at < errors.size(); ++at) errors[at] = std::abs(errors[at] - inner.values[at]);
     IntervalRule best{.level = level,
@@ -128,7 +133,7 @@ IntervalRule fitIntervalRule(const Training& training, double level) {
     leftOver.weights.clear();
     for (std::size_t at = 0; at < errors.size(); ++at)
         leftOver.targets[inner.samples[at]] = std::max(0.01, errors[at] / trend.at(inner.values[at]));
-    const Training ofTrees{leftOver, inner.samples, errorTrees, training.seed, false, training.control.part(0.8, 1)};
+    Training ofTrees{leftOver, inner.samples, errorTrees, training.seed, false, training.control.part(0.8, 1)};
     const OutOfFold excess = predictOutOfFold(ofTrees);
     const Indices positions = ofTrees.positionsOf(excess.samples);
     const KnownErrors known{gather(errors, positions), gather(inner.values, positions), excess.values};
@@ -140,9 +145,11 @@ IntervalRule fitIntervalRule(const Training& training, double level) {
         known.calibrate(rule);
         if (known.lossOf(rule) < known.lossOf(best)) best = rule;
     }
+    ofTrees.control = training.control.quiet();
     if (best.power > 0)
-        best.trees = learnerNamed(errorTrees.learner)
-                         .fit({leftOver, inner.samples, errorTrees, training.seed, false, training.control.quiet()});
+        best.trees = learnerNamed(errorTrees.learner).fit(ofTrees);
+    else
+        KnownErrors{errors, inner.values, Numbers(errors.size(), 1)}.calibrate(best); // In time, these are more.
     return best;
 }
 

@@ -1,5 +1,7 @@
 #include "core/validation/verdict.h"
 
+#include "core/validation/decision_notes.h"
+
 #include <fmt/core.h>
 
 #include <cmath>
@@ -28,7 +30,7 @@ std::string comparisonOf(const Run& run, Verdict::Standing standing) {
                            : standing == Verdict::Standing::Unclear ? "cannot be told from"
                                                                     : "is no better than";
     return fmt::format("{}{} {} {}: {} {} against {}{}.", run.isComplete() ? "" : "So far, ", run.modelName(), relation,
-                       kindInfo(run.data->kind).guess, phraseOf(metric, run.experiment.model.at),
+                       baselinePhrase(run), phraseOf(metric, run.experiment.model.at),
                        formatScore(metric, valueOf(run.scores, metric)),
                        formatScore(metric, valueOf(run.baseline, metric)),
                        run.experiment.judgesGiven() ? "" : ", on " + run.describeSplit());
@@ -134,8 +136,12 @@ std::string noiseNote(const Run& run) {
 
 } // namespace
 
-std::string baselineName(Kind kind) {
-    return std::string(kindInfo(kind).baseline);
+std::string baselineName(const Run& run) {
+    return std::string(run.experiment.decision.costs() ? "cheaper class" : kindInfo(run.data->kind).baseline);
+}
+
+std::string baselinePhrase(const Run& run) {
+    return std::string(run.experiment.decision.costs() ? "guessing the cheaper class" : kindInfo(run.data->kind).guess);
 }
 
 std::string formatScore(Metric metric, double value) {
@@ -156,7 +162,9 @@ Verdict verdictOf(const Run& run) {
     const Run& judged = run.inPractice();
     if (std::isnan(valueOf(judged.scores, judged.headline()))) return {.sentence = whyNoScore(judged)};
     const std::size_t constant = sumOverTasks(judged, &TaskResult::constantFolds);
-    Verdict verdict{standingOf(judged), {}, {splitsNote(run), testFileNote(run), picksNote(judged), noiseNote(judged)}};
+    Verdict verdict{standingOf(judged),
+                    {},
+                    {decisionNote(judged), splitsNote(run), testFileNote(run), picksNote(judged), noiseNote(judged)}};
     verdict.sentence = constant > 0 && constant == sumOverTasks(judged, &TaskResult::scoredFolds)
                            ? fmt::format("{} gives every row of a task the same score{}, so it ranks nothing.",
                                          run.modelName(), run.counterpart ? " on " + judged.describeSplit() : "")

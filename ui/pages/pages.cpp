@@ -7,6 +7,7 @@ Page* makeComparePage(Session& session);
 Page* makeDataPage(Session& session);
 Page* makeDebugPage(Session& session);
 Page* makeFeaturesPage(Session& session);
+Page* makeIntervalsPage(Session& session);
 Page* makeLessonPage(Session& session);
 Page* makeRanksPage(Session& session);
 Page* makeRecallPage(Session& session);
@@ -26,6 +27,7 @@ std::vector<Page*> makePages(Session& session) {
         makeAccuracyPage(session),  // accuracy_page.cpp
         makeThresholdPage(session), // error_pages.cpp
         makeResidualsPage(session), // error_pages.cpp
+        makeIntervalsPage(session), // intervals_page.cpp
         makeRowsPage(session),      // rows_page.cpp
         makeFeaturesPage(session),  // features_page.cpp
         makeComparePage(session),   // compare_page.cpp

@@ -87,7 +87,7 @@ Figure foldsFigure(const Scene& scene) {
                                  layer.colour, foldPositions(*layer.run), valuesOf(layer.run->foldScores, metric)});
     }
     figure.series.push_back(
-        {fmt::format("{}: {}", baselineName(run.data->kind), formatScore(metric, valueOf(run.baseline, metric))),
+        {fmt::format("{}: {}", baselineName(run), formatScore(metric, valueOf(run.baseline, metric))),
          Series::Style::Rings, referenceColour, foldPositions(run), valuesOf(run.foldBaselines, metric)});
     return figure;
 }

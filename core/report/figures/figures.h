@@ -14,14 +14,17 @@ struct Scene {
     std::optional<Metric> metric;    ///< For the figures that show any one; else the run's headline.
 
     std::size_t positive = SIZE_MAX; ///< The class that the threshold figures set against the rest.
-    double threshold = 0.5;
+    double threshold = undefined;    ///< For those figures; if undefined, the run's own.
 
     /// A scene of one run, named after its model.
     [[nodiscard]] static Scene of(const SharedRun& run) { return {{run, run->modelName()}}; }
 
     [[nodiscard]] const Run& run() const { return *current.run; }
-    /// `positive` or, if there is no such class, the last.
-    [[nodiscard]] std::size_t positiveClass() const { return std::min(positive, run().data->classes.size() - 1); }
+    /// `positive` or, if there is no such class, the run's positive one or its last.
+    [[nodiscard]] std::size_t positiveClass() const;
+    [[nodiscard]] double shownThreshold() const;
+    /// Whether the class or the threshold is another than the run's.
+    [[nodiscard]] bool previewsThreshold() const;
     /// In drawing order: the others, then the current one.
     [[nodiscard]] std::vector<NamedRun> layers() const;
     /// The chosen task's index in another run's dataset; past its tasks if it lacks that one.
@@ -48,10 +51,16 @@ struct Scene {
 [[nodiscard]] Figure precisionFigure(const Scene& scene);
 [[nodiscard]] Figure calibrationFigure(const Scene& scene);
 [[nodiscard]] Figure thresholdFigure(const Scene& scene);
+/// Empty unless the run has error costs.
+[[nodiscard]] Figure expectedCostFigure(const Scene& scene);
+[[nodiscard]] Figure liftFigure(const Scene& scene);
 
 // Regression.
 [[nodiscard]] Figure residualsFigure(const Scene& scene);
 [[nodiscard]] Figure residualCountsFigure(const Scene& scene);
+/// These two are empty unless the run has prediction intervals.
+[[nodiscard]] Figure intervalsFigure(const Scene& scene);
+[[nodiscard]] Figure coverageFigure(const Scene& scene);
 
 /// One of the figures above. The exports, the lessons and the window's pages all take them from the registry.
 struct FigureEntry {

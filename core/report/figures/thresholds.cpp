@@ -1,6 +1,8 @@
 #include "core/metrics/thresholds.h"
 
 #include "core/report/figures/figures.h"
+#include "core/validation/decision_notes.h"
+#include "core/validation/verdict.h"
 
 #include <fmt/core.h>
 
@@ -11,19 +13,27 @@ namespace {
 
 /// The scene's class against the rest, for each tested sample of a run.
 struct Contest {
-    Contest(const Scene& scene, const Run& run) {
+    Contest(const Scene& scene, const Run& run)
+        : byVotes(run.experiment.decision.setsThreshold() && !scene.previewsThreshold()) {
         const std::size_t positive = scene.positiveClass();
+        const double threshold = scene.shownThreshold();
         for (std::size_t at = 0; at < run.tested.size(); ++at) {
             probabilities.push_back(run.rows.probabilities.probability(at, positive));
             truth.push_back(run.rows.truth[at] == double(positive) ? 1 : 0);
+            flagged.push_back(
+                (byVotes ? run.rows.votes[at] == double(positive) : probabilities.back() > threshold) ? 1 : 0);
         }
     }
 
+    [[nodiscard]] Outcomes outcomes() const { return outcomesAt(flagged, truth, 0); }
+
+    bool byVotes; ///< The run's own predictions count, since its folds may each have had another threshold.
     Numbers probabilities;
     Numbers truth;
+    Numbers flagged;
 };
 
-using Rate = double (Outcomes::*)() const;
+using Rate = std::function<double(const Outcomes&)>;
 
 Axis unitAxis(std::string title) {
     return {.title = std::move(title), .low = 0, .high = 1};
@@ -34,22 +44,36 @@ std::string percent(double share) {
 }
 
 /// Adds each run's curve and a ring at the threshold, and returns the outcomes there.
-Outcomes addCurves(Figure& figure, const Scene& scene, Rate x, Rate y) {
+Outcomes addCurves(Figure& figure, const Scene& scene, const Rate& x, const Rate& y) {
     for (const NamedRun& layer : scene.layers()) {
         const Contest contest(scene, *layer.run);
         Series& line = figure.series.emplace_back(Series{layer.name, Series::Style::Line, layer.colour});
         for (const Outcomes& outcomes : sweepThreshold(contest.probabilities, contest.truth)) {
-            line.x.push_back((outcomes.*x)());
-            line.y.push_back((outcomes.*y)());
+            line.x.push_back(x(outcomes));
+            line.y.push_back(y(outcomes));
         }
     }
-    const Contest contest(scene, scene.run());
-    const Outcomes chosen = outcomesAt(contest.probabilities, contest.truth, scene.threshold);
-    figure.series.push_back({"Threshold", Series::Style::Rings, textColour, {(chosen.*x)()}, {(chosen.*y)()}});
+    Outcomes chosen = Contest(scene, scene.run()).outcomes();
+    chosen.threshold = scene.shownThreshold();
+    figure.series.push_back({"Threshold", Series::Style::Rings, textColour, {x(chosen)}, {y(chosen)}});
     return chosen;
 }
 
 } // namespace
+
+std::size_t Scene::positiveClass() const {
+    const std::size_t classes = run().data->classes.size();
+    if (positive < classes) return positive;
+    return run().data->kind == Kind::Binary ? thresholdOf(run()).positive : classes - 1;
+}
+
+double Scene::shownThreshold() const {
+    return std::isnan(threshold) ? thresholdOf(run()).value : threshold;
+}
+
+bool Scene::previewsThreshold() const {
+    return Threshold{shownThreshold(), positiveClass()} != thresholdOf(run());
+}
 
 Figure rocFigure(const Scene& scene) {
     Figure figure{.name = "roc", .title = "ROC curve", .x = unitAxis("False positive rate"), .y = unitAxis("Recall")};
@@ -73,6 +97,38 @@ Figure precisionFigure(const Scene& scene) {
     return figure;
 }
 
+Figure expectedCostFigure(const Scene& scene) {
+    Figure figure{.name = "expected_cost",
+                  .title = "Expected cost",
+                  .caption =
+                      "Give the costs of a false alarm and of a miss, and run, to see what each threshold costs.",
+                  .x = unitAxis("Threshold"),
+                  .y = {.title = "Cost per row", .low = 0}};
+    const std::optional<ErrorCosts> costs = scene.run().experiment.decision.costs();
+    if (!costs) return figure;
+    const Outcomes chosen =
+        addCurves(figure, scene, &Outcomes::threshold, [&](const Outcomes& outcomes) { return costs->of(outcomes); });
+    const double guessing =
+        std::min(costs->falseAlarm * chosen.negatives, costs->miss * chosen.positives) / chosen.rows();
+    figure.series.insert(figure.series.begin(),
+                         {"No model", Series::Style::Dashed, referenceColour, {0, 1}, {guessing, guessing}});
+    figure.caption = fmt::format("{} per row; with no model, {}.", formatScore(Metric::ExpectedCost, costs->of(chosen)),
+                                 formatScore(Metric::ExpectedCost, guessing));
+    return figure;
+}
+
+Figure liftFigure(const Scene& scene) {
+    Figure figure{.name = "lift",
+                  .title = "Lift",
+                  .x = unitAxis("Share of rows flagged"),
+                  .y = {.title = "Times as many as by chance", .low = 0}};
+    figure.series.push_back({"Random", Series::Style::Dashed, referenceColour, {0, 1}, {1, 1}});
+    const Outcomes chosen = addCurves(figure, scene, &Outcomes::flaggedShare, &Outcomes::lift);
+    figure.caption =
+        fmt::format("Flagging {} of the rows finds {}.", percent(chosen.flaggedShare()), percent(chosen.recall()));
+    return figure;
+}
+
 Figure calibrationFigure(const Scene& scene) {
     Figure figure{
         .name = "calibration",
@@ -81,7 +137,7 @@ Figure calibrationFigure(const Scene& scene) {
         .x = unitAxis("Predicted probability"),
         .y = unitAxis("Observed share"),
         .series = {{"Perfect", Series::Style::Dashed, referenceColour, {0, 1}, {0, 1}},
-                   {"Threshold", Series::Style::Dotted, textColour, {scene.threshold, scene.threshold}, {0, 1}}}};
+                   {"Threshold", Series::Style::Dotted, textColour, Numbers(2, scene.shownThreshold()), {0, 1}}}};
     for (const NamedRun& layer : scene.layers()) {
         const Contest contest(scene, *layer.run);
         Series& points = figure.series.emplace_back(Series{layer.name, Series::Style::Points, layer.colour});
@@ -104,16 +160,14 @@ Figure thresholdFigure(const Scene& scene) {
     Grid grid{
         .title = "Rows", .columns = 2, .values = Numbers(4), .members = std::vector<Indices>(4), .printsValues = true};
     for (std::size_t at = 0; at < run.tested.size(); ++at) {
-        const std::size_t cell =
-            2 * std::size_t(contest.truth[at]) + (contest.probabilities[at] > scene.threshold ? 1 : 0);
+        const std::size_t cell = std::size_t(2 * contest.truth[at] + contest.flagged[at]);
         ++grid.values[cell];
         append(grid.members[cell], run.data->rowsOf(run.tested[at]));
     }
     return {.name = "threshold",
-            .title = "At a threshold of " + formatFixed(scene.threshold, 2),
-            .caption =
-                fmt::format("Accuracy {}, by each row's mean probability.",
-                            percent(outcomesAt(contest.probabilities, contest.truth, scene.threshold).accuracy())),
+            .title = "At a threshold of " + formatFixed(scene.shownThreshold(), 2),
+            .caption = fmt::format("Accuracy {}, by {}.", percent(contest.outcomes().accuracy()),
+                                   contest.byVotes ? "each fold's threshold" : "each row's mean probability"),
             .x = {"Predicted", sides},
             .y = {.title = "True", .labels = sides, .reversed = true},
             .grid = std::move(grid)};
