@@ -5,8 +5,6 @@
 #include "ui/tables/sheet_view.h"
 #include "ui/widgets/widgets.h"
 
-#include <QTableView>
-
 namespace ui {
 namespace {
 
@@ -17,7 +15,7 @@ public:
         : RunPage(session, "Intervals"),
           m_slicing(session.jobs()),
           m_note(makeLabel({}, "", true)),
-          m_table(new SheetView(session, "By slice (click one to select its rows)", "coverage_by_slice")) {
+          m_table(new SheetView(session, "By slice", "coverage_by_slice", SheetView::Rows::Pickable)) {
         m_note->setObjectName("intervalNote");
         QFrame* card = makeCard();
         card->layout()->addWidget(m_note);
@@ -31,9 +29,8 @@ public:
             grid->setRowStretch(index, 1);
         }
         body()->addLayout(grid, 1);
-        connect(m_table->view(), &QTableView::clicked, this, [this](const QModelIndex& index) {
-            const core::SliceCoverage& slice = m_slices.at(m_table->model().sheetRow(index.row()));
-            this->session().select(core::Selection(core::rowsAt(*m_run, slice.positions)), this);
+        connect(m_table, &SheetView::rowPicked, this, [this](std::optional<std::size_t> line) {
+            if (line) this->session().select(core::Selection(core::rowsAt(*m_run, m_slices.at(*line).positions)), this);
         });
     }
 

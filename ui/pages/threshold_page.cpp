@@ -7,6 +7,7 @@
 #include <QComboBox>
 #include <QPushButton>
 #include <QSlider>
+#include <QStackedWidget>
 
 #include <fmt/core.h>
 
@@ -20,6 +21,7 @@ public:
     explicit ThresholdPage(Session& session)
         : RunPage(session, "Threshold"),
           m_class(new QComboBox),
+          m_curves(new QComboBox),
           m_slider(new QSlider(Qt::Horizontal)),
           m_note(makeLabel({}, "muted", true)),
           m_use(makeButton(
@@ -28,15 +30,18 @@ public:
         m_class->setObjectName("positiveClass");
         m_class->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
         m_class->setMinimumContentsLength(10);
+        m_curves->setObjectName("curves");
+        m_curves->addItems({"ROC and calibration", "Cost and lift"});
         m_slider->setObjectName("thresholdSlider");
         m_slider->setRange(0, steps);
-        m_slider->setMinimumWidth(260);
+        m_slider->setMinimumWidth(200);
         m_note->setObjectName("thresholdNote");
         m_note->setMinimumHeight(2 * fontMetrics().lineSpacing()); // So that the plots stay put as the slider moves.
         m_use->setObjectName("useThreshold");
         m_back->setObjectName("endPreview");
         addControl("Class", m_class);
         addControl("Threshold", m_slider);
+        addControl("Show", m_curves);
         connect(m_class, &QComboBox::activated, this, [this](int index) {
             m_previewClass = index;
             invalidate();
@@ -49,19 +54,33 @@ public:
         line->setStretch(0, 1);
         body()->addLayout(line);
         auto* grid = new QGridLayout;
-        for (const char* name : {"threshold", "expected_cost", "lift", "roc", "precision_recall", "calibration"})
-            grid->addWidget(makePlot(name), grid->count() / 3, grid->count() % 3);
-        for (const int column : {0, 1, 2}) grid->setColumnStretch(column, 1);
-        for (const int row : {0, 1}) grid->setRowStretch(row, 1);
+        grid->addWidget(makePlot("threshold"), 0, 0);
+        grid->addWidget(makePlot("precision_recall"), 1, 0);
+        addChoiceOfPlots(*grid, 0, "roc", "expected_cost");
+        addChoiceOfPlots(*grid, 1, "calibration", "lift");
+        for (const int index : {0, 1}) {
+            grid->setColumnStretch(index, 1);
+            grid->setRowStretch(index, 1);
+        }
         body()->addLayout(grid, 1);
     }
 
 private:
     static constexpr int steps = 100;
 
+    void addChoiceOfPlots(QGridLayout& grid, int row, std::string_view first, std::string_view second) {
+        auto* stack = new QStackedWidget;
+        for (const std::string_view name : {first, second}) stack->addWidget(makePlot(name));
+        connect(m_curves, &QComboBox::currentIndexChanged, stack, &QStackedWidget::setCurrentIndex);
+        grid.addWidget(stack, row, 1);
+    }
+
     void present(core::Scene& scene) override {
         const core::Run& run = scene.run();
-        if (std::exchange(m_run, scene.current.run) != scene.current.run) forgetPreview();
+        if (std::exchange(m_run, scene.current.run) != scene.current.run) {
+            forgetPreview();
+            if (run.experiment.decision.costs()) m_curves->setCurrentIndex(1);
+        }
         scene.positive = m_previewClass;
         scene.threshold = m_preview;
         m_shown = {scene.shownThreshold(), scene.positiveClass()};
@@ -113,6 +132,7 @@ private:
     }
 
     QComboBox* m_class;
+    QComboBox* m_curves;
     QSlider* m_slider;
     QLabel* m_note;
     QPushButton* m_use;

@@ -86,9 +86,9 @@ private:
     QLayout* exampleTiles() {
         auto* grid = new QGridLayout;
         for (const Example& example : examples()) {
-            auto* tile = new Tile(example.title, example.description, 2);
+            auto* tile = new Tile(example.title, example.description, 1);
             connect(tile, &QPushButton::clicked, this, [this, &example] { openExample(m_session, example); });
-            grid->addWidget(tile, 0, grid->count());
+            grid->addWidget(tile, grid->count() / tilesPerRow, grid->count() % tilesPerRow);
         }
         return grid;
     }

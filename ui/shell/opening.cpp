@@ -21,11 +21,18 @@ constexpr qsizetype mostRecentFiles = 8;
 
 std::span<const Example> examples() {
     static constexpr std::array all{
-        Example{"matmul_cpu.json.gz", "Tuning a matrix product", "3,000 measured trials for a cost model to rank."},
+        Example{"matmul_cpu.json.gz", "Tuning a matrix product", "3,000 measured trials to rank."},
         Example{"breast_cancer.csv", "Breast cancer", "569 biopsies in two classes."},
         Example{"wine.csv", "Wine", "178 wines from three growers."},
         Example{"digits.csv", "Handwritten digits", "1,797 images of 8 × 8 pixels."},
         Example{"diabetes.csv", "Diabetes", "442 patients, and a number to predict."},
+        Example{"churn.csv", "Customer churn", "Made-up customers: whom to call?",
+                [](core::Experiment& experiment) {
+                    experiment.roles.id = "customer_id";
+                    experiment.model.learner = "linear";
+                    experiment.decision = {.falseAlarmCost = 20, .missCost = 100};
+                },
+                "churn_new.csv"},
     };
     return all;
 }
@@ -43,9 +50,17 @@ std::string unpackExample(const QString& file) {
 void openExample(Session& session, const Example& example) {
     Job::detached(session.jobs())
         ->start(
-            {}, [example](const core::Control&) { return unpackExample(example.file); },
-            [&session](const std::string& path) {
-                session.open({.paths = {path}}, [&session](SourceId id) {
+            {},
+            [example](const core::Control&) {
+                Source draft{.paths = {unpackExample(example.file)}};
+                if (example.prepare) example.prepare(draft.experiment);
+                if (example.newRows)
+                    draft.prediction = {.rows = core::PredictionChoices::Rows::OfFiles,
+                                        .files = {unpackExample(example.newRows)}};
+                return draft;
+            },
+            [&session](const Source& draft) {
+                session.open(draft, [&session](SourceId id) {
                     session.run(id);
                     if (session.source().id == id) emit session.pageRequested("Summary");
                 });

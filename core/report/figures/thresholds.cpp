@@ -121,7 +121,7 @@ Figure liftFigure(const Scene& scene) {
     Figure figure{.name = "lift",
                   .title = "Lift",
                   .x = unitAxis("Share of rows flagged"),
-                  .y = {.title = "Times as many as by chance", .low = 0}};
+                  .y = {.title = "Lift over chance", .low = 0}};
     figure.series.push_back({"Random", Series::Style::Dashed, referenceColour, {0, 1}, {1, 1}});
     const Outcomes chosen = addCurves(figure, scene, &Outcomes::flaggedShare, &Outcomes::lift);
     figure.caption =
