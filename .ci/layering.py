@@ -11,7 +11,7 @@ BASE = ["core/base", "core/settings"]
 MODELS = [*BASE, "core/data", "core/tensor", "core/metrics", "core/models"]
 VALIDATION = [*MODELS, "core/cluster", "core/validation"]
 STUDY = [*VALIDATION, "core/io"]
-REPORT = [*STUDY, "core/explain", "core/tuning", "core/study", "core/search"]
+REPORT = [*STUDY, "core/explain", "core/explore", "core/tuning", "core/study", "core/search"]
 MAY_INCLUDE = {
     "core/base": [],
     "core/settings": BASE,
@@ -24,6 +24,7 @@ MAY_INCLUDE = {
     "core/cluster": BASE,
     "core/validation": [*VALIDATION, "core/io"],  # The table of settings has the reading options too.
     "core/explain": VALIDATION,
+    "core/explore": [*VALIDATION, "core/explain"],
     "core/tuning": VALIDATION,
     "core/study/figure.h": ["core/report"],  # These two only forward, for programs written against 0.1.
     "core/study/figures": ["core/report", "core/study"],

@@ -1,4 +1,4 @@
-#include "app/cli/options.h"
+#include "app/cli/exploring.h"
 #include "app/cli/terminal.h"
 #include "core/data/checks.h"
 #include "core/data/profile.h"
@@ -64,18 +64,22 @@ class Inspect final : public Command {
 public:
     void declare(Arguments& arguments) override {
         arguments.positional("FILE", m_input.files, "Tables, tuners' logs, or folders of them");
+        m_exploring.declare(arguments);
         m_input.declare(arguments);
     }
 
     Report run(const Context& context) override {
+        m_exploring.check(m_input, context);
         const core::SharedTable table = m_input.read(context.control);
         Report report{{{"format", table->format}, {"rows", table->rows()}, {"detected", table->detected}},
                       fmt::format("{}, {}{}{}\n", table->format, core::counted(table->rows(), "row"),
                                   table->detected.empty() ? "" : "; ", core::joined(table->detected, ", ")),
                       table->warnings};
         core::append(report.warnings, core::strayWarnings(*table));
+        std::optional<core::Dataset> data;
         try {
-            addRoles(report, core::makeDataset(table, m_input.roles, context.debug), context.debug);
+            data = core::makeDataset(table, m_input.roles, context.debug);
+            addRoles(report, *data, context.debug);
         } catch (const core::InputError& error) {
             // A table is worth describing even if the guessed target is of no use.
             if (context.debug || m_input.roles != core::Roles{}) throw;
@@ -85,11 +89,13 @@ public:
             report.warnings.emplace_back(error.what());
         }
         addColumns(report, *table);
+        m_exploring.addTo(report, table, data ? &*data : nullptr, m_input.roles, context);
         return report;
     }
 
 private:
     InputOptions m_input;
+    ExploringOptions m_exploring;
 };
 
 } // namespace

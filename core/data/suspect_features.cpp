@@ -290,15 +290,22 @@ void leaveOutSuspects(Dataset& data) {
     }
 }
 
-Strings suspectWarnings(const Dataset& data) {
+std::vector<Suspect> suspectsAmong(const Dataset& data, IndexSpan columns) {
     const FeatureScreen screen(data);
+    std::vector<Suspect> suspects;
+    for (const std::size_t column : columns)
+        if (const auto suspicion = screen.examine(data.table->columns[column]);
+            suspicion && (suspicion->warnsIfSpared || !std::ranges::binary_search(data.features, column)))
+            suspects.push_back({column, suspicion->remedy == idRemedy, suspicion->reason});
+    return suspects;
+}
+
+Strings suspectWarnings(const Dataset& data) {
     Strings warnings;
-    for (const std::size_t feature : data.features) {
-        const Column& column = data.table->columns[feature];
-        if (const auto suspicion = screen.examine(column); suspicion && suspicion->warnsIfSpared)
-            warnings.push_back(data.table->location(column.name)
-                                   .describe(fmt::format("this feature {}. {}", suspicion->reason, suspicion->remedy)));
-    }
+    for (const Suspect& suspect : suspectsAmong(data, data.features))
+        warnings.push_back(
+            data.table->location(data.table->columns[suspect.column].name)
+                .describe(fmt::format("this feature {}. {}", suspect.reason, suspect.isId ? idRemedy : leakRemedy)));
     return warnings;
 }
 

@@ -11,6 +11,15 @@ namespace core {
 /// always leaves a feature that varies.
 void leaveOutSuspects(Dataset& data);
 
+struct Suspect {
+    std::size_t column = 0;
+    bool isId = false;  ///< Otherwise it follows from the target.
+    std::string reason; ///< Follows the column's name.
+};
+
+/// The columns are features, or were before leaveOutSuspects.
+[[nodiscard]] std::vector<Suspect> suspectsAmong(const Dataset& data, IndexSpan columns);
+
 /// Names the suspects that are still features.
 [[nodiscard]] Strings suspectWarnings(const Dataset& data);
 

@@ -68,7 +68,7 @@ std::vector<Importance> featureImportance(const Run& run, const Control& control
 
     std::vector<Importance> result;
     for (std::size_t index = 0; index < features.size(); ++index) {
-        Importance item{features[index].nameIn(*data.table)};
+        Importance item{.feature = features[index].nameIn(*data.table), .id = features[index]};
         for (const Numbers& ofFold : losses) item.byFold.push_back(ofFold[index]);
         item.mean = mean(item.byFold);
         if (!std::isnan(item.mean)) result.push_back(std::move(item));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/explain/probe.h"
 #include "core/validation/run.h"
 
 namespace core {
@@ -10,6 +11,7 @@ struct Importance {
     std::string feature;
     Numbers byFold;
     double mean = 0;
+    FeatureId id;
 };
 
 /// Most important first. It looks at the first 200 features, ten folds and 500 samples of each. Empty for given

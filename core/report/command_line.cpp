@@ -1,5 +1,6 @@
 #include "core/report/command_line.h"
 
+#include "core/data/subset.h"
 #include "core/study/study_file.h"
 
 #include <fmt/core.h>
@@ -61,6 +62,9 @@ std::string commandFor(const Settings& settings, std::span<const Table::Source> 
 }
 
 std::string commandFor(const Run& run, const Provenance& provenance) {
+    if (isSubset(*run.data->table))
+        return fmt::format("foldsight cv --as-saved {}  # No file holds just these rows, so save the study first.",
+                           studyFileName);
     const std::span sources(run.data->source()->sources);
     // Only `update` joins the tasks of several logs.
     const std::size_t opened =

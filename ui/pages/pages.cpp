@@ -6,6 +6,7 @@ Page* makeAccuracyPage(Session& session);
 Page* makeComparePage(Session& session);
 Page* makeDataPage(Session& session);
 Page* makeDebugPage(Session& session);
+Page* makeExplorePage(Session& session);
 Page* makeFeaturesPage(Session& session);
 Page* makeIntervalsPage(Session& session);
 Page* makeLessonPage(Session& session);
@@ -21,6 +22,7 @@ std::vector<Page*> makePages(Session& session) {
     return {
         makeLessonPage(session),    // lesson_page.cpp
         makeDataPage(session),      // data_page.cpp
+        makeExplorePage(session),   // explore_page.cpp
         makeSummaryPage(session),   // summary_page.cpp
         makeRecallPage(session),    // ranking_pages.cpp
         makeRanksPage(session),     // ranking_pages.cpp

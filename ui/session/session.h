@@ -30,6 +30,7 @@ class Session : public QObject {
 public:
     using Step = std::function<void()>;
     using Opened = std::function<void(SourceId)>;
+    using RowChooser = std::function<core::Indices(const core::Control&)>;
     /// Takes a finished run, with the names of the settings that were varied to make it, if any were.
     using RunHandler = std::function<void(const core::SharedRun&, const core::Strings& varied)>;
     /// Makes any number of runs on a worker, and hands each over as it finishes.
@@ -72,6 +73,8 @@ public:
     void reread(const core::ReadOptions& reading);
     /// Appends the files' rows to the source's, and runs its experiment. Its runs stay.
     void addData(const core::Strings& paths);
+    /// Opens some of the source's rows as a new source, with its settings. `choose` runs on a worker; its rows ascend.
+    void openRows(const QString& description, const RowChooser& choose);
     void setFollowed(bool followed);
     void addPriors(const core::Strings& paths);
     void setCandidates(const std::string& path);
