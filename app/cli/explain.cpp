@@ -20,9 +20,10 @@ Report explainRun(const core::Run& run, const std::vector<core::Importance>& wei
     Report report;
     const bool classifies = core::hasClasses(run.data->kind);
     const bool ranks = run.data->kind == core::Kind::Ranking;
-    const core::Indices suspects = classifies ? core::rowsAlwaysWrong(run)
-                                   : ranks    ? core::rowsFastButRankedLow(run)
-                                              : core::rowsWithHighest(run, core::sampleErrors(run));
+    core::Indices suspects = classifies ? core::rowsAlwaysWrong(run)
+                             : ranks    ? core::rowsFastButRankedLow(run)
+                                        : core::rowsWithHighest(run, core::sampleErrors(run));
+    for (std::size_t& row : suspects) row -= run.data->table->firstTestRow();
     report.json["suspect_rows"] = suspects;
     report.text = fmt::format("{}{}\n",
                               classifies ? "Rows that are wrong in every repeat: "

@@ -31,12 +31,13 @@ Roles withRole(Roles roles, const std::string& column, std::string_view role) {
         roles.direction = Direction::Unknown;
     }
     if (role == "task" || roles.task == column) roles.onlyTask.clear();
-    if (role == "time" || roles.time == column)
-        for (Strings* names : {&roles.ignore, &roles.keep})
-            std::erase_if(*names, [&](const std::string& name) { return isCalendarPartOf(name, roles.time); });
+    // The calendar parts go with the time that they are of.
+    const auto vanishes = [time = roles.time, changes = (role == "time") != (roles.time == column)](
+                              const std::string& name) { return changes && isCalendarPartOf(name, time); };
+    for (Strings* names : {&roles.ignore, &roles.keep}) std::erase_if(*names, vanishes);
     for (const ColumnRole& each : columnRoles) {
         std::string& holder = roles.*each.column;
-        if (holder == column) holder.clear();
+        if (holder == column || vanishes(holder)) holder.clear();
         if (each.name == role) holder = column;
     }
     std::erase(roles.ignore, column);

@@ -158,13 +158,26 @@ void addPick(RowExplanation& result, const Test& test) {
                 {knob.nameIn(table), knob.textIn(table, test.row), knob.textIn(table, *result.pick)});
 }
 
+void requireRow(const Table& table, std::size_t row) {
+    if (row >= table.rows())
+        throw InputError(table.location(),
+                         fmt::format("there is no row {}. Choose from 0 to {}.", row, table.rows() - 1));
+}
+
 } // namespace
+
+RowExplanation explainNumberedRow(const Run& run, std::size_t number, const Control& control) {
+    const Table& table = *run.data->table;
+    requireRow(table.test ? *table.test : table, number);
+    RowExplanation result = explainRow(run, table.firstTestRow() + number, control);
+    result.row = number;
+    if (result.pick) *result.pick -= table.firstTestRow();
+    return result;
+}
 
 RowExplanation explainRow(const Run& run, std::size_t row, const Control& control) {
     const Dataset& data = *run.data;
-    if (row >= data.table->rows())
-        throw InputError(data.table->location(),
-                         fmt::format("there is no row {}. Choose from 0 to {}.", row, data.table->rows() - 1));
+    requireRow(*data.table, row);
     RowExplanation result{row};
     const std::size_t entry = std::ranges::find(data.rows, row) - data.rows.begin();
     if (entry == data.rows.size()) return result;

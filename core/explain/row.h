@@ -46,6 +46,8 @@ struct RowExplanation {
 
 /// Throws InputError for a row that the table lacks.
 [[nodiscard]] RowExplanation explainRow(const Run& run, std::size_t row, const Control& control = {});
+/// The same for a row as rows.csv numbers it: within the test file, if the run has one.
+[[nodiscard]] RowExplanation explainNumberedRow(const Run& run, std::size_t number, const Control& control = {});
 
 /// The contributions alone, for any model and a row of a table that it can predict. They are to the probability of the
 /// class `vote`, if it has classes. The rows of `usual` stand in for the features left out.

@@ -48,6 +48,15 @@ void addContext(std::vector<SheetColumn>& columns, const Dataset& data) {
     columns.push_back({"line", [table](std::size_t row) { return double(table->lines[row]); }});
 }
 
+/// The part of rowsSheet that is of the test file, if there is one, with its rows numbered from 0.
+Sheet judgedFileSheet(const SharedRun& run) {
+    const Sheet all = rowsSheet(run);
+    const std::size_t first = run->data->table->firstTestRow();
+    return {all.header, all.rows - first, [all, first](std::size_t row, std::size_t column) {
+                return column == 0 ? Cell(double(row)) : all.cell(first + row, column);
+            }};
+}
+
 /// The positions in `run.tested`, whose samples may be in the order of time.
 Indices inFileOrder(const Run& run) {
     Indices positions = allIndices(run.tested.size());
@@ -61,7 +70,7 @@ Sheet rowsSheet(const SharedRun& run) {
     const Dataset& data = *run->data;
     const Aggregate& rows = run->rows;
     std::vector<SheetColumn> columns{
-        {"row", [first = data.table->firstTestRow()](std::size_t row) { return double(row) - double(first); }},
+        {"row", [](std::size_t row) { return double(row); }},
         labelColumn(run->data, "truth", byRow(data, allIndices(data.size()), truthOf(data))),
         labelColumn(run->data, "prediction",
                     byRow(data, run->tested, hasClasses(data.kind) ? rows.votes : rows.means))};
@@ -169,14 +178,12 @@ Sheet taskSummarySheet(const Run& run) {
 Strings writeRunTables(const SharedRun& run, const std::filesystem::path& folder, const Control& control) {
     Strings paths{folder / "rows.csv", folder / "predictions.csv", folder / "folds.csv"};
     if (!run->tasks.empty()) paths.push_back(folder / "tasks.csv");
-    Indices rows = allIndices(run->data->table->rows());
-    rows.erase(rows.begin(), rows.begin() + std::ptrdiff_t(run->data->table->firstTestRow()));
     parallelFor(paths.size(), control, [&](std::size_t index, const Control& own) {
         if (index == 1)
             run->rows.save(folder, inFileOrder(*run));
         else
             writeCsv(paths[index],
-                     index == 0   ? rowsSheet(run).reordered(rows)
+                     index == 0   ? judgedFileSheet(run)
                      : index == 2 ? foldsSheet(*run)
                                   : tasksSheet(*run),
                      own);

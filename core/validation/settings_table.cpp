@@ -36,6 +36,13 @@ Strings tableColumns(Context context) {
     return context.table ? context.table->columnNames() : Strings{};
 }
 
+Strings datedColumns(Context context) {
+    Strings names;
+    for (std::size_t index = 0; context.table && index < context.table->columns.size(); ++index)
+        if (const Column& column = context.table->columns[index]; column.isDateOrClock()) names.push_back(column.name);
+    return names;
+}
+
 std::vector<Setting> roleSettings() {
     std::vector<Setting> all;
     for (const ColumnRole& role : columnRoles) {
@@ -43,6 +50,11 @@ std::vector<Setting> roleSettings() {
         if (role.column == &Roles::target) {
             usage.label = "Target";
             usage.choices = tableColumns;
+        } else if (role.column == &Roles::time) {
+            usage.label = "Time";
+            usage.applies = [](Context c) { return !c.experiment.roles.time.empty() || !datedColumns(c).empty(); };
+            usage.choices = datedColumns;
+            usage.unset = "none";
         } else {
             usage.place = fmt::format("Data page > Role > {}", role.name);
         }
@@ -154,7 +166,7 @@ bool hasOtherSplit(Context context) {
     if (!trainsModel(context) || !context.experiment.roles.foldColumn.empty() || !context.data) return false;
     const Dataset& data = *context.data;
     return data.isTrialLog() || data.groups.isSet() || data.hasTime() || !context.experiment.testFile.empty() ||
-           std::ranges::count(data.table->columns, ColumnType::Date, &Column::type) > 0;
+           !datedColumns(context).empty();
 }
 
 std::vector<Setting> foldSettings() {

@@ -116,9 +116,13 @@ std::string splitsNote(const Run& run) {
     if (std::isnan(easy + hard)) return {};
     const Interval interval = strict.intervals.contains(metric) ? strict.intervals.at(metric) : Interval{hard, hard};
     const bool flatters = lead(metric, easy, interval.low) > 0 && lead(metric, easy, interval.high) > 0;
+    const char* otherwise =
+        strict.experiment.split == Split::Rolling && lead(metric, easy, hard) > 0
+            ? "The gap could be chance, but on rows that are yet to come, expect the rolling figure."
+            : "Shuffling does not measurably flatter the model here.";
     return fmt::format("{} is {} on shuffled folds and {} on {}. {}", titleOf(metric, run.experiment.model.at),
                        formatScore(metric, easy), formatScore(metric, hard), strict.describeSplit(),
-                       flatters ? gapMeaning(strict) : "Shuffling does not measurably flatter the model here.");
+                       flatters ? gapMeaning(strict) : otherwise);
 }
 
 std::string noiseNote(const Run& run) {

@@ -71,8 +71,8 @@ private:
         m_follow->setChecked(source.followed);
         m_follow->setVisible(source.canReread);
         findChild<QPushButton*>("readingOptions")->setVisible(source.canReread);
-        if (std::exchange(m_table, source.table) != m_table) {
-            m_detected->setText(qs(describe(*m_table)));
+        if (std::exchange(m_table, shownTableOf(source)) != m_table) {
+            m_detected->setText(qs(describe(*source.table)));
             m_columns->reload();
             m_preview->compute([table = m_table](const core::Control&) { return core::previewSheet(table); });
         }

@@ -75,6 +75,7 @@ private:
         m_wrong->setVisible(core::hasClasses(m_run->data->kind));
         m_overlooked->setVisible(m_run->data->kind == core::Kind::Ranking);
         m_unstable->setVisible(m_run->experiment.repeats > 1);
+        m_table->startAt(m_run->data->table->firstTestRow());
         m_table->compute([run = m_run](const core::Control&) { return core::rowsSheet(run); });
         explainSelection();
     }

@@ -1,5 +1,6 @@
 #include "core/report/tables.h"
 #include "core/search/leaderboard.h"
+#include "core/validation/time_order.h"
 #include "core/validation/verdict.h"
 #include "ui/pages/page.h"
 #include "ui/plots/plot_view.h"
@@ -7,6 +8,8 @@
 #include "ui/widgets/messages.h"
 #include "ui/widgets/scrolling_column.h"
 #include "ui/widgets/widgets.h"
+
+#include <QPushButton>
 
 namespace ui {
 namespace {
@@ -24,6 +27,9 @@ public:
           m_rivals(makeLabel({}, "", true)),
           m_notes(makeLabel({}, "muted", true)),
           m_warnings(makeLabel({}, "problem", true)),
+          m_remedy(makeButton(
+              {}, [this] { runInTimeOrder(); }, "link")),
+          m_finding(session.jobs()),
           m_metrics(new SheetView(session, "Held-out scores", "metrics")),
           m_tasks(new SheetView(session, "By task", "tasks")) {
         m_verdict->setObjectName("verdict");
@@ -36,6 +42,8 @@ public:
             label->setTextInteractionFlags(Qt::TextSelectableByMouse);
             card->layout()->addWidget(label);
         }
+        m_remedy->setObjectName("inTimeOrder");
+        static_cast<QBoxLayout*>(card->layout())->addLayout(makeRow({m_remedy, nullptr}));
         m_metrics->fitHeight(10);
         m_tasks->fitHeight(10);
         PlotView* plot = makePlot(leadingFigure);
@@ -58,6 +66,7 @@ private:
         m_notes->setVisible(!verdict.notes.empty());
         m_warnings->setText(warningLines(run.warnings, run.data->table->location()));
         m_warnings->setVisible(!run.warnings.empty());
+        offerTimeOrder(scene.current.run);
         m_metrics->setSheet(core::summarySheet(run));
         m_tasks->setVisible(run.tasks.size() > 1);
         m_tasks->compute(
@@ -78,10 +87,31 @@ private:
     }
 
     Job m_comparing;
+    void offerTimeOrder(const core::SharedRun& run) {
+        m_remedy->hide();
+        m_finding.start(
+            {}, [run](const core::Control&) { return core::inTimeOrder(*run->data, settingsOf(*run)); },
+            [this](const std::optional<core::Experiment>& ordered) {
+                if (!ordered) return;
+                m_ordered = *ordered;
+                m_remedy->setText(
+                    literalCaption("Run again in the order of " + qs(core::inQuotes(m_ordered.roles.time))));
+                m_remedy->show();
+            });
+    }
+
+    void runInTimeOrder() {
+        session().setExperiment(m_ordered);
+        session().run();
+    }
+
     QLabel* m_verdict;
     QLabel* m_rivals;
     QLabel* m_notes;
     QLabel* m_warnings;
+    QPushButton* m_remedy;
+    Job m_finding;
+    core::Experiment m_ordered; ///< What the remedy runs.
     SheetView* m_metrics;
     SheetView* m_tasks;
 };

@@ -33,6 +33,12 @@ std::span<const Example> examples() {
                     experiment.decision = {.falseAlarmCost = 20, .missCost = 100};
                 },
                 "churn_new.csv"},
+        Example{"demand.csv", "Daily demand", "A made-up bakery: how much to bake?",
+                [](core::Experiment& experiment) {
+                    experiment.roles.time = "date";
+                    experiment.decision.interval = 0.9;
+                },
+                "demand_next_month.csv"},
     };
     return all;
 }

@@ -3,6 +3,7 @@
 #include "core/data/role_names.h"
 #include "ui/session/session.h"
 #include "ui/shell/comparing.h"
+#include "ui/shell/test_file_field.h"
 #include "ui/widgets/messages.h"
 #include "ui/widgets/parameter_form.h"
 #include "ui/widgets/widgets.h"
@@ -83,6 +84,7 @@ private:
     /// The check boxes come last, so that the labelled rows stand together.
     void addFields(const QString& heading, std::initializer_list<core::Section> sections) {
         m_form->addHeading(heading);
+        if (std::ranges::count(sections, core::Section::Folds) > 0) addTestFileField(*m_form, m_session);
         for (const bool flags : {false, true})
             for (const core::Setting& setting : core::allSettings())
                 if (!setting.label.empty() && std::ranges::count(sections, setting.section) > 0 &&
@@ -191,6 +193,8 @@ private:
             if (!column.empty() && !(source.dataset && source.dataset->targetName() == column))
                 experiment.roles = core::withRole(experiment.roles, column,
                                                   column == source.table->impliedRoles.cost ? "cost" : "target");
+        } else if (setting.name == "time") {
+            experiment.roles = core::withRole(experiment.roles, value.empty() ? "" : value.front(), "time");
         } else if (setting.name == "model") {
             if (value.at(0) == givenChoice) return experiment;
             experiment.given = {};

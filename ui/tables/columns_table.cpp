@@ -64,7 +64,7 @@ ColumnsModel::ColumnsModel(Session& session, QObject* parent)
 }
 
 void ColumnsModel::reload() {
-    const core::SharedTable table = m_session.source().table;
+    const core::SharedTable table = shownTableOf(m_session.source());
     m_job.start(
         {},
         [table](const core::Control& control) {
@@ -118,13 +118,14 @@ QVariant ColumnsModel::headerData(int section, Qt::Orientation orientation, int 
 }
 
 Qt::ItemFlags ColumnsModel::flags(const QModelIndex& index) const {
-    const bool editable = index.column() == Role || (index.column() == Type && !m_table->log && !m_table->sparse);
+    const bool editable = index.column() == Role || (index.column() == Type && !m_table->log && !m_table->sparse &&
+                                                     !m_table->isCalendarPart(index.row()));
     return QAbstractTableModel::flags(index).setFlag(Qt::ItemIsEditable, editable);
 }
 
 bool ColumnsModel::setData(const QModelIndex& index, const QVariant& value, int /*role*/) {
     const std::string word = value.toString().toStdString();
-    if (!index.isValid() || m_table != m_session.source().table || word == textAt(index)) return false;
+    if (!index.isValid() || m_table != shownTableOf(m_session.source()) || word == textAt(index)) return false;
     const std::string& name = m_table->columns[index.row()].name;
     if (index.column() == Role) {
         core::Experiment experiment = m_session.source().experiment;
@@ -137,6 +138,10 @@ bool ColumnsModel::setData(const QModelIndex& index, const QVariant& value, int 
     if (word == "text") reading.textColumns.push_back(name);
     if (reading != m_session.source().reading) m_session.reread(reading);
     return true;
+}
+
+const core::SharedTable& shownTableOf(const Source& source) {
+    return source.dataset && source.dataset->source() == source.table ? source.dataset->table : source.table;
 }
 
 QTableView* makeColumnsTable(ColumnsModel* model) {

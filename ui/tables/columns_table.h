@@ -39,4 +39,7 @@ private:
 /// A view of the model, with a histogram for each column and a list to choose its role from.
 [[nodiscard]] QTableView* makeColumnsTable(ColumnsModel* model);
 
+/// The source's table, with the calendar parts that its time role adds.
+[[nodiscard]] const core::SharedTable& shownTableOf(const Source& source);
+
 } // namespace ui

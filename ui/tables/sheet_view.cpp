@@ -137,7 +137,7 @@ void SheetView::arrange(bool selectsMatches) {
     const int column = m_view->horizontalHeader()->sortIndicatorSection();
     const bool descending = m_view->horizontalHeader()->sortIndicatorOrder() == Qt::DescendingOrder;
     const bool sorts = column >= 0 && column < std::ssize(m_sheet.header);
-    if (query.empty() && scope.isEmpty() && !sorts) {
+    if (query.empty() && scope.isEmpty() && !sorts && m_firstRow == 0) {
         m_arranging.stop();
         display({});
         if (selectsMatches) m_session.select({}, this);
@@ -145,9 +145,10 @@ void SheetView::arrange(bool selectsMatches) {
     }
     m_arranging.start(
         {},
-        [sheet = m_sheet, query, scope, column, descending, sorts](const core::Control& control) {
+        [sheet = m_sheet, query, scope, column, descending, sorts, first = m_firstRow](const core::Control& control) {
             core::Indices rows = core::matchingRows(sheet, query, control);
-            if (!scope.isEmpty()) std::erase_if(rows, [&](std::size_t row) { return !scope.contains(row); });
+            std::erase_if(rows,
+                          [&](std::size_t row) { return row < first || (!scope.isEmpty() && !scope.contains(row)); });
             if (sorts) rows = core::gather(rows, core::sortedRows(sheet.reordered(rows), column, descending, control));
             const core::Selection matches = query.empty() ? scope : core::Selection(rows);
             return std::pair(std::make_shared<const core::Indices>(std::move(rows)), matches);
@@ -162,9 +163,9 @@ void SheetView::display(SheetModel::Order order) {
     const bool isAlike = m_model->sheet().header == m_sheet.header && (m_rows == Rows::OfTable || order);
     m_model->setSheet(m_sheet, std::move(order));
     const auto shown = std::size_t(m_model->rowCount());
+    const std::size_t all = m_sheet.rows - std::min(m_sheet.rows, m_firstRow);
     if (m_rows != Rows::Own)
-        m_count->setText(
-            qs((shown == m_sheet.rows ? "" : fmt::format("{} of ", shown)) + core::counted(m_sheet.rows, "row")));
+        m_count->setText(qs((shown == all ? "" : fmt::format("{} of ", shown)) + core::counted(all, "row")));
     if (!isAlike) fitSections();
 }
 

@@ -34,6 +34,8 @@ public:
     void compute(std::function<core::Sheet(const core::Control&)> make);
     /// Scrolls to a cell of the sheet and marks it as faulty, after undoing any sort and filter.
     void markCell(std::size_t row, std::size_t column);
+    /// Leaves out the rows before this one, from the next sheet on.
+    void startAt(std::size_t row) { m_firstRow = row; }
     /// Makes the card as high as its rows, up to `most` of them.
     void fitHeight(int most);
     /// Puts a control in the card's head, before its own.
@@ -71,6 +73,7 @@ private:
     core::Selection m_scope; ///< The last selection that another view made.
     bool m_missedSelection = false;
     int m_fittedRows = 0;
+    std::size_t m_firstRow = 0;
 };
 
 } // namespace ui

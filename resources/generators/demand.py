@@ -1,4 +1,4 @@
-"""Writes demand.csv and demand_next_month.csv beside this script: a bakery's daily sales, which are made up.
+"""Writes the examples demand.csv and demand_next_month.csv: a bakery's daily sales, which are made up.
 
 Sales follow the weekday, the season, the weather, promotions and a slow drift, with noise in proportion to their level.
 Nothing in the table tells the drift, so shuffled folds, which see each day's neighbours, flatter a model.
@@ -45,7 +45,7 @@ def make_rows() -> list[list[object]]:
 
 
 def write(name: str, rows: list[list[object]]) -> None:
-    with Path(__file__).with_name(name).open("w", newline="") as file:
+    with (Path(__file__).resolve().parent.parent / "examples" / name).open("w", newline="") as file:
         csv.writer(file, lineterminator="\n").writerows(rows)
 
 
