@@ -9,6 +9,7 @@ set(FOLDSIGHT_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanit
 
 include(packaging/cmake/BuildSettings.cmake)
 include(packaging/cmake/CpuLevel.cmake)
+include(packaging/cmake/Parquet.cmake)
 include(packaging/cmake/XGBoost.cmake)
 
 find_package(fmt 9 REQUIRED)

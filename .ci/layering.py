@@ -37,12 +37,13 @@ MAY_INCLUDE = {
     "app/mpi": ["core", "app/cli"],
     "app": ["core", "ui"],
 }
-# A library's headers, and the only folder that may see them.
+# A library's headers, and the only folders that may see them.
 CONFINED = {
     r"Q[A-Z]\w+|Qt\w+.*|qcustomplot\.h": "ui",
     r"xgboost/.*": "core/models",
     r"mpi\.h": "app/mpi",
-    r"sqlite3\.h": "core/study",
+    r"sqlite3\.h": "core/(study|io/tables)",
+    r"(archive|duckdb|expat|xlsxwriter)\.h": "core/io",
     r"CLI/.*": "app/cli",
 }
 TYPE_DEFINITION = re.compile(r"(?:template <.*> )?(?:struct|class|enum class) ([\w:]+)[^;]*\{")
@@ -57,7 +58,7 @@ def breaches(name: str, text: str) -> Iterator[str]:
         if bracket == '"' and not any(header.startswith(folder + "/") for folder in [layer, *MAY_INCLUDE[layer]]):
             yield f"{name}: {layer} may not include {header}"
         for pattern, home in CONFINED.items():
-            if re.fullmatch(pattern, header) and not name.startswith(home + "/"):
+            if re.fullmatch(pattern, header) and not re.match(home + "/", name):
                 yield f"{name}: only {home} may include {header}"
 
 

@@ -1,4 +1,6 @@
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(EXPAT REQUIRED)
+find_package(LibArchive REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(SQLite3 3.31 REQUIRED)
@@ -6,6 +8,7 @@ find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
+find_library(XLSXWRITER_LIBRARY xlsxwriter REQUIRED)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
 find_path(BOOST_MATH_INCLUDE_DIR boost/math/distributions/students_t.hpp REQUIRED)
 
@@ -15,7 +18,8 @@ compile_by_folder(foldsight_core)
 target_link_libraries(foldsight_core
     PUBLIC foldsight_settings fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
     PRIVATE foldsight_xgboost Eigen3::Eigen simdjson::simdjson SQLite::SQLite3 ZLIB::ZLIB ${CSV_LIBRARY}
-        ${UTF8PROC_LIBRARY} ${XXHASH_LIBRARY})
+        ${UTF8PROC_LIBRARY} ${XXHASH_LIBRARY} foldsight_parquet EXPAT::EXPAT LibArchive::LibArchive
+        ${XLSXWRITER_LIBRARY})
 target_include_directories(foldsight_core SYSTEM PRIVATE ${BOOST_MATH_INCLUDE_DIR})
 # An optimised build spends its time in the optimiser, and without these ccache can share its objects between presets.
 if(CMAKE_BUILD_TYPE STREQUAL Debug)

@@ -14,8 +14,8 @@ set_target_properties(foldsight_core PROPERTIES INSTALL_RPATH $ORIGIN)
 install(TARGETS ${programs} RUNTIME DESTINATION bin)
 install(TARGETS foldsight_core LIBRARY DESTINATION ${private_libraries})
 
-# Those of the conda environment, if it is in use. Its libstdc++ is nine tenths debugging symbols.
-foreach(library libxgboost.so.3 libstdc++.so.6)
+# Those of the conda environments that are in use. Their libstdc++ is nine tenths debugging symbols.
+foreach(library libduckdb.so libxgboost.so.3 libstdc++.so.6)
     if(EXISTS ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${library})
         file(REAL_PATH ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${library} original)
         install(FILES ${original} DESTINATION ${private_libraries} RENAME ${library})

@@ -19,6 +19,10 @@ std::string_view firstJsonToken(std::string_view text) {
     return text.substr(0, end + 1);
 }
 
+bool isLongInteger(std::string_view token) {
+    return token.size() > 18 && token.find_first_not_of("-0123456789") == std::string_view::npos;
+}
+
 } // namespace
 
 std::string strictJson(std::string_view text, std::string_view forNan) {
@@ -31,7 +35,17 @@ std::string strictJson(std::string_view text, std::string_view forNan) {
             strict += forNan;
         else
             strict += token == "Infinity" || token == "-Infinity" ? "null" : token;
-        if (token.size() > 18 && token.find_first_not_of("-0123456789") == std::string_view::npos) strict += ".0";
+        if (isLongInteger(token)) strict += ".0";
+    }
+    return strict;
+}
+
+std::string withOddNumbersQuoted(std::string_view text) {
+    std::string strict;
+    for (std::string_view token; !text.empty(); text.remove_prefix(token.size())) {
+        token = firstJsonToken(text);
+        const bool isOdd = token == "NaN" || token == "Infinity" || token == "-Infinity" || isLongInteger(token);
+        strict.append(isOdd ? 1 : 0, '"').append(token).append(isOdd ? 1 : 0, '"');
     }
     return strict;
 }

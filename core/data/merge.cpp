@@ -95,11 +95,11 @@ public:
     void add(Table part) {
         if (m_whole.log.has_value() != part.log.has_value() || m_whole.sparse.has_value() != part.sparse.has_value())
             refuse(m_whole, part, fmt::format("one is {} and the other {}", m_whole.format, part.format));
-        if (m_whole.impliedRoles.target.empty() != part.impliedRoles.target.empty()) // The first column, by position.
+        if ((m_whole.impliedRoles.target == "column_1") != (part.impliedRoles.target == "column_1"))
             refuse(m_whole, part, "only one of them has a header");
         addColumns(part);
         for (const Table::Source& source : part.sources)
-            m_whole.sources.push_back({source.path, source.firstRow + m_whole.rows()});
+            m_whole.sources.emplace_back(source).firstRow += m_whole.rows();
         append(m_whole.lines, part.lines);
         append(m_whole.warnings, part.warnings);
         m_whole.missing.add(part.missing);

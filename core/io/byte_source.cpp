@@ -1,134 +1,198 @@
 #include "core/io/byte_source.h"
 
-#include "core/base/error.h"
+#include "core/base/limits.h"
+#include "core/io/parts.h"
+#include "core/io/signatures.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
 #include <unistd.h>
-#include <zlib.h>
 
-#include <array>
+#include <algorithm>
+#include <fstream>
 #include <system_error>
 
 namespace core {
 namespace {
 
-constexpr std::string_view gzipMagic = "\x1F\x8B";
-constexpr std::size_t packedChunkBytes = std::size_t{1} << 17U;
-constexpr int millisecondsBetweenChecks = 100;
+constexpr std::size_t signatureBytes = 512;
+constexpr int mostPackings = 4;
+/// So much is unpacked on trust. Past it, the rest is counted before any more is kept.
+constexpr std::size_t trustedBytes = std::size_t{32} << 20U;
+/// Deflate cannot pack tighter than this.
+constexpr std::size_t largestGzipRatio = 1032;
 
 [[noreturn]] void refuseAccess(const std::string& path, std::string_view verb) {
     throw InputError({path},
                      fmt::format("cannot {} it: {}. Check the path.", verb, std::generic_category().message(errno)));
 }
 
-void refuseOtherCompressions(const std::string& path, std::string_view start) {
-    constexpr std::array<std::pair<std::string_view, std::string_view>, 6> magics{{{"xz", "\xFD\x37zXZ"},
-                                                                                   {"zstd", "\x28\xB5\x2F\xFD"},
-                                                                                   {"lz4", "\x04\x22\x4D\x18"},
-                                                                                   {"zip", "PK\x03\x04"},
-                                                                                   {"7z", "7z\xBC\xAF"},
-                                                                                   {"compress", "\x1F\x9D"}}};
-    std::string_view name;
-    for (const auto& [tool, magic] : magics)
-        if (start.starts_with(magic)) name = tool;
-    if (start.starts_with("BZh") && start.find("1AY&SY") == 4) name = "bzip2";
-    if (name.empty()) return;
-    throw InputError({path}, fmt::format("it is compressed with {}, and only gzip is read. Unpack it first{}.", name,
-                                         name == "zip" ? ", or save a workbook as CSV" : ""));
+/// 0 for a pipe.
+std::size_t sizeOfFile(const std::string& path) {
+    std::error_code notRegular;
+    const std::size_t size = std::filesystem::file_size(path, notRegular);
+    return notRegular || path == standardInput ? 0 : size;
+}
+
+class FileStream final : public ByteStream {
+public:
+    // Without O_NONBLOCK, opening a named pipe would wait for its writer, and could not be stopped.
+    FileStream(std::string path, const Control& control)
+        : m_path(std::move(path)),
+          m_control(control),
+          m_size(sizeOfFile(m_path)),
+          m_descriptor(m_path == standardInput ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                               : open(m_path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+        if (m_descriptor < 0) refuseAccess(m_path, "open");
+    }
+    ~FileStream() override { close(m_descriptor); }
+
+    [[nodiscard]] double progress() const override {
+        return m_size > 0 ? std::min(1.0, double(m_offset) / double(m_size)) : 0;
+    }
+
+private:
+    std::size_t produce(char* chunk, std::size_t size) override {
+        constexpr int millisecondsBetweenChecks = 100;
+        for (;;) {
+            m_control.check();
+            pollfd awaited{.fd = m_descriptor, .events = POLLIN};
+            if (poll(&awaited, 1, millisecondsBetweenChecks) <= 0) continue;
+            if (const ssize_t count = ::read(m_descriptor, chunk, size); count >= 0) {
+                m_offset += count;
+                return count;
+            }
+            if (errno != EINTR && errno != EAGAIN) refuseAccess(m_path, "read");
+        }
+    }
+
+    std::string m_path;
+    const Control& m_control;
+    std::size_t m_size;
+    int m_descriptor;
+    std::size_t m_offset = 0;
+};
+
+/// Hands all of a stream to `take`, up to the limit on size, and returns the count.
+template <class Take>
+std::size_t drain(ByteStream& stream, const std::string& path, const Control& control, const Take& take) {
+    std::size_t total = 0;
+    for (std::string_view bytes; !(bytes = stream.peek(1)).empty(); stream.skip(bytes.size())) {
+        control.check();
+        total += bytes.size();
+        if (total > limits::fileBytes) refuseSize(path);
+        take(bytes);
+    }
+    return total;
+}
+
+/// Without what macOS and other programs put beside the user's files.
+Strings usersFiles(Strings names) {
+    std::erase_if(names, [](const std::string& name) {
+        const std::string own = std::filesystem::path(name).filename();
+        return name.starts_with("__MACOSX/") || own.starts_with('.') || own == "_SUCCESS" || own == "Thumbs.db";
+    });
+    return names;
 }
 
 } // namespace
 
-// Without O_NONBLOCK, opening a named pipe would wait for its writer, and could not be stopped.
-ByteSource::ByteSource(std::string path, Control control)
-    : m_path(std::move(path)),
+/// A temporary file that only its owner can read.
+class ByteSource::Copy {
+public:
+    Copy() {
+        std::error_code unusable; // Creating the file will say why.
+        path = std::filesystem::temp_directory_path(unusable) / "foldsight-XXXXXX";
+        const int descriptor = mkstemp(path.data());
+        if (descriptor < 0) refuse();
+        close(descriptor);
+    }
+    Copy(const Copy&) = delete;
+    Copy& operator=(const Copy&) = delete;
+    ~Copy() { unlink(path.c_str()); }
+
+    [[noreturn]] void refuse() const {
+        throw InputError({path}, fmt::format("cannot write this temporary copy of the input: {}. Set TMPDIR to a "
+                                             "folder with room.",
+                                             std::generic_category().message(errno)));
+    }
+
+    std::string path;
+};
+
+ByteSource::ByteSource(std::string path, Control control, std::string wanted)
+    : m_source{std::move(path)},
       m_control(std::move(control)),
-      m_descriptor(open(m_path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
-    if (m_descriptor < 0) refuseAccess(m_path, "open");
+      m_wanted(std::move(wanted)),
+      m_stream(std::make_unique<FileStream>(m_source.path, m_control)),
+      m_expectedBytes(sizeOfFile(m_source.path)) {
+    if (m_expectedBytes > limits::fileBytes) refuseSize(m_source.path);
+    if (m_expectedBytes > 0) m_file = m_source.path;
+    const std::string_view packing = packingOf(start());
+    if (!packing.empty()) {
+        m_packedFile = file();
+        m_stream = unpackAll(std::make_unique<FileStream>(m_packedFile, m_control));
+        m_needsMeasuring |= packing != "gzip" || sizeOfFile(m_packedFile) > limits::fileBytes / largestGzipRatio;
+    }
+    refuseForeignFormats(start(), m_source.at(0));
 }
 
-ByteSource::~ByteSource() {
-    if (m_stream) inflateEnd(m_stream.get());
-    close(m_descriptor);
+ByteSource::~ByteSource() = default;
+
+OwnedStream ByteSource::unpackAll(OwnedStream stream) {
+    m_file = m_packedFile;
+    for (int depth = 0;; ++depth) {
+        const std::string_view packing = packingOf(stream->peek(signatureBytes));
+        if (packing.empty()) return stream;
+        if (depth == mostPackings) throw InputError({m_source.path}, "it is packed again and again. Unpack it first.");
+        m_needsMeasuring |= depth > 0;
+        if (packing == "zip") {
+            const ZipArchive zip(fileOf(*stream), m_source.path);
+            if (isWorkbook(zip, m_source.at(0))) return std::make_unique<FileStream>(m_file, m_control);
+            const Strings names = usersFiles(zip.names());
+            if (names.empty()) throw InputError({m_source.path}, "the zip archive holds no file. Choose another.");
+            const FilePart part = choosePart("file", names, names.size() > 1 ? m_wanted : "", m_source.path);
+            if (names.size() > 1) m_source.part = part;
+            stream = zip.open(part.name);
+        } else {
+            stream = unpack(std::move(stream), m_source.path);
+        }
+        m_file.clear();
+    }
 }
 
-bool ByteSource::isGzipped() {
-    if (m_offset > 0 || m_stream) return m_stream != nullptr;
-    const std::string_view start = peek(10);
-    refuseOtherCompressions(m_path, start);
-    if (!start.starts_with(gzipMagic)) return false;
-    m_stream = std::make_unique<z_stream>();
-    if (inflateInit2(m_stream.get(), MAX_WBITS + 16) != Z_OK) throw std::bad_alloc(); // 16 asks for gzip's wrapper.
-    return true;
+std::string_view ByteSource::start() {
+    return m_stream->peek(signatureBytes).substr(0, signatureBytes);
 }
 
 std::size_t ByteSource::read(char* chunk, std::size_t size) {
-    if (isGzipped()) return unpack(chunk, size);
-    const std::size_t count = m_pending.copy(chunk, size);
-    m_pending.remove_prefix(count);
-    return count + readRaw(chunk + count, size - count);
+    const std::size_t count = m_stream->read(chunk, size);
+    m_bytesRead += count;
+    if (m_bytesRead > limits::fileBytes) refuseSize(m_source.path);
+    if (m_bytesRead > trustedBytes && m_needsMeasuring) measureUnpacked();
+    return count;
 }
 
-void ByteSource::rewind() {
-    if (lseek(m_descriptor, 0, SEEK_SET) != 0) refuseAccess(m_path, "read");
-    m_offset = 0;
-    m_pending = {};
-    m_inMember = false;
+/// Packed files record their size in part or not at all, so the one way to know it is to unpack them, keeping nothing.
+void ByteSource::measureUnpacked() {
+    const OwnedStream again = unpackAll(std::make_unique<FileStream>(m_packedFile, m_control));
+    m_expectedBytes = drain(*again, m_source.path, m_control, [](std::string_view) {});
+    m_needsMeasuring = false;
 }
 
-std::size_t ByteSource::readRaw(char* chunk, std::size_t size) {
-    std::size_t filled = 0;
-    while (filled < size) {
-        m_control.check();
-        pollfd awaited{.fd = m_descriptor, .events = POLLIN};
-        if (poll(&awaited, 1, millisecondsBetweenChecks) <= 0) continue;
-        const ssize_t count = ::read(m_descriptor, chunk + filled, size - filled);
-        if (count == 0) break;
-        if (count > 0)
-            filled += count;
-        else if (errno != EINTR && errno != EAGAIN)
-            refuseAccess(m_path, "read");
-    }
-    m_offset += filled;
-    return filled;
+const std::string& ByteSource::file() {
+    return fileOf(*m_stream);
 }
 
-/// The bytes that come next: at least so many, unless the file ends first.
-std::string_view ByteSource::peek(std::size_t least) {
-    if (m_pending.size() >= least) return m_pending;
-    const std::size_t kept = m_pending.size();
-    m_buffer.erase(0, m_buffer.size() - kept).resize(kept + packedChunkBytes);
-    m_buffer.resize(kept + readRaw(&m_buffer[kept], packedChunkBytes));
-    return m_pending = m_buffer;
-}
-
-/// A gzip file is a series of members, perhaps padded with zeros.
-bool ByteSource::startsMember() {
-    while (peek(gzipMagic.size()).starts_with('\0')) m_pending.remove_prefix(1);
-    if (m_pending.empty()) return false;
-    if (!m_pending.starts_with(gzipMagic))
-        throw InputError({m_path}, "plain text or other bytes follow its gzip data, as when a program appends to a "
-                                   "packed log. Unpack all of it with \"zcat -f\", and open the result.");
-    inflateReset(m_stream.get());
-    return m_inMember = true;
-}
-
-std::size_t ByteSource::unpack(char* chunk, std::size_t size) {
-    z_stream& stream = *m_stream;
-    stream.next_out = reinterpret_cast<Bytef*>(chunk);
-    stream.avail_out = static_cast<uInt>(size);
-    while (stream.avail_out > 0 && (m_inMember || startsMember())) {
-        stream.avail_in = static_cast<uInt>(peek(1).size());
-        stream.next_in = reinterpret_cast<Bytef*>(m_buffer.data() + m_buffer.size() - stream.avail_in);
-        const int status = inflate(&stream, Z_NO_FLUSH);
-        if (status != Z_OK && status != Z_STREAM_END)
-            throw InputError({m_path}, "the gzip data is damaged or cut off. Copy it again.");
-        m_pending.remove_prefix(m_pending.size() - stream.avail_in);
-        m_inMember = status == Z_OK;
-    }
-    return size - stream.avail_out;
+const std::string& ByteSource::fileOf(ByteStream& stream) {
+    if (!m_file.empty()) return m_file;
+    const Copy& copy = m_copies.emplace_back();
+    std::ofstream out(copy.path, std::ios::binary);
+    drain(stream, m_source.path, m_control, [&](std::string_view bytes) {
+        if (!out.write(bytes.data(), std::ssize(bytes)).flush()) copy.refuse();
+    });
+    return m_file = copy.path;
 }
 
 } // namespace core

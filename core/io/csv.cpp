@@ -1,4 +1,4 @@
-// CSV, TSV and their kin.
+// Typing the cells of a table. They come from CSV, TSV and their kin, or from an adaptor of another format.
 
 #include "core/base/limits.h"
 #include "core/base/parallel.h"
@@ -7,6 +7,7 @@
 #include "core/io/layout.h"
 #include "core/io/readers.h"
 #include "core/io/reserve.h"
+#include "core/io/tables/grid.h"
 #include "core/io/text_collector.h"
 
 #include <fmt/core.h>
@@ -47,16 +48,17 @@ bool namesFragileClasses(const Strings& names) {
 /// Reads all cells as numbers on several threads, then reads again as text the columns where that failed.
 class CsvReader {
 public:
-    CsvReader(Input& input, const ReadOptions& options, const Schema& known, bool isLog)
-        : m_input(input),
-          m_isLog(isLog),
+    CsvReader(Table table, DelimitedText text, const Layout& layout, const CellHints& hints, const ReadOptions& options,
+              const Schema& known, const Control& control)
+        : m_hints(hints),
           m_options(options),
           m_known(known),
           m_missingWords(options.missingWords),
-          m_control(input.remainingWork()),
-          m_text(input.lines()),
-          m_layout(detectLayout(m_text, input.path(), options, known)),
-          m_splitter(m_layout.separator) {}
+          m_control(control),
+          m_text(text),
+          m_layout(layout),
+          m_splitter(layout.separator),
+          m_table(std::move(table)) {}
 
     Table read() {
         findRecords();
@@ -79,12 +81,12 @@ private:
         Indices writtenNan;
     };
 
-    void warn(std::size_t line, const std::string& message) {
-        m_table.warnings.push_back(m_input.at(line).describe(message));
-    }
+    [[nodiscard]] Location at(std::size_t line) const { return m_table.sources.front().at(line); }
+
+    void warn(std::size_t line, const std::string& message) { m_table.warnings.push_back(at(line).describe(message)); }
 
     [[noreturn]] void refuseRagged(const Record& record, std::size_t width) const {
-        throw InputError(m_input.at(record.line),
+        throw InputError(at(record.line),
                          fmt::format("the row has {}, but the {} has {}. Add or remove a separator, or put quotes "
                                      "round a cell that holds one.",
                                      counted(width, "cell"), m_layout.hasHeader ? "header" : "first row",
@@ -92,16 +94,15 @@ private:
     }
 
     void findRecords() {
-        RecordScanner scanner(m_text, m_layout.separator, m_input.path());
+        RecordScanner scanner(m_text, m_layout.separator, at(0).file);
         scanner.skipLines(m_layout.linesAbove);
         const std::optional<Record> header = m_layout.hasHeader ? scanner.next() : std::nullopt;
-        m_table.sources = {{m_input.path()}};
         if (m_layout.hasSubheader)
             warn(scanner.next().value().line, "passed over a second row of names or units. If it is the header, say "
                                               "how many lines stand above it (⟦skip-lines⟧).");
         while (const std::optional<Record> record = scanner.next()) {
             if (m_records.size() % rowsPerPiece == 0) m_control.check();
-            if (header && record->text == header->text) {
+            if (header && !m_layout.isDeclared && record->text == header->text) {
                 warn(record->line, "passed over a repeat of the header.");
                 continue;
             }
@@ -109,10 +110,10 @@ private:
             m_records.push_back(*record);
             m_table.lines.push_back(record->line);
         }
-        if (m_isLog) dropHalfWrittenRow();
-        if (m_records.empty()) throw NoRowsError(m_input.at(0), "it has no rows of data. Choose another file.");
+        if (m_hints.mayEndInMidRow) dropHalfWrittenRow();
+        if (m_records.empty()) throw NoRowsError(at(0), "it has no rows of data. Choose another file.");
         // Short rows under a wide header must not make us take room for cells that are not there.
-        if (m_records.size() * m_layout.width > m_text.size() + 1)
+        if (m_records.size() * m_layout.width > m_text.text.size() + 1)
             for (const Record& record : m_records) cellsOf(record, m_splitter);
 
         if (header)
@@ -123,6 +124,8 @@ private:
         for (const std::string& name : makeNamesUnique(names))
             warn(header->line,
                  fmt::format("several columns are named {}; the later ones are numbered.", inQuotes(name)));
+        if (Table::Source& source = m_table.sources.front(); source.part.kind == "sheet")
+            append(source.sheetColumns, names);
         for (std::string& name : names) m_table.columns.push_back({.name = std::move(name)});
     }
 
@@ -137,8 +140,8 @@ private:
     void chooseDecimalMark() {
         const std::optional<char> usual =
             m_known.fields.empty() ? std::nullopt : m_known.fields.front().notation.decimalMark;
-        m_decimalMark = m_options.decimalMark ? *m_options.decimalMark
-                                              : detectDecimalMark(m_records, m_layout.separator, m_input.path(), usual);
+        const std::optional<char> given = m_options.decimalMark ? m_options.decimalMark : m_hints.decimalMark;
+        m_decimalMark = given ? *given : detectDecimalMark(m_records, m_layout.separator, at(0).file, usual);
     }
 
     /// Marks the columns that are not to be tried as numbers in the file's own notation.
@@ -147,6 +150,9 @@ private:
         m_notes.resize(m_layout.width);
         Strings verbatim = m_options.textColumns;
         if (namesFragileClasses(m_writtenNames)) append(verbatim, Strings{"truth", "prediction"});
+        for (const std::string& name : m_hints.categories)
+            if (const std::optional<std::size_t> index = m_table.find(name); index && !m_fields[*index])
+                m_table.columns[*index].notation.verbatim = true;
         for (const std::string& name : verbatim)
             if (const std::optional<std::size_t> index = m_table.find(name))
                 m_table.columns[*index].notation.verbatim = true;
@@ -168,7 +174,7 @@ private:
     }
 
     void dropTotals() {
-        if (!endsInTotals(m_records, m_layout.separator, m_decimalMark)) return;
+        if (m_layout.isDeclared || !endsInTotals(m_records, m_layout.separator, m_decimalMark)) return;
         dropLastRow("left out the last row, which holds the totals of those above.");
     }
 
@@ -179,8 +185,7 @@ private:
     }
 
     void dropHalfWrittenRow() {
-        if (m_records.empty() || !m_input.endsInMidLine()) return;
-        if (m_splitter.split(m_records.back().text).size() < m_layout.width)
+        if (!m_records.empty() && m_splitter.split(m_records.back().text).size() < m_layout.width)
             dropLastRow("dropped the last line, which is half written.");
     }
 
@@ -325,12 +330,14 @@ private:
     }
 
     void describeLayout() {
-        const char separator = m_layout.separator;
-        m_table.format = separator == '\t' ? "tsv" : "csv";
-        m_table.detected = {"separated by " + (separator == '\t' ? "tabs" : inQuotes({&separator, 1})),
-                            m_decimalMark == ',' ? "decimal comma" : "decimal point",
-                            m_layout.hasHeader ? fmt::format("header on line {}", m_layout.linesAbove + 1)
-                                               : "no header"};
+        const Table::Source& source = m_table.sources.front();
+        Strings& detected = m_table.detected;
+        if (!source.part.kind.empty()) detected.insert(detected.begin(), at(0).within);
+        if (m_layout.isDeclared) return;
+        if (!m_hints.decimalMark) detected.emplace_back(m_decimalMark == ',' ? "decimal comma" : "decimal point");
+        detected.push_back(m_layout.hasHeader ? fmt::format("header {} {}", source.countsRows ? "in row" : "on line",
+                                                            m_layout.linesAbove + 1)
+                                              : "no header");
         if (m_layout.hasTitle)
             warn(m_layout.linesAbove + 1, "the table starts here; what stands above it is taken for a title.");
         if (m_layout.mayHaveHeader)
@@ -358,13 +365,12 @@ private:
         }
     }
 
-    Input& m_input;
-    bool m_isLog;
+    const CellHints& m_hints;
     const ReadOptions& m_options;
     const Schema& m_known;
     MissingWords m_missingWords;
     Control m_control;
-    std::string_view m_text;
+    DelimitedText m_text;
     Layout m_layout;
     CellSplitter m_splitter;
     char m_decimalMark = '.';
@@ -375,17 +381,34 @@ private:
     Table m_table;
 };
 
-} // namespace
+Table readDelimited(Input& input, const ReadOptions& options, const Schema& known, bool isLog) {
+    const std::string_view text = input.lines();
+    const std::size_t skipLines = options.skipLines.value_or(0);
+    const std::optional<char> found = options.separator ? options.separator : detectSeparator(text, skipLines);
+    if (found == ' ' || (!options.separator && isAligned(text, found, skipLines)))
+        return readAligned(text, requestFor(input, options, known));
+    const char separator = found.value_or(',');
+    Table table{.format = separator == '\t' ? "tsv" : "csv", .sources = {input.source()}};
+    table.detected = {"separated by " + (separator == '\t' ? "tabs" : inQuotes({&separator, 1}))};
+    return readCells(std::move(table), {text}, detectLayout({text}, separator, input.source(), options, known),
+                     {.mayEndInMidRow = isLog && input.endsInMidLine()}, options, known, input.remainingWork());
+}
 
 Table readCsv(Input& input, const ReadOptions& options, const Schema& known) {
-    return CsvReader(input, options, known, !options.objective.empty()).read();
+    return readDelimited(input, options, known, !options.objective.empty());
+}
+
+} // namespace
+
+Table readCells(Table table, DelimitedText text, const Layout& layout, const CellHints& hints,
+                const ReadOptions& options, const Schema& known, const Control& control) {
+    return CsvReader(std::move(table), text, layout, hints, options, known, control).read();
 }
 
 Table readCsvLog(Input& input, const ReadOptions& options) {
-    return CsvReader(input, options, {}, true).read();
+    return readDelimited(input, options, {}, true);
 }
 
-extern const Format csvFormat{"csv", [](std::string_view) { return true; },
-                              [](Input& input, const ReadOptions& options) { return readCsv(input, options, {}); }};
+extern const Format csvFormat{.name = "csv", .recognises = [](std::string_view) { return true; }, .readAs = readCsv};
 
 } // namespace core

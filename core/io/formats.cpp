@@ -4,6 +4,8 @@
 #include "core/data/merge.h"
 #include "core/io/json_outline.h"
 #include "core/io/readers.h"
+#include "core/io/signatures.h"
+#include "core/io/tables/grid.h"
 
 #include <fmt/core.h>
 
@@ -12,8 +14,9 @@
 
 namespace core {
 
-extern const Format akgFormat, ansorFormat, autotvmFormat, cinnFormat, clblastFormat, csvFormat, kernelTunerFormat,
-    kttFormat, kttCsvFormat, libsvmFormat, metaScheduleFormat, optunaFormat, t4Format, tritonFormat;
+extern const Format akgFormat, ansorFormat, arffFormat, autotvmFormat, cinnFormat, clblastFormat, csvFormat,
+    jsonArrayFormat, jsonLinesFormat, kernelTunerFormat, kttFormat, kttCsvFormat, libsvmFormat, metaScheduleFormat,
+    optunaFormat, orangeFormat, t4Format, tritonFormat;
 
 namespace {
 
@@ -31,6 +34,10 @@ constexpr std::array formats{
     &akgFormat,          // logs/akg.cpp
     &kttCsvFormat,       // logs/ktt_csv.cpp
     &optunaFormat,       // logs/optuna.cpp
+    &jsonLinesFormat,    // tables/json_records.cpp
+    &jsonArrayFormat,    // tables/json_records.cpp
+    &arffFormat,         // tables/arff.cpp
+    &orangeFormat,       // tables/orange.cpp
     &libsvmFormat,       // libsvm.cpp
     &csvFormat,          // csv.cpp
 };
@@ -49,10 +56,10 @@ void refuseDocuments(const Input& input) {
         throw InputError(input.at(0), "this is XML. Save a table as CSV, or have the tuner write JSON.");
     if (!looksLikeJson(head)) return;
     (void)outlineJson(head, input.at(1)); // Names the limit on nesting, if that is the cause.
-    throw InputError(
-        input.at(0),
-        fmt::format("this is JSON, but no tuner's log that Foldsight knows. It reads: {}. Save other data as CSV.",
-                    listed(formatNames(), 20)));
+    throw InputError(input.at(0),
+                     fmt::format("this is JSON, but no tuner's log that Foldsight knows. It reads: {}. A table is an "
+                                 "object for each row, as pandas writes with to_json(orient=\"records\").",
+                                 listed(formatNames(), 20)));
 }
 
 const Format& formatOf(const Input& input, const std::string& chosen) {
@@ -72,12 +79,24 @@ void treatInfiniteAsMissing(Table& table) {
     if (table.sparse) std::ranges::replace_if(table.sparse->values, [](float v) { return std::isinf(v); }, undefined);
 }
 
-Table readFile(const std::string& path, const ReadOptions& options, const Control& control, const Schema& known) try {
-    Input input(path, control);
+Table readContent(ByteSource& bytes, const ReadOptions& options, const Control& control, const Schema& known) {
+    const std::string_view start = bytes.start();
+    // The one zip archive that comes through whole is a workbook.
+    if (const auto read = packingOf(start) == "zip" ? readWorkbook
+                          : isParquet(start)        ? readParquet
+                          : isSqlite(start)         ? readSqlite
+                                                    : nullptr)
+        return read(bytes.file(), {bytes.source(), bytes.expectedBytes(), options, known, control});
+    Input input(bytes, control);
     const Format& format = formatOf(input, options.format);
-    Table table = &format == &csvFormat ? readCsv(input, options, known) : format.read(input, options);
+    return format.readAs ? format.readAs(input, options, known) : format.read(input, options);
+}
+
+Table readFile(const std::string& path, const ReadOptions& options, const Control& control, const Schema& known) try {
+    ByteSource bytes(path, control, options.table);
+    Table table = readContent(bytes, options, control, known);
     if (table.rows() == 0) throw NoRowsError({path}, "it has no rows of data. Choose another file.");
-    table.sources = {{path}};
+    if (table.log || table.sparse) table.sources = {bytes.source()};
     table.missing = {options.missingWords, options.infiniteIsMissing};
     if (options.infiniteIsMissing) treatInfiniteAsMissing(table);
     return table;

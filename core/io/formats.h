@@ -5,8 +5,8 @@
 
 namespace core {
 
-/// Reads files, and the files in folders, into one table. Formats are recognised by content, after undoing gzip.
-/// Throws InputError, with the file, the line and a remedy.
+/// Reads files, and the files in folders, into one table. Formats are recognised by content, after unpacking.
+/// The path "-" is standard input. Throws InputError, with the file, the line and a remedy.
 [[nodiscard]] Table readTable(const Strings& paths, const ReadOptions& options = {}, const Control& control = {});
 
 /// The same for rows that go with earlier ones, such as a model's training rows. The columns that `known` has are read

@@ -9,17 +9,13 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
-#include <filesystem>
 
 namespace core {
 namespace {
 
 constexpr std::size_t chunkBytes = std::size_t{1} << 18U;
 constexpr std::size_t headBytes = std::size_t{1} << 20U;
-/// Deflate cannot pack tighter than this.
-constexpr std::size_t largestGzipRatio = 1032;
 
-const std::string tooLarge = "it is larger than the limit of 4 GiB unpacked. Split it, or take a sample.";
 const std::string notText = "this is not UTF-8 text. Save it as UTF-8 (in a spreadsheet, as \"CSV UTF-8\").";
 
 /// Turns CR LF and a bare CR into LF, in place, and returns the new size.
@@ -43,54 +39,29 @@ void maskCutCharacter(std::string& text) {
     }
 }
 
+} // namespace
+
 bool isText(std::string_view bytes) {
     return simdjson::validate_utf8(bytes) && bytes.find('\0') == std::string_view::npos;
 }
 
-} // namespace
-
-Input::Input(std::string path, Control control)
-    : m_path(std::move(path)), m_control(std::move(control)), m_file(m_path, m_control) {
-    std::error_code notRegular;
-    const std::size_t size = std::filesystem::file_size(m_path, notRegular);
-    m_expectedBytes = m_fileBytes = notRegular ? 0 : size;
-    if (m_fileBytes > limits::fileBytes) throw InputError(at(0), tooLarge);
-    if (m_fileBytes > limits::fileBytes / largestGzipRatio && m_file.isGzipped()) measureUnpacked();
-
+Input::Input(ByteSource& bytes, Control control) : m_bytes(bytes), m_control(std::move(control)) {
     while (m_buffer.size() < headBytes && readMore(0)) {
     }
     if (m_buffer.starts_with("\xEF\xBB\xBF")) m_buffer.erase(0, 3);
-    if (m_buffer.starts_with("SQLite format 3"))
-        throw InputError(at(0), "this is a Foldsight study or another database, not a table. Give a study to the "
-                                "window, update, compare or export; save other data as CSV.");
     if (const auto zero = std::ranges::find(m_buffer, '\0'); zero != m_buffer.end())
         throw InputError(at(1 + std::count(m_buffer.begin(), zero, '\n')), "it holds a zero byte, so " + notText);
     if (m_buffer.size() < headBytes / 2 && trimmed(m_buffer).empty())
         throw NoRowsError(at(0), "the file is empty. Choose a table or a trial log.");
 }
 
-std::size_t Input::readChunk(char* chunk, std::size_t size) {
-    const std::size_t count = m_file.read(chunk, size);
-    m_bytesRead += count;
-    if (m_bytesRead > limits::fileBytes) throw InputError(at(0), tooLarge);
-    return count;
-}
-
-/// A gzip file records its size only modulo 4 GiB, so the one way to know it is to unpack it, keeping nothing.
-void Input::measureUnpacked() {
-    std::string chunk(chunkBytes, '\0');
-    while (readChunk(chunk.data(), chunk.size()) > 0) m_control.check();
-    m_expectedBytes = std::exchange(m_bytesRead, 0);
-    m_file.rewind();
-}
-
 bool Input::readMore(double share) {
     const std::size_t start = m_buffer.size();
     m_buffer.resize(start + chunkBytes);
-    const std::size_t count = readChunk(&m_buffer[start], chunkBytes);
+    const std::size_t count = m_bytes.read(&m_buffer[start], chunkBytes);
     m_buffer.resize(start + unifyLineEnds(&m_buffer[start], count, m_afterReturn));
     if (m_buffer.size() > start) m_endsInMidLine = m_buffer.back() != '\n';
-    m_control.report(m_fileBytes ? share * std::min(1.0, double(m_file.offset()) / double(m_fileBytes)) : 0);
+    m_control.report(share * m_bytes.progress());
     return count > 0;
 }
 
@@ -115,7 +86,7 @@ std::string_view Input::readAll(bool limitLines) {
     // Room for the whole text is taken only once a line has ended, so that an endless line is refused cheaply.
     do {
         if (limitLines) checkLineLength();
-        if (!limitLines || m_lineStart > 0) reserveToFill(m_buffer, m_expectedBytes + chunkBytes);
+        if (!limitLines || m_lineStart > 0) reserveToFill(m_buffer, m_bytes.expectedBytes() + chunkBytes);
     } while (readMore(readingShare));
     if (!limitLines) maskCutCharacter(m_buffer);
     checkEncoding(m_buffer, 1);

@@ -12,14 +12,17 @@ public:
     using InputError::InputError;
 };
 
-/// A file, gzipped or not, as UTF-8 text with "\n" line ends and no byte order mark. It is opened for reading only.
+/// A file's bytes as UTF-8 text with "\n" line ends and no byte order mark.
 /// Every problem, a passed limit included, is an InputError. After head(), use one of the other ways to read it, once.
 class Input {
 public:
-    Input(std::string path, Control control);
+    Input(ByteSource& bytes, Control control);
 
-    [[nodiscard]] const std::string& path() const { return m_path; }
-    [[nodiscard]] Location at(std::size_t line, const std::string& column = {}) const { return {m_path, line, column}; }
+    [[nodiscard]] const Table::Source& source() const { return m_bytes.source(); }
+    [[nodiscard]] const std::string& path() const { return source().path; }
+    [[nodiscard]] Location at(std::size_t line, const std::string& column = {}) const {
+        return source().at(line, column);
+    }
     /// For the work that follows reading the whole text.
     [[nodiscard]] Control remainingWork() const { return m_control.part(readingShare, 1); }
 
@@ -38,19 +41,13 @@ public:
 private:
     static constexpr double readingShare = 0.3;
 
-    std::size_t readChunk(char* chunk, std::size_t size);
-    void measureUnpacked();
     bool readMore(double share);
     std::string_view readAll(bool limitLines);
     void checkLineLength();
     void checkEncoding(std::string_view text, std::size_t firstLine) const;
 
-    std::string m_path;
+    ByteSource& m_bytes;
     Control m_control;
-    ByteSource m_file;
-    std::size_t m_fileBytes = 0;
-    std::size_t m_expectedBytes = 0; ///< Unpacked, as far as it is known.
-    std::size_t m_bytesRead = 0;
     std::string m_buffer;
     std::size_t m_linesDropped = 0; ///< From the front of the buffer.
     std::size_t m_lineStart = 0;    ///< In the buffer, of the line that is not complete yet.
@@ -59,6 +56,8 @@ private:
     bool m_endsInMidLine = false;
 };
 
+/// Whether it is UTF-8 without a zero byte.
+[[nodiscard]] bool isText(std::string_view bytes);
 /// Removes the first line from `text` and returns it without its line end.
 std::string_view takeLine(std::string_view& text);
 /// Whether the line starts with "#" or "//", or is the code fence that comes along when text is copied from a page.

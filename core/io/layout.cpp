@@ -33,7 +33,7 @@ bool isValue(std::string_view cell) {
     return anyNumber(cell) || parseDate(cell, DateOrder::DayFirst) || parseDate(cell, DateOrder::MonthFirst);
 }
 
-std::vector<Row> sample(std::string_view text, char separator, std::size_t skipLines) {
+std::vector<Row> sample(DelimitedText text, char separator, std::size_t skipLines) {
     RecordScanner scanner(text, separator, "");
     scanner.skipLines(skipLines);
     CellSplitter splitter(separator);
@@ -55,26 +55,6 @@ std::pair<std::size_t, std::size_t> usualWidth(Rows rows) {
     std::map<std::size_t, std::size_t> counts{{1, 0}};
     for (const Row& row : rows) ++counts[row.cells.size()];
     return *std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.first * entry.second; });
-}
-
-/// As NumPy saves an array. Among words, a space is no sign of a table.
-bool hasNumbersBetweenSpaces(Rows rows) {
-    return rows.size() > 1 && std::ranges::all_of(rows.subspan(1), [](const Row& row) {
-               return row.cells.size() > 2 && std::ranges::all_of(row.cells, [](const std::string& cell) {
-                          return parsePlainNumber(cell).has_value();
-                      });
-           });
-}
-
-char detectSeparator(std::string_view text, std::size_t skipLines) {
-    char best = ',';
-    std::size_t mostRows = 0;
-    // The comma comes last and loses ties, since decimal commas cut rows evenly too.
-    for (const char candidate : {'\t', ';', '|', ','}) {
-        const auto [width, rows] = usualWidth(sample(text, candidate, skipLines));
-        if (width > 1 && rows > mostRows) std::tie(best, mostRows) = std::pair(candidate, rows);
-    }
-    return mostRows == 0 && hasNumbersBetweenSpaces(sample(text, ' ', skipLines)) ? ' ' : best;
 }
 
 /// What a row has above the columns that hold numbers or dates, and above the others.
@@ -181,7 +161,7 @@ bool isCaption(const Row& row) {
 
 /// How many rows stand above the table.
 std::size_t countTitles(Rows rows, std::size_t width, const Strings& missingWords) {
-    if (width == 1) return 0;
+    if (width == 1 || std::ranges::none_of(rows, [](const Row& row) { return row.filled() > 1; })) return 0;
     // A title with several cells is passed over only where a header follows: it might be a damaged row of data.
     const auto isFull = [&](const Row& row) { return row.cells.size() + 1 >= width && 2 * row.filled() > width; };
     const auto heads = [&](std::size_t index) {
@@ -203,16 +183,27 @@ std::size_t countTitles(Rows rows, std::size_t width, const Strings& missingWord
 
 } // namespace
 
-Layout detectLayout(std::string_view text, const std::string& path, const ReadOptions& options, const Schema& known) {
+std::optional<char> detectSeparator(std::string_view text, std::size_t skipLines) {
+    std::optional<char> best;
+    std::size_t mostRows = 0;
+    // The comma comes last and loses ties, since decimal commas cut rows evenly too.
+    for (const char candidate : {'\t', ';', '|', ','}) {
+        const auto [width, rows] = usualWidth(sample({text}, candidate, skipLines));
+        if (width > 1 && rows > mostRows) std::tie(best, mostRows) = std::pair(candidate, rows);
+    }
+    return best;
+}
+
+Layout detectLayout(DelimitedText text, char separator, const Table::Source& source, const ReadOptions& options,
+                    const Schema& known) {
     const Strings& missingWords = options.missingWords;
-    Layout layout{.linesAbove = options.skipLines.value_or(0)};
-    layout.separator = options.separator ? *options.separator : detectSeparator(text, layout.linesAbove);
+    Layout layout{.separator = separator, .linesAbove = options.skipLines.value_or(0)};
     if (const char mark = layout.separator; mark != '\t' && (mark < ' ' || mark > '~' || mark == '"'))
         throw InputError("The separator must be a tab or one ASCII character other than a quote (⟦separator⟧).");
     const std::vector<Row> all = sample(text, layout.separator, layout.linesAbove);
     if (all.empty()) return layout;
     if (all.back().cells.size() > limits::columns)
-        throw InputError({path, all.back().line},
+        throw InputError(source.at(all.back().line),
                          fmt::format("the row has more than the limit of {}. Use libsvm for it.",
                                      counted(limits::columns, "column")));
     const bool startsAtOnce = options.skipLines || isKnownHeader(all.front(), known) == true;
@@ -226,7 +217,7 @@ Layout detectLayout(std::string_view text, const std::string& path, const ReadOp
     if (!header) {
         const Strings words = weigh(rows.front(), rows.subspan(1), missingWords).words;
         throw InputError(
-            {path, rows.front().line},
+            source.at(rows.front().line),
             fmt::format("this could be a header or a row of data{}. Say which (⟦header⟧ or ⟦no-header⟧).",
                         words.empty() ? "" : fmt::format(" with a stray word, {}", inQuotes(words.front()))));
     }

@@ -15,12 +15,16 @@ struct Layout {
     bool hasSubheader = false;  ///< A row of units below the header, or the true header below a title as wide.
     bool mayHaveHeader = false; ///< The first row is taken for data, though it is unlike the rest.
     std::size_t width = 0;
+    bool isDeclared = false; ///< The format names its columns, and all else in it is data.
 };
+
+/// The tab, semicolon, bar or comma that cuts the first rows most evenly, if any cuts them.
+[[nodiscard]] std::optional<char> detectSeparator(std::string_view text, std::size_t skipLines);
 
 /// Judges by the first rows and by the known columns. Throws InputError if the first row could be a header as well as
 /// data.
-[[nodiscard]] Layout detectLayout(std::string_view text, const std::string& path, const ReadOptions& options,
-                                  const Schema& known = {});
+[[nodiscard]] Layout detectLayout(DelimitedText text, char separator, const Table::Source& source,
+                                  const ReadOptions& options, const Schema& known);
 
 /// '.' or ',', by the numbers that can be read in one way only. Throws InputError if there are none, and others,
 /// such as 1,234, could be read in two, unless there is a `usual` mark.

@@ -69,8 +69,9 @@ std::span<const std::string_view> CellSplitter::split(std::string_view record) {
     return m_cells;
 }
 
-RecordScanner::RecordScanner(std::string_view text, char separator, std::string path)
-    : m_rest(text),
+RecordScanner::RecordScanner(DelimitedText text, char separator, std::string path)
+    : m_rest(text.text),
+      m_lines(text.lines),
       m_separator(separator),
       m_path(std::move(path)),
       m_lax(std::make_unique<QuotedParser>(separator, 0)),
@@ -79,6 +80,10 @@ RecordScanner::RecordScanner(std::string_view text, char separator, std::string 
 RecordScanner::~RecordScanner() = default;
 
 void RecordScanner::skipLines(std::size_t count) {
+    if (!m_lines.empty()) {
+        while (count > 0 && !m_lines.empty() && m_lines.front() <= count) take();
+        return;
+    }
     for (; count > 0 && !m_rest.empty(); --count, ++m_linesTaken) takeLine(m_rest);
 }
 
@@ -92,6 +97,14 @@ std::optional<Record> RecordScanner::next() {
 }
 
 Record RecordScanner::take() {
+    Record record = takeText();
+    if (m_lines.empty()) return record;
+    record.line = m_lines.front();
+    m_lines = m_lines.subspan(1);
+    return record;
+}
+
+Record RecordScanner::takeText() {
     Record record{takeLine(m_rest), ++m_linesTaken};
     if (record.text.find('"') == std::string_view::npos || m_lax->feedLine(record.text)) return record;
     bool closed = false;

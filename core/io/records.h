@@ -16,6 +16,12 @@ struct Record {
     std::uint32_t line = 0;
 };
 
+struct DelimitedText {
+    std::string_view text;
+    /// Per record, its line or row in the file, where the text was made from another format.
+    std::span<const std::uint32_t> lines;
+};
+
 class QuotedParser;
 
 /// For one thread.
@@ -36,7 +42,7 @@ private:
 
 class RecordScanner {
 public:
-    RecordScanner(std::string_view text, char separator, std::string path);
+    RecordScanner(DelimitedText text, char separator, std::string path);
     ~RecordScanner();
 
     void skipLines(std::size_t count);
@@ -45,8 +51,10 @@ public:
 
 private:
     Record take();
+    Record takeText();
 
     std::string_view m_rest;
+    std::span<const std::uint32_t> m_lines; ///< Of the rest.
     char m_separator;
     std::string m_path;
     std::uint32_t m_linesTaken = 0;

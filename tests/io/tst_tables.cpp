@@ -171,14 +171,14 @@ private slots:
         addCase("zero byte", replaced(clean, "Oslo", {"Oslo\0", 5}), "line 4: it holds a zero byte");
         addCase("cut gzip", gzipped(clean).substr(0, 30), "data: the gzip data is damaged or cut off");
         addCase("text after gzip", gzipped(clean) + "8,Rome,1\n", "plain text or other bytes follow its gzip data");
-        addCase("xz", std::string("\xFD\x37zXZ\0\0", 7), "it is compressed with xz");
-        addCase("bzip2", "BZh91AY&SY", "it is compressed with bzip2");
+        addCase("xz", std::string("\xFD\x37zXZ\0\0", 7), "the xz data is damaged or cut off");
+        addCase("bzip2", "BZh91AY&SY", "the bzip2 data is damaged or cut off");
         addCase("years or row", "town,2019,2020\nUlm,5,7\nGap,6,1\n",
                 "line 1: this could be a header or a row of data");
         addCase("which mark", "a;b\n1,234;1\n5,678;2\n", "line 2: \"1,234\" could have a decimal mark or a thousands");
         addCase("header or row", "1,x,3\n4,5,6\n7,8,9\n",
                 "line 1: this could be a header or a row of data with a stray");
-        addCase("other JSON", "[{\"a\": 1}]", "this is JSON, but no tuner's log that Foldsight knows");
+        addCase("other JSON", "{\"a\": {\"0\": 1}}", "this is JSON, but no tuner's log that Foldsight knows");
         addCase("XML", "<?xml version=\"1.0\"?>\n<a/>\n", "this is XML");
         addCase("libsvm word", "1 1:2\n0 3:x\n", "line 2, column \"3\": \"x\" is not a number. Correct it.");
         addCase("libsvm entry", "1 1:2\n0 -3:1\n", "line 2: \"-3:1\" is not of the form index:value");

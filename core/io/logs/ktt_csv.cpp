@@ -76,8 +76,10 @@ Table readKttCsv(Input& input, const ReadOptions& options) {
     const std::string_view text = input.lines();
     ReadOptions withHeader = options;
     withHeader.header = true;
-    const char separator = detectLayout(text, input.path(), withHeader).separator;
-    RecordScanner scanner(text, separator, input.path());
+    const char found = detectSeparator(text, options.skipLines.value_or(0)).value_or(',');
+    const char separator =
+        detectLayout({text}, options.separator.value_or(found), input.source(), withHeader, {}).separator;
+    RecordScanner scanner({text}, separator, input.path());
     std::vector<Record> records;
     while (const std::optional<Record> record = scanner.next()) records.push_back(*record);
     const char mark = options.decimalMark ? *options.decimalMark : detectDecimalMark(records, separator, input.path());
