@@ -4,6 +4,12 @@
 
 namespace cli {
 
+void requireDrawable(const std::string& format, const std::string& folder, const Context& context) {
+    if (format != "png" && format != "svg" && format != "pdf") throw core::InputError("--plots takes png, svg or pdf.");
+    if (folder.empty()) throw core::InputError("Plots need a folder to go to (--out).");
+    if (!context.services.paint) throw core::InputError("This program draws no plots. Leave out --plots.");
+}
+
 void PlotOutput::declare(Arguments& arguments) {
     arguments.section("Plots");
     arguments.text("--plots", "png|svg|pdf", m_format, "Draw the plots, in this format");
@@ -12,10 +18,7 @@ void PlotOutput::declare(Arguments& arguments) {
 
 void PlotOutput::check(const Context& context) const {
     if (!isWanted()) return;
-    if (format() != "png" && format() != "svg" && format() != "pdf")
-        throw core::InputError("--plots takes png, svg or pdf.");
-    if (m_folder.empty()) throw core::InputError("Plots need a folder to go to (--out).");
-    if (!context.services.paint) throw core::InputError("This program draws no plots. Leave out --plots.");
+    requireDrawable(format(), m_folder, context);
     core::requireWritableFolder(m_folder, {format()});
 }
 

@@ -4,6 +4,9 @@
 
 namespace cli {
 
+/// Throws InputError unless plots can be drawn in this format, and have a folder.
+void requireDrawable(const std::string& format, const std::string& folder, const Context& context);
+
 /// --plots and --out, for a command that writes nothing but plots there.
 class PlotOutput {
 public:

@@ -1,5 +1,6 @@
 #include "app/cli/run_report.h"
 
+#include "app/cli/plot_output.h"
 #include "app/cli/terminal.h"
 #include "core/base/parallel.h"
 #include "core/report/decision_tables.h"
@@ -37,12 +38,7 @@ void RunOutput::declare(Arguments& arguments, const std::string& help) {
 
 void RunOutput::check(const InputOptions& input, const Context& context) {
     reading = input.reading;
-    if (!plotFormat.empty()) {
-        if (plotFormat != "png" && plotFormat != "svg" && plotFormat != "pdf")
-            throw core::InputError("--plots takes png, svg or pdf.");
-        if (folder.empty()) throw core::InputError("Plots need a folder to go to (--out).");
-        if (!context.services.paint) throw core::InputError("This program draws no plots. Leave out --plots.");
-    }
+    if (!plotFormat.empty()) requireDrawable(plotFormat, folder, context);
     if (folder.empty()) return;
     core::requireWritableFolder(folder, {plotFormat});
     std::vector outputs{std::filesystem::path(folder) / core::studyFileName};

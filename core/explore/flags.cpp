@@ -36,8 +36,9 @@ std::string quotedNames(Strings names) {
 class FlagFinder {
 public:
     FlagFinder(const Dataset& data, const Roles& given) : m_data(data), m_table(*data.table), m_open(data.features) {
-        std::erase_if(m_open,
-                      [&](std::size_t index) { return std::ranges::count(data.roles.keep, nameOf(index)) > 0; });
+        std::erase_if(m_open, [&](std::size_t index) {
+            return std::ranges::count(data.roles.keep, nameOf(index)) > 0 || m_table.isCalendarPart(index);
+        });
         const Strings ignored = resolveRoles(m_table, given).ignore;
         for (const std::string& name : data.roles.ignore)
             if (std::ranges::count(ignored, name) == 0) m_leftOut.push_back(m_table.require(name));

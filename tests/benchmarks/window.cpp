@@ -6,6 +6,7 @@
 #include <QApplication>
 #include <QElapsedTimer>
 #include <QHeaderView>
+#include <QTabBar>
 #include <QTableView>
 #include <QTimer>
 
@@ -66,6 +67,26 @@ void timeReplot(test::Window& app, const QString& name) {
     print("Replot of " + name.toStdString(), millisecondsOf(clock), 50);
 }
 
+void showView(test::Window& app, const QString& bar, int index) {
+    app.find<QTabBar>(bar).setCurrentIndex(index);
+    app.settle();
+}
+
+void measureExploring(test::Window& app) {
+    watch(app, "opening Explore", [&] { app.showPage("Explore"); });
+    watch(app, "selecting in a density", [&] { app.drag("pair", {-1, -4}, {3, 4}); });
+    watch(app, "colouring a scatter", [&] { app.choose("exploreColour", "b"); });
+    timeReplot(app, "pair");
+    watch(app, "showing the other views of Explore", [&] {
+        for (const int view : {0, 2, 3, 4}) showView(app, "exploreViews", view);
+    });
+    watch(app, "filtering", [&] { app.type("exploreFilter", "a>0"); });
+    watch(app, "making a source of a selection", [&] { app.click("newSource"); });
+    app.session.closeSource(app.session.source().id);
+    app.trigger("Clear selection");
+    app.showPage("Data");
+}
+
 void measure() {
     const test::Scratch scratch;
     writeData(scratch.path("million.csv"));
@@ -73,6 +94,7 @@ void measure() {
     app.settle();
     std::cout << "| | ms | Target |\n|---|---|---|\n";
     watch(app, "loading", [&] { app.open(scratch.path("million.csv")); });
+    measureExploring(app);
     app.type("Rounds", "10");
     watch(app, "training", [&] { app.run(); });
     timeReplot(app, "predicted_against_true");
@@ -82,6 +104,10 @@ void measure() {
     watch(app, "sorting", [&] { table.horizontalHeader()->setSortIndicator(2, Qt::DescendingOrder); });
     watch(app, "selecting in a plot", [&] { app.drag("rows", {1e5, -4}, {9e5, 4}); });
     watch(app, "selecting in a table", [&] { table.selectAll(); });
+    watch(app, "explaining the features", [&] {
+        app.showPage("Features");
+        for (const int view : {1, 2}) showView(app, "featureViews", view);
+    });
     app.trigger("Save study");
     watch(app, "saving", [&] { app.answerFileDialog(scratch.path("million.foldsight")); });
 

@@ -54,7 +54,7 @@ private slots:
         app.snap("explore_associations");
         const Strings columns = app.figure("associations").x.labels;
         app.drag("associations", {3, 5}, {3, 5});
-        QCOMPARE(app.figure("pair").title, columns[5] + " against " + columns[3]);
+        QCOMPARE(app.figure("pair").title, columns[5] + " against " + columns[3] + ", by cultivar");
         app.choose("exploreColour", "proline");
         QCOMPARE(app.figure("pair").shade->title, "proline");
         app.click("Log x");

@@ -29,7 +29,7 @@ public:
         plots->setHandleWidth(8);
         plots->addWidget(m_side);
         plots->addWidget(m_main);
-        plots->setSizes({1000, 1750});
+        plots->setSizes({1000, 1600});
         auto* layout = new QVBoxLayout(this);
         layout->setContentsMargins(0, 8, 0, 0);
         layout->addWidget(m_flags);
@@ -145,6 +145,7 @@ private:
     void refresh() override {
         m_flags->refresh();
         const Source& source = session().source();
+        if (!source.dataset && source.problem.isEmpty()) return; // The roles are still being applied.
         const core::Selection scope = m_selectedOnly->isChecked() ? source.selection : core::Selection();
         m_exploring.start(
             {},

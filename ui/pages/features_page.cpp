@@ -65,6 +65,12 @@ public:
                             core::Selection(m_slices.at(m_table->model().sheetRow(chosen.front().top())).rows), this);
                 });
         connect(&m_weighing, &Job::stopped, this, [this] { m_shown = {}; });
+        connect(&m_asking, &Job::stopped, this, [this] {
+            for (PlotView* plot : {m_effect, m_joint, m_swarm})
+                if (plot->figure() && plot->figure()->isEmpty())
+                    plot->setFigure(std::make_shared<const core::Figure>(
+                        core::Figure{plot->figure()->name, plot->figure()->title, "Stopped."}));
+        });
     }
 
 private:
@@ -93,6 +99,7 @@ private:
         const core::SharedRun run = scene.current.run;
         if (std::exchange(m_shown, scene.current).run == run) return;
         m_importance.reset();
+        m_answered = {};
         m_bars->setFigure(awaited("importance", "Feature importance"));
         ask();
         if (!run->isComplete()) return;
@@ -124,6 +131,14 @@ private:
         ask();
     }
 
+    /// The choices that the view in front depends on.
+    [[nodiscard]] std::vector<int> question() const {
+        std::vector choices{m_class->currentIndex(), m_task->currentIndex()};
+        if (m_views->currentIndex() == Effects)
+            choices.insert(choices.end(), {m_first->currentIndex(), m_second->currentIndex()});
+        return choices;
+    }
+
     /// Has the models answer for the view that is shown.
     void ask() {
         const int view = m_views->currentIndex();
@@ -140,6 +155,10 @@ private:
             plot->setFigure(m_bars->figure());
             return;
         }
+        if (m_second->currentIndex() == m_first->currentIndex() && m_second->count() > 1)
+            m_second->setCurrentIndex(m_first->currentIndex() == 0 ? 1 : 0);
+        if (m_answered.at(view) == question()) return;
+        m_answered.at(view).clear();
         core::Focus focus{std::size_t(m_class->currentIndex())};
         if (m_task->currentIndex() > 0) focus.task = m_task->currentIndex() - 1;
         if (view == Effects)
@@ -149,8 +168,6 @@ private:
     }
 
     void askEffects(const core::Focus& focus) {
-        if (m_second->currentIndex() == m_first->currentIndex() && m_second->count() > 1)
-            m_second->setCurrentIndex(m_first->currentIndex() == 0 ? 1 : 0);
         const std::vector features{m_importance->at(m_first->currentIndex()).id,
                                    m_importance->at(m_second->currentIndex()).id};
         m_effect->setFigure(awaited("effect", "Effect"));
@@ -168,6 +185,7 @@ private:
                 return [this, single, joint = hasTwo ? figureOf(features, control.part(0.4, 1)) : single] {
                     m_effect->setFigure(single);
                     m_joint->setFigure(joint);
+                    m_answered[Effects] = question();
                 };
             });
     }
@@ -179,7 +197,10 @@ private:
             [run = m_shown.run, importance = *m_importance, focus](const core::Control& control) {
                 return std::make_shared<const core::Figure>(core::beeswarmFigure(*run, importance, focus, control));
             },
-            [this](core::SharedFigure figure) { m_swarm->setFigure(std::move(figure)); });
+            [this](core::SharedFigure figure) {
+                m_swarm->setFigure(std::move(figure));
+                m_answered[Contributions] = question();
+            });
     }
 
     Job m_weighing;
@@ -197,7 +218,8 @@ private:
     QComboBox* m_task = nullptr;
 
     core::NamedRun m_shown;
-    std::optional<std::vector<core::Importance>> m_importance; ///< Of that run, once it is known.
+    std::optional<std::vector<core::Importance>> m_importance;  ///< Of that run, once it is known.
+    std::array<std::vector<int>, Contributions + 1> m_answered; ///< Per view: the question that its plots answer.
     std::vector<core::ErrorSlice> m_slices;
 };
 

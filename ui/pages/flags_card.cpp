@@ -10,7 +10,7 @@ namespace ui {
 namespace {
 
 constexpr std::size_t mostListedFlags = 50;
-constexpr double mostFlagsInView = 3.5; ///< The half shows that there are more.
+constexpr double mostFlagsInView = 4.5; ///< The half shows that there are more.
 
 } // namespace
 
@@ -83,6 +83,7 @@ void FlagsCard::present(std::vector<core::Flag> flags) {
 }
 
 void FlagsCard::setRoles(const core::Roles& roles) {
+    setEnabled(false); // Until the flags are those of the new roles.
     core::Experiment experiment = m_session.source().experiment;
     experiment.roles = roles;
     m_session.setExperiment(experiment);

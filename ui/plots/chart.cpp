@@ -245,7 +245,8 @@ void Chart::addColourBar() {
     bar->setGradient(gradient);
     bar->setBarWidth(10);
     if (scale.logarithmic) bar->setDataScaleType(QCPAxis::stLogarithmic);
-    bar->setDataRange({scale.low, scale.high});
+    const double margin = scale.labels.empty() ? 0 : 0.03; // A label at the very end would be cut off.
+    bar->setDataRange({scale.low - margin, scale.high + margin});
     for (QCPAxis* side : bar->axis()->axisRect()->axes())
         setUp(*side, side == bar->axis() ? scale : core::Axis{.logarithmic = scale.logarithmic}, false);
     bar->axis()->setNumberPrecision(grid ? 4 : 6);

@@ -294,6 +294,7 @@ Figure pairFigure(const Exploration& explored, const PlotChoice& choice) {
         figure = scatterFigure(explored, choice);
     figure.name = "pair";
     figure.title = fmt::format("{} against {}", figure.y.title, figure.x.title);
+    if (choice.colour && !figure.grid && !figure.shade) figure.title += ", by " + explored.column(*choice.colour).name;
     figure.caption = std::string(trimmed(describeAssociation(explored, x, y) + figure.caption));
     return figure;
 }
@@ -310,7 +311,7 @@ void addRowPoints(Figure& figure, const Exploration& explored, std::optional<std
         const Partition groups = colourGroups(explored, *colour, 12);
         std::vector<Indices> members = positionsByKey(groups.of);
         std::ranges::stable_sort(members, std::greater{}, &Indices::size); // The rare are drawn on top.
-        if (members.size() > 3)
+        if (members.size() > 2)
             std::ranges::sort(members, std::greater{}, [&](const Indices& some) { return groups.of[some.front()]; });
         for (const Indices& positions : members) {
             const std::size_t group = groups.of[positions.front()];
