@@ -193,7 +193,7 @@ bool isAligned(std::string_view text, std::optional<char> separator, std::size_t
 
 Table readAligned(std::string_view text, const GridRequest& request) {
     const std::vector<AlignedLine> lines = alignedLines(text, request.options.skipLines.value_or(0));
-    return readGrid("aligned", request, [&](Grid& grid, const Control& control) {
+    return readGrid("aligned", request, [&](CellGrid& grid, const Control& control) {
         if (lines.empty()) return;
         const AlignedCutter cutter(lines);
         for (const AlignedLine& line : lines) {

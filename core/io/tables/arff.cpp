@@ -27,7 +27,7 @@ bool isArff(std::string_view head) {
 
 class ArffReader {
 public:
-    ArffReader(std::string_view text, Grid& grid, const Control& control)
+    ArffReader(std::string_view text, CellGrid& grid, const Control& control)
         : m_text(text), m_grid(grid), m_control(control) {}
 
     void read() {
@@ -172,7 +172,7 @@ private:
     }
 
     std::string_view m_text;
-    Grid& m_grid;
+    CellGrid& m_grid;
     const Control& m_control;
     std::string_view m_rest; ///< Of the line at hand.
     std::size_t m_line = 0;
@@ -183,7 +183,7 @@ private:
 Table readArff(Input& input, const ReadOptions& options, const Schema& known) {
     const std::string_view text = input.lines();
     return readGrid("arff", requestFor(input, options, known),
-                    [&](Grid& grid, const Control& control) { ArffReader(text, grid, control).read(); });
+                    [&](CellGrid& grid, const Control& control) { ArffReader(text, grid, control).read(); });
 }
 
 } // namespace

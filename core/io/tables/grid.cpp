@@ -8,7 +8,7 @@
 
 namespace core {
 
-Grid::Grid(Table start, const ReadOptions& options, const Schema& known, std::size_t budget)
+CellGrid::CellGrid(Table start, const ReadOptions& options, const Schema& known, std::size_t budget)
     : table(std::move(start)),
       m_options(options),
       m_known(known),
@@ -16,16 +16,16 @@ Grid::Grid(Table start, const ReadOptions& options, const Schema& known, std::si
       m_expectsComma(std::ranges::any_of(
           known.fields, [](const Schema::Field& field) { return field.notation.decimalMark == ','; })) {}
 
-Location Grid::at(std::size_t line, const std::string& column) const {
+Location CellGrid::at(std::size_t line, const std::string& column) const {
     return table.sources.front().at(line, column);
 }
 
-void Grid::warnOfBinary(const std::string& column) {
+void CellGrid::warnOfBinary(const std::string& column) {
     const std::string warning = at(0, column).describe("its binary data is read as missing.");
     if (std::ranges::count(table.warnings, warning) == 0) table.warnings.push_back(warning);
 }
 
-void Grid::requireRoom(std::size_t rows, std::size_t columns) const {
+void CellGrid::requireRoom(std::size_t rows, std::size_t columns) const {
     if (columns > limits::columns)
         throw InputError(at(0), fmt::format("it has more than the limit of {}. Use libsvm for it.",
                                             counted(limits::columns, "column")));
@@ -33,7 +33,7 @@ void Grid::requireRoom(std::size_t rows, std::size_t columns) const {
         throw InputError(at(0), "it has more than the limit of 500 million cells. Split it, or take a sample.");
 }
 
-void Grid::setNames(Strings names) {
+void CellGrid::setNames(Strings names) {
     requireRoom(0, names.size());
     if (std::ranges::all_of(names, [](const std::string& name) { return trimmed(name).empty(); }))
         makeNamesUnique(names); // A blank row would be passed over.
@@ -42,13 +42,13 @@ void Grid::setNames(Strings names) {
     m_hasNames = true;
 }
 
-void Grid::startCell() {
+void CellGrid::startCell() {
     if (m_cellsInRow++ > 0) m_text += '\t';
     if (m_text.size() - m_rowStart > limits::lineBytes)
         throw InputError(at(0), "a row is longer than the limit of 64 MiB. Check that this is the right file.");
 }
 
-void Grid::addText(std::string_view text) {
+void CellGrid::addText(std::string_view text) {
     startCell();
     if (std::ranges::none_of(text,
                              [](char byte) { return byte == '\t' || byte == '\n' || byte == '\r' || byte == '"'; })) {
@@ -62,7 +62,7 @@ void Grid::addText(std::string_view text) {
     m_text += '"';
 }
 
-void Grid::addNumber(std::string_view number) {
+void CellGrid::addNumber(std::string_view number) {
     startCell();
     m_text += number;
     hasNumbers = true;
@@ -75,13 +75,13 @@ void Grid::addNumber(std::string_view number) {
         m_text += '0'; // After rows with a decimal comma, 1.234 would be over a thousand.
 }
 
-void Grid::padTo(std::size_t width) {
+void CellGrid::padTo(std::size_t width) {
     if (width <= m_cellsInRow) return;
     m_text.append(width - std::max<std::size_t>(m_cellsInRow, 1), '\t');
     m_cellsInRow = width;
 }
 
-void Grid::endRow(std::size_t line) {
+void CellGrid::endRow(std::size_t line) {
     m_width = std::max(m_width, m_cellsInRow);
     requireRoom(m_rows++, m_width);
     const std::string_view row = std::string_view(m_text).substr(m_rowStart);
@@ -100,7 +100,7 @@ void Grid::endRow(std::size_t line) {
     m_cellsInRow = 0;
 }
 
-Table Grid::read(const Control& control) && {
+Table CellGrid::read(const Control& control) && {
     const Layout layout = m_hasNames ? Layout{.separator = '\t', .width = m_width, .isDeclared = true}
                                      : detectLayout(text(), '\t', table.sources.front(), m_options, m_known);
     CellHints hints{.categories = std::move(categories)};
@@ -114,19 +114,19 @@ std::string sqlName(std::string_view name) {
     return quoted + '"';
 }
 
-Grid fillGrid(const std::string& format, const GridRequest& request,
-              const std::function<void(Grid&, const Control&)>& fill) {
+CellGrid fillGrid(const std::string& format, const GridRequest& request,
+                  const std::function<void(CellGrid&, const Control&)>& fill) {
     constexpr std::size_t mebibyte = std::size_t{1} << 20U;
     for (std::size_t budget = std::clamp(20 * request.fileBytes, 32 * mebibyte, 1024 * mebibyte);;
          budget = limits::fileBytes) {
-        Grid grid({.format = format, .sources = {request.source}}, request.options, request.known, budget);
+        CellGrid grid({.format = format, .sources = {request.source}}, request.options, request.known, budget);
         fill(grid, request.control.part(0, fillingShare));
         if (grid.isComplete()) return grid;
     }
 }
 
 Table readGrid(const std::string& format, const GridRequest& request,
-               const std::function<void(Grid&, const Control&)>& fill) {
+               const std::function<void(CellGrid&, const Control&)>& fill) {
     return fillGrid(format, request, fill).read(request.control.part(fillingShare, 1));
 }
 

@@ -3,15 +3,15 @@
 #include "core/io/byte_source.h"
 #include "core/io/readers.h"
 
-/// Every format of table but delimited text is an adaptor that fills a Grid. The grid's cells are then typed by the
+/// Every format of table but delimited text is an adaptor that fills a CellGrid. The grid's cells are then typed by the
 /// code that types a CSV's, so the same data gives the same Table in any format.
 namespace core {
 
 /// Rows of cells, as tab-separated text. It enforces the limits, which are InputErrors.
-class Grid {
+class CellGrid {
 public:
     /// It keeps no more than `budget` bytes. Past that it only counts.
-    Grid(Table start, const ReadOptions& options, const Schema& known, std::size_t budget);
+    CellGrid(Table start, const ReadOptions& options, const Schema& known, std::size_t budget);
 
     /// For a format that names its columns. Without it, the header is detected among the rows.
     void setNames(Strings names);
@@ -68,11 +68,11 @@ struct GridRequest {
 
 /// `fill` reports from 0 to 1. It is called again if the cells take far more room than the file, once they are known to
 /// be within the limit.
-[[nodiscard]] Grid fillGrid(const std::string& format, const GridRequest& request,
-                            const std::function<void(Grid&, const Control&)>& fill);
+[[nodiscard]] CellGrid fillGrid(const std::string& format, const GridRequest& request,
+                                const std::function<void(CellGrid&, const Control&)>& fill);
 /// Fills a grid, and types its cells.
 [[nodiscard]] Table readGrid(const std::string& format, const GridRequest& request,
-                             const std::function<void(Grid&, const Control&)>& fill);
+                             const std::function<void(CellGrid&, const Control&)>& fill);
 /// The share of the work that filling is taken to be.
 inline constexpr double fillingShare = 0.7;
 

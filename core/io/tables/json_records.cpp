@@ -28,7 +28,7 @@ template <class Visit> void forEachLeaf(Json object, std::string& name, const Vi
 
 class RecordsReader {
 public:
-    RecordsReader(const std::vector<JsonPiece>& records, Grid& grid, const Control& control)
+    RecordsReader(const std::vector<JsonPiece>& records, CellGrid& grid, const Control& control)
         : m_records(records), m_grid(grid), m_control(control) {}
 
     void read() {
@@ -105,7 +105,7 @@ private:
     }
 
     const std::vector<JsonPiece>& m_records;
-    Grid& m_grid;
+    CellGrid& m_grid;
     const Control& m_control;
     JsonParser m_parser;
     Strings m_names;
@@ -115,7 +115,7 @@ private:
 
 Table readRecords(const std::string& format, const std::vector<JsonPiece>& records, const GridRequest& request) {
     return readGrid(format, request,
-                    [&](Grid& grid, const Control& control) { RecordsReader(records, grid, control).read(); });
+                    [&](CellGrid& grid, const Control& control) { RecordsReader(records, grid, control).read(); });
 }
 
 /// One object alone is a document of some other kind, unless it is flat.

@@ -57,7 +57,7 @@ bool isOrange(std::string_view head) {
            std::ranges::all_of(types, isType) && std::ranges::all_of(flags, isFlag);
 }
 
-void declareOrangeColumn(Grid& grid, const std::string& name, std::string_view type, std::string_view role) {
+void declareOrangeColumn(CellGrid& grid, const std::string& name, std::string_view type, std::string_view role) {
     Roles& roles = grid.table.impliedRoles;
     if (isCategoryType(type)) grid.categories.push_back(name);
     if (role == "class" && roles.target.empty()) {
@@ -70,7 +70,7 @@ void declareOrangeColumn(Grid& grid, const std::string& name, std::string_view t
     }
 }
 
-void fillFromOrange(std::string_view text, Grid& grid, const Control& control) {
+void fillFromOrange(std::string_view text, CellGrid& grid, const Control& control) {
     RecordScanner scanner({text}, '\t', grid.at(0).file);
     Strings names = takeTabbedLine(text);
     Strings types = takeTabbedLine(text);
@@ -103,7 +103,7 @@ void fillFromOrange(std::string_view text, Grid& grid, const Control& control) {
 Table readOrange(Input& input, const ReadOptions& options, const Schema& known) {
     const std::string_view text = input.lines();
     return readGrid("orange", requestFor(input, options, known),
-                    [&](Grid& grid, const Control& control) { fillFromOrange(text, grid, control); });
+                    [&](CellGrid& grid, const Control& control) { fillFromOrange(text, grid, control); });
 }
 
 } // namespace

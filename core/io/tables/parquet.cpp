@@ -37,7 +37,7 @@ public:
           m_file(std::fopen(file.c_str(), "re"), std::fclose),
           m_quotedPath(fmt::format("'/proc/self/fd/{}'", m_file ? fileno(m_file.get()) : -1)) {}
 
-    void fill(Grid& grid, const Control& control) {
+    void fill(CellGrid& grid, const Control& control) {
         grid.table.sources.front().countsRows = true;
         const double rows = number("SELECT CAST(num_rows AS DOUBLE) FROM parquet_file_metadata");
         std::vector<ParquetColumn> columns;
@@ -79,7 +79,7 @@ private:
         return result;
     }
 
-    static void addValue(Grid& grid, const DuckDb::Value& value, const ParquetColumn& column) {
+    static void addValue(CellGrid& grid, const DuckDb::Value& value, const ParquetColumn& column) {
         if (const double* real = std::get_if<double>(&value))
             grid.addNumber(*real);
         else if (const auto* text = std::get_if<std::string_view>(&value); text && column.isFraction())
@@ -115,7 +115,7 @@ private:
 
 Table readParquet(const std::string& file, const GridRequest& request) {
     return readGrid("parquet", request,
-                    [&](Grid& grid, const Control& control) { ParquetReader(file, request).fill(grid, control); });
+                    [&](CellGrid& grid, const Control& control) { ParquetReader(file, request).fill(grid, control); });
 }
 
 } // namespace core

@@ -17,7 +17,7 @@ std::size_t filledIn(SheetRow cells) {
 
 /// Visits the rows for as long as `visit` returns true.
 template <class Visit>
-void forEachSheetRow(const Grid& sheet, std::size_t skipLines, const Control& control, const Visit& visit) {
+void forEachSheetRow(const CellGrid& sheet, std::size_t skipLines, const Control& control, const Visit& visit) {
     RecordScanner scanner(sheet.text(), '\t', {});
     scanner.skipLines(skipLines);
     CellSplitter splitter('\t');
@@ -26,7 +26,7 @@ void forEachSheetRow(const Grid& sheet, std::size_t skipLines, const Control& co
 }
 
 /// The first row that is more than half as full as the fullest of those near the top.
-std::size_t topOfTable(const Grid& sheet, std::size_t skipLines, const Control& control) {
+std::size_t topOfTable(const CellGrid& sheet, std::size_t skipLines, const Control& control) {
     constexpr std::size_t sampled = 60;
     Indices lines;
     Indices filled;
@@ -59,7 +59,7 @@ std::vector<ColumnRun> runsOf(const Indices& heights) {
 }
 
 /// From the first to the last run that is at least half as tall as the tallest. The others are notes.
-ColumnRun columnsOfTable(const Indices& heights, Grid& grid) {
+ColumnRun columnsOfTable(const Indices& heights, CellGrid& grid) {
     const std::vector<ColumnRun> runs = runsOf(heights);
     ColumnRun region{.first = heights.size()};
     for (const ColumnRun& run : runs)
@@ -77,7 +77,7 @@ ColumnRun columnsOfTable(const Indices& heights, Grid& grid) {
 
 } // namespace
 
-void cropToTable(const Grid& sheet, Grid& cropped, std::size_t skipLines, const Control& control) {
+void cropToTable(const CellGrid& sheet, CellGrid& cropped, std::size_t skipLines, const Control& control) {
     cropped.table = sheet.table;
     cropped.hasNumbers = sheet.hasNumbers;
     const std::size_t top = topOfTable(sheet, skipLines, control);

@@ -87,7 +87,7 @@ Strings tablesIn(const ForeignDatabase& database) {
     return names;
 }
 
-void copyRows(const ForeignDatabase& database, const std::string& table, Grid& grid) {
+void copyRows(const ForeignDatabase& database, const std::string& table, CellGrid& grid) {
     const auto rows = database.query("SELECT * FROM " + sqlName(table));
     const int width = sqlite3_column_count(rows.get());
     Strings names(width);
@@ -118,7 +118,7 @@ Table readSqlite(const std::string& file, const GridRequest& request) {
     const Strings tables = tablesIn(database);
     if (tables.empty()) throw NoRowsError({path}, "the database has no table. Choose another file.");
     const FilePart part = choosePart("table", tables, request.options.table, path);
-    return readGrid("sqlite", request, [&](Grid& grid, const Control&) {
+    return readGrid("sqlite", request, [&](CellGrid& grid, const Control&) {
         grid.table.sources = {{.path = path, .part = part, .countsRows = true}};
         copyRows(database, part.name, grid);
     });

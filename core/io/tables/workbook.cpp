@@ -142,11 +142,12 @@ Table readWorkbook(const std::string& file, const GridRequest& request) {
     const auto read = [&](const Workbook::Worksheet& sheet) {
         GridRequest own = request;
         own.source = {.path = request.source.path, .part = {"sheet", sheet.name, names}, .countsRows = true};
-        const Grid whole = fillGrid(
-            "xlsx", own, [&](Grid& grid, const Control& control) { readWorksheet(book, sheet.part, grid, control); });
+        const CellGrid whole = fillGrid("xlsx", own, [&](CellGrid& grid, const Control& control) {
+            readWorksheet(book, sheet.part, grid, control);
+        });
         own.fileBytes = whole.text().text.size();
         own.control = request.control.part(fillingShare, 1);
-        return readGrid("xlsx", own, [&](Grid& grid, const Control& control) {
+        return readGrid("xlsx", own, [&](CellGrid& grid, const Control& control) {
             cropToTable(whole, grid, request.options.skipLines.value_or(0), control);
         });
     };

@@ -41,9 +41,9 @@ private:
 };
 
 /// Adds a sheet's rows from column A on, each as far as its last cell. In worksheet.cpp.
-void readWorksheet(const Workbook& book, const std::string& part, Grid& grid, const Control& control);
+void readWorksheet(const Workbook& book, const std::string& part, CellGrid& grid, const Control& control);
 
 /// Copies the table on a sheet, without the margin and the notes beside it, in rows of one width. In sheet_region.cpp.
-void cropToTable(const Grid& sheet, Grid& cropped, std::size_t skipLines, const Control& control);
+void cropToTable(const CellGrid& sheet, CellGrid& cropped, std::size_t skipLines, const Control& control);
 
 } // namespace core

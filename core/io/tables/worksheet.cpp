@@ -40,7 +40,7 @@ std::string dateText(std::int64_t time, bool countsFrom1904) {
 
 class WorksheetReader {
 public:
-    WorksheetReader(const Workbook& book, Grid& grid) : m_book(book), m_grid(grid) {}
+    WorksheetReader(const Workbook& book, CellGrid& grid) : m_book(book), m_grid(grid) {}
 
     void start(const XmlElement& element) {
         if (element.name == "c") {
@@ -154,7 +154,7 @@ private:
     }
 
     const Workbook& m_book;
-    Grid& m_grid;
+    CellGrid& m_grid;
     std::size_t m_row = 0; ///< From 1.
     std::size_t m_column = 0;
     std::size_t m_nextColumn = 0;
@@ -173,7 +173,7 @@ private:
 
 } // namespace
 
-void readWorksheet(const Workbook& book, const std::string& part, Grid& grid, const Control& control) {
+void readWorksheet(const Workbook& book, const std::string& part, CellGrid& grid, const Control& control) {
     WorksheetReader reader(book, grid);
     parseXml(*book.zip.open(part),
              {[&](const XmlElement& element) { reader.start(element); },
