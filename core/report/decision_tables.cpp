@@ -19,7 +19,7 @@ Sheet coverageSheet(const std::vector<SliceCoverage>& slices) {
     lines.reserve(slices.size());
     for (const SliceCoverage& slice : slices)
         lines.push_back({slice.description, double(slice.positions.size()), slice.coverage, slice.width});
-    return Sheet::fromRows({"slice", "rows", "coverage", "interval_width"}, std::move(lines));
+    return Sheet::fromRows({"slice", "rows", "coverage", "width"}, std::move(lines));
 }
 
 void addDecision(ResultJson& json, const ModelCard& card) {

@@ -6,7 +6,7 @@
 /// What the commands and the exports say of a threshold and of intervals.
 namespace core {
 
-/// `slice`, `rows`, `coverage` and `interval_width`.
+/// `slice`, `rows`, `coverage` and `width`.
 [[nodiscard]] Sheet coverageSheet(const std::vector<SliceCoverage>& slices);
 
 /// Adds `threshold` and `positive`, or `interval`, to a result's object, if there is such a decision.

@@ -1,6 +1,7 @@
 #include "core/report/html_report.h"
 
 #include "core/report/command_line.h"
+#include "core/report/decision_tables.h"
 #include "core/report/tables.h"
 #include "core/settings/mentions.h"
 #include "core/validation/verdict.h"
@@ -101,10 +102,11 @@ void HtmlReport::addRun(std::size_t index) {
     const Run& run = *entry.run;
     const Verdict verdict = verdictOf(run);
     m_sections.push_back(
-        {entry.name, fmt::format("{}{}{}{}{}{}{}", paragraphs({verdict.sentence}, "verdict"),
+        {entry.name, fmt::format("{}{}{}{}{}{}{}{}", paragraphs({verdict.sentence}, "verdict"),
                                  element("p", describe(*run.data), "note"), paragraphs(verdict.notes, "note"),
                                  paragraphs(run.warnings, "warning"), tableOf(summarySheet(run)),
                                  run.tasks.size() > 1 ? tableOf(taskSummarySheet(run)) : "",
+                                 run.experiment.decision.interval ? tableOf(coverageSheet(coverageBySlice(run))) : "",
                                  element("pre", commandFor(run, m_study.provenance)))});
 }
 

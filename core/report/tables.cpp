@@ -64,6 +64,19 @@ Indices inFileOrder(const Run& run) {
     return positions;
 }
 
+/// Per tested sample, the mean threshold of the folds that tested it.
+Numbers testedThresholds(const Run& run) {
+    Numbers sums(run.data->size());
+    Numbers counts(sums.size());
+    for (const SharedFold& fold : run.folds)
+        for (const std::size_t sample : fold->samples) {
+            sums[sample] += fold->predictions.threshold.value;
+            ++counts[sample];
+        }
+    for (const std::size_t sample : run.tested) sums[sample] /= counts[sample];
+    return gather(sums, run.tested);
+}
+
 } // namespace
 
 Sheet rowsSheet(const SharedRun& run) {
@@ -89,6 +102,8 @@ Sheet rowsSheet(const SharedRun& run) {
                                           ? undefined
                                           : run->rows.probabilities.probability(std::size_t(position), index);
                            }});
+    if (run->experiment.decision.costs())
+        columns.push_back(SheetColumn::of("threshold", byRow(data, run->tested, testedThresholds(*run))));
     columns.push_back(SheetColumn::of("error", byRow(data, run->tested, sampleErrors(*run))));
     addContext(columns, data);
     return sheetOfColumns(data.table->rows(), std::move(columns));

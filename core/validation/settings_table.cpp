@@ -235,11 +235,11 @@ std::vector<Setting> scoringSettings() {
 
 /// --error-costs A,B is short for --false-alarm-cost A --miss-cost B, which store it.
 Setting errorCostsSetting() {
-    Setting costs{Descriptor{.name = "error-costs",
-                             .type = Descriptor::Type::Text,
-                             .help = "Both costs at once; the threshold is then chosen within the training rows"},
-                  SettingUsage{.placeholder = "FALSE_POSITIVE,FALSE_NEGATIVE",
-                               .place = "Settings > False alarm costs, Miss costs"}};
+    Setting costs{
+        Descriptor{.name = "error-costs",
+                   .type = Descriptor::Type::Text,
+                   .help = "Both costs at once; the threshold is then chosen within the training rows"},
+        SettingUsage{.placeholder = "FALSE_POSITIVE,FALSE_NEGATIVE", .place = "Settings > False alarm and Miss"}};
     costs.get = [](const Settings&) { return Strings{}; };
     costs.set = [](Settings& settings, const std::string& text) {
         const std::size_t comma = std::min(text.find(','), text.size());
@@ -275,12 +275,12 @@ std::vector<Setting> decisionSettings() {
                  {.name = "threshold",
                   .highest = 1,
                   .help = "Flag a row if its probability of the positive class is above this"},
-                 {.placeholder = "P", .label = "Threshold", .applies = hasTwoClasses, .unset = "0.5, or from costs"}),
+                 {.placeholder = "P", .label = "Threshold", .applies = hasTwoClasses, .unset = "0.5, or by costs"}),
         describe(&DecisionSettings::falseAlarmCost,
                  {.name = "false-alarm-cost", .help = "What it costs to flag a row that is not positive"},
-                 {.placeholder = "COST", .label = "False alarm costs", .applies = hasTwoClasses, .unset = "not set"}),
+                 {.placeholder = "COST", .label = "False alarm", .applies = hasTwoClasses, .unset = "its cost"}),
         describe(&DecisionSettings::missCost, {.name = "miss-cost", .help = "What it costs not to flag a positive row"},
-                 {.placeholder = "COST", .label = "Miss costs", .applies = hasTwoClasses, .unset = "not set"}),
+                 {.placeholder = "COST", .label = "Miss", .applies = hasTwoClasses, .unset = "its cost"}),
         errorCostsSetting(),
         describe(&DecisionSettings::interval,
                  {.name = "interval",

@@ -100,6 +100,10 @@ private slots:
             << Strings{wine, "--model", "mlp", "--rounds", "2", "--threads", "2", "--learning-curves"} << Indices{2};
         QTest::newRow("early stopping") << Strings{examplePath("diabetes.csv"), "--param", "early_stopping_rounds=2"}
                                         << Indices{2};
+        QTest::newRow("a threshold from costs")
+            << Strings{examplePath("breast_cancer.csv"), "--rounds", "2", "--error-costs", "1,20"} << Indices{2};
+        QTest::newRow("intervals")
+            << Strings{examplePath("diabetes.csv"), "--rounds", "2", "--folds", "2", "--interval", "0.9"} << Indices{2};
         QTest::newRow("a log, on two splits")
             << Strings{examplePath("matmul_cpu.json.gz"), "--model", "akg", "--rounds", "4", "--compare-splits"}
             << Indices{2};

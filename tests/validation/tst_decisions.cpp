@@ -155,6 +155,11 @@ private slots:
         const SharedTable table = tableOf(classRows(3000));
         const SharedRun run = runExperiment(table, deciding(missesCostMore));
         VERIFY_NEAR(thresholdOf(*run).value, 0.1, 0.04);
+        const Sheet rows = rowsSheet(run);
+        const Numbers thresholds = columnOf(rows, "threshold");
+        const Numbers probabilities = columnOf(rows, "p_yes");
+        for (std::size_t row = 0; row < rows.rows; ++row)
+            QCOMPARE(run->rows.votes[row] == 1, probabilities[row] > thresholds[row]);
         const Outcomes ideal = outcomesAt(table->columns[0].values, run->data->targets, std::sqrt(0.1));
         VERIFY_NEAR(run->scores.at(Metric::ExpectedCost), (ErrorCosts{1, 9}.of(ideal)), 0.03);
 
@@ -306,7 +311,7 @@ private slots:
             runProgram({"cv", numbers, "--model", "linear", "--interval", "0.9", "--json", "--out", scratch.path("b")})
                 .json();
         QCOMPARE(covered["coverage_by_slice"][0]["slice"], "all rows");
-        VERIFY_NEAR(covered["coverage_by_slice"][0]["interval_width"].get<double>(),
+        VERIFY_NEAR(covered["coverage_by_slice"][0]["width"].get<double>(),
                     covered["metrics"]["interval_width"].get<double>(), 1e-9);
         VERIFY_CONTAINS(readFile(scratch.path("b/rows.csv")), "row,truth,prediction,low,high,");
         VERIFY_CONTAINS(readFile(scratch.path("b/coverage.csv")), "site = loud");

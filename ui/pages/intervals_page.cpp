@@ -25,7 +25,7 @@ public:
         grid->addWidget(makePlot("coverage"), 1, 0);
         grid->addWidget(m_table, 1, 1);
         for (const int index : {0, 1}) {
-            grid->setColumnStretch(index, 1);
+            grid->setColumnStretch(index, 3 + index);
             grid->setRowStretch(index, 1);
         }
         body()->addLayout(grid, 1);

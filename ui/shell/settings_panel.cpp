@@ -77,6 +77,7 @@ private:
             m_session.setExperiment(experiment);
         });
         m_form->addRow(m_parameters);
+        m_decisionRow = m_form->rowCount();
         addFields("DECISION", {Decision});
         addFields("VALIDATION", {Folds, Scoring, Common});
     }
@@ -122,6 +123,11 @@ private:
             else
                 field.display(settings, context);
         }
+        m_form->setRowVisible(m_decisionRow,
+                              std::ranges::any_of(core::allSettings(), [&](const core::Setting& setting) {
+                                  return setting.section == core::Section::Decision && !setting.label.empty() &&
+                                         setting.appliesTo(context);
+                              }));
         m_parameters->display(settings.experiment.model.parameters, context);
         m_typingProblem.clear();
         try {
@@ -219,6 +225,7 @@ private:
     QPushButton* m_run;
     QPushButton* m_compare;
     ParameterForm* m_parameters = nullptr;
+    int m_decisionRow = 0; ///< Of the heading, which some kinds of target have nothing under.
     std::deque<Field> m_fields;
     std::weak_ptr<const core::Table> m_table; ///< The one that was last shown.
     core::Strings m_tasks;                    ///< All of that table's.

@@ -9,7 +9,7 @@ Accuracy evaluateShard(const Model& model, const Dataset& data, IndexSpan shard,
     for (AccuracyCounts step{.total = 1}; step.total > 0; accuracy.update(step)) {
         const IndexSpan batch = shard.first(std::min(batchSize, shard.size()));
         shard = shard.subspan(batch.size());
-        const Predictions scores = batch.empty() ? Predictions{} : predictSamples(model, data, batch);
+        const Predictions scores = batch.empty() ? Predictions{} : predictDecided(model, data, batch);
         step = countStep(scores, gather(data.targets, batch), devices);
     }
     return accuracy;

@@ -40,13 +40,11 @@ Figure intervalsFigure(const Scene& scene) {
 
 Figure coverageFigure(const Scene& scene) {
     const Run& run = scene.run();
-    Figure figure{
-        .name = "coverage",
-        .title = "Coverage by width",
-        .caption =
-            "Rows in fifths, by width. Good intervals hold their level in each, where one width for all would not.",
-        .x = {"Mean interval width"},
-        .y = {.title = "Coverage", .high = 1}};
+    Figure figure{.name = "coverage",
+                  .title = "Coverage by width",
+                  .caption = "Rows in fifths, by width. Each should reach the level.",
+                  .x = {"Mean interval width"},
+                  .y = {.title = "Coverage", .high = 1}};
     if (run.rows.low.empty()) return figure;
     const double level = run.experiment.decision.interval.value_or(0);
     const Numbers errors = sampleErrors(run);
@@ -64,8 +62,11 @@ Figure coverageFigure(const Scene& scene) {
         constant.y.push_back(double(held) / double(fifth.size()));
     }
     constant.x = own.x;
-    const Series wanted{
-        formatLevel(level), Series::Style::Dashed, referenceColour, {0, 1.1 * own.x.back()}, {level, level}};
+    const Series wanted{formatLevel(level),
+                        Series::Style::Dashed,
+                        referenceColour,
+                        {0.9 * own.x.front(), 1.1 * own.x.back()},
+                        {level, level}};
     figure.series = {wanted, std::move(constant), std::move(own)};
     return figure;
 }
