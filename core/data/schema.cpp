@@ -56,6 +56,10 @@ Schema Schema::of(const Dataset& data) {
     Schema schema = schemaOf(table, columns);
     schema.target = data.targetName();
     schema.time = data.roles.time;
+    schema.id = data.roles.id;
+    // An id is handed back exactly as it is written, unless another role needs its value.
+    if (!schema.id.empty() && !table.log && std::ranges::count(schema.fields, schema.id, &Field::name) == 0)
+        schema.fields.push_back({schema.id, ColumnType::Text, {.verbatim = true}});
     return schema;
 }
 
@@ -80,7 +84,7 @@ Strings Schema::differencesFrom(const Table& table) const {
     Strings warnings;
     const std::vector<const Field*> known = fieldsOf(table);
     for (std::size_t index = 0; index < known.size(); ++index) {
-        if (!known[index]) continue;
+        if (!known[index] || known[index]->name == id) continue;
         const Column& column = table.columns[index];
         const Notation& trained = known[index]->notation;
         const auto warn = [&](const std::string& message) {
@@ -104,6 +108,7 @@ JsonValue Schema::toJson() const {
         {"columns", JsonValue::array()},       {"missing", missing.words}, {"infinite_is_missing", missing.infinite},
         {"headerless_width", headerlessWidth}, {"target", target},         {"by_position", byPosition}};
     if (!time.empty()) json["time"] = time;
+    if (!id.empty()) json["id"] = id;
     for (const Field& field : fields) json["columns"].push_back(describeField(field));
     return json;
 }
@@ -116,6 +121,7 @@ Schema Schema::fromJson(const JsonValue& json) {
     schema.target = json.at("target").get<std::string>();
     schema.byPosition = json.at("by_position").get<bool>();
     schema.time = json.value("time", "");
+    schema.id = json.value("id", "");
     return schema;
 }
 

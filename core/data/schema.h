@@ -22,6 +22,7 @@ struct Schema {
     std::string target;
     bool byPosition = false; ///< The model does not know its columns' names.
     std::string time;        ///< The column that had the time role, which predictions are listed with.
+    std::string id;          ///< The same for the id role.
 
     /// Of all columns, for rows that are to join the table.
     [[nodiscard]] static Schema of(const Table& table);

@@ -22,7 +22,7 @@ double workOf(const std::string& learner) {
 
 bool wasRun(const Plan& plan, const std::vector<StudyRun>& earlier) {
     return std::ranges::any_of(earlier, [&](const StudyRun& entry) {
-        return entry.run->data->table == plan.data->table && entry.run->experiment == plan.experiment;
+        return entry.run->data->source() == plan.data->source() && entry.run->experiment == plan.experiment;
     });
 }
 

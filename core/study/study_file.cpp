@@ -4,6 +4,7 @@
 #include "core/validation/serialise.h"
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include <fstream>
 
@@ -17,6 +18,7 @@ constexpr const char* schema = R"(
 CREATE TABLE study (version INTEGER, reading TEXT, first_files INTEGER, settings TEXT, written_by TEXT,
                     checksum INTEGER, chosen_run INTEGER, tuned_task TEXT);
 CREATE TABLE related (purpose TEXT, version INTEGER, roles TEXT, warnings TEXT);
+CREATE TABLE prediction (model TEXT, rows TEXT, files TEXT);
 CREATE TABLE versions (id INTEGER PRIMARY KEY, rows INTEGER, description TEXT);
 CREATE TABLE columns (version INTEGER, position INTEGER, name TEXT, type TEXT, cells INTEGER, texts INTEGER,
                       PRIMARY KEY (version, position)) WITHOUT ROWID;
@@ -101,6 +103,8 @@ void write(Store& store, const Study& study) {
                  settingsRecord(study.experiment, versions), std::string_view("Foldsight " FOLDSIGHT_VERSION),
                  study.chosenRun, study.tuning.task);
     putRelated(store, study.tuning);
+    store.insert("INSERT INTO prediction VALUES (?, ?, ?)", study.prediction.modelFile,
+                 PredictionChoices::rowsNames(study.prediction.rows), spellJson(study.prediction.files));
     store.insert("UPDATE study SET checksum = ?", store.checksumOfRecords(formatVersion));
     store.execute("COMMIT");
 }
@@ -122,6 +126,9 @@ Study read(Store& store, FoldModels models) {
     if (!choices.isNull(0)) study.chosenRun = choices.integer(0);
     study.tuning.task = choices.text(1);
     getRelated(store, versions, study.tuning);
+    const Statement prediction = store.row("SELECT model, rows, files FROM prediction");
+    study.prediction = {prediction.text(0), PredictionChoices::rowsNames.parse(prediction.text(1)),
+                        JsonValue::parse(prediction.bytes(2)).get<Strings>()};
     return study;
 }
 

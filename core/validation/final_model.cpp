@@ -71,11 +71,6 @@ SharedTable withoutRoles(const Table& table, const Roles& roles) {
     return std::make_shared<const Table>(std::move(features));
 }
 
-SheetColumn copyOf(const SharedTable& table, const std::string& name) {
-    const std::size_t index = table->require(name);
-    return {table->columns[index].name, [table, index](std::size_t row) { return table->columns[index].text(row); }};
-}
-
 } // namespace
 
 FinalModel trainFinalModel(const SharedTable& table, Experiment experiment, const Control& control) {
@@ -107,10 +102,16 @@ PredictedTable predictTable(const Model& model, const SharedTable& table, const 
     const auto predicted = std::make_shared<const Predictions>(predictInBatches(model, *features, control, debug));
 
     std::vector<SheetColumn> columns{{"row", [](std::size_t row) { return double(row); }}};
-    if (!roles.id.empty()) columns.push_back(copyOf(table, roles.id));
-    if (const std::string& time = card.schema.time;
-        !time.empty() && table->find(time) && !equalIgnoringCase(time, roles.id))
-        columns.push_back(copyOf(table, time));
+    Strings copied;
+    const auto copy = [&](const std::string& name) {
+        const std::size_t index = table->require(name);
+        columns.push_back({copied.emplace_back(table->columns[index].name),
+                           [table, index](std::size_t row) { return table->columns[index].text(row); }});
+    };
+    const auto isPresent = [&](const std::string& name) { return !name.empty() && table->find(name); };
+    const std::string& id = roles.id.empty() ? card.schema.id : roles.id;
+    if (!roles.id.empty() || isPresent(id)) copy(id);
+    if (isPresent(card.schema.time) && !equalIgnoringCase(card.schema.time, id)) copy(card.schema.time);
     columns.push_back({"prediction", [predicted, classes = card.classes](std::size_t row) {
                            return classes.empty() ? Cell(predicted->values[row]) : Cell(classes[predicted->vote(row)]);
                        }});
@@ -124,11 +125,11 @@ PredictedTable predictTable(const Model& model, const SharedTable& table, const 
     if (!hasBlocks || card.block.empty()) addBounds(columns, *predicted);
     if (hasBlocks) {
         const Predictions ofBlocks = blockPredictions(card, *table, block, predicted->values);
-        columns.push_back(copyOf(table, block));
+        copy(block);
         columns.push_back(SheetColumn::of("block_prediction", ofBlocks.values));
         if (!card.block.empty()) addBounds(columns, ofBlocks);
     }
-    return {sheetOfColumns(table->rows(), std::move(columns)), warnings};
+    return {sheetOfColumns(table->rows(), std::move(columns)), warnings, predicted, features, copied};
 }
 
 } // namespace core

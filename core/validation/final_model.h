@@ -16,10 +16,14 @@ struct FinalModel {
 [[nodiscard]] FinalModel trainFinalModel(const SharedTable& table, Experiment experiment, const Control& control = {});
 
 struct PredictedTable {
-    /// One line per row: `row`, the id if there is one, `prediction`, then `p_<class>` for each class or, for a model
-    /// of blocks, the block's column and `block_prediction`. A model with intervals adds `low` and `high`.
+    /// One line per row: `row`, the id of the roles or else of the model, `prediction`, then `p_<class>` for each class
+    /// or, for a model of blocks, the block's column and `block_prediction`. A model with intervals adds `low` and
+    /// `high`.
     Sheet sheet;
     Strings warnings;
+    std::shared_ptr<const Predictions> predictions;
+    SharedTable features; ///< The table as the model was given it.
+    Strings copied;       ///< The table's columns that the sheet has too.
 };
 
 /// The table should have been read with the schema in the model's card. Of `roles`, the id and the block count, and a

@@ -115,6 +115,8 @@ std::optional<Suitability> suitabilityOf(const Dataset& data, const Column& colu
     if (data.kind == Kind::Binary && std::ranges::any_of(values, [](double value) { return value < 0 || value > 1; }))
         return std::nullopt;
     const double nearness = data.kind == Kind::Ranking ? std::abs(spearman(values, truth)) : -rmse(values, truth);
+    // Without a name for it, only a column that beats the baseline is taken for predictions.
+    if (hint == 0 && !(nearness > (data.kind == Kind::Ranking ? 0.5 : -spread(truth)))) return std::nullopt;
     const bool areProbabilities = data.kind == Kind::Binary && hint > 0;
     return Suitability{hint == 2 || areProbabilities, areProbabilities, hint,
                        std::isnan(nearness) ? -infinity : nearness};

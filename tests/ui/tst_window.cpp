@@ -278,6 +278,9 @@ private slots:
         QCOMPARE(loadModel(scratch.path("model.json"))->card().roundsKept, 4U);
         app.trigger("Predict with a saved model");
         app.answerFileDialog(scratch.path("model.json"));
+        app.click("predictAll");
+        app.click("withColumns");
+        app.find("predictions").findChild<QAbstractButton*>("save")->click();
         app.answerFileDialog(scratch.path("window.csv"));
         QCOMPARE(runProgram({"predict", scratch.path("model.json"), examplePath("diabetes.csv"), "--out",
                              scratch.path("command.csv")})

@@ -1,7 +1,5 @@
 #include "ui/shell/exporting.h"
 
-#include "core/io/formats.h"
-#include "core/io/read_roles.h"
 #include "core/models/model_file.h"
 #include "core/validation/final_model.h"
 #include "ui/dialogs/export_dialog.h"
@@ -68,33 +66,13 @@ void askAndTrainModel(Session& session, QWidget* parent) {
         });
 }
 
-namespace {
-
-/// The work of predicting a source's rows. Its files are read again, as the model read those that it was trained on.
-auto prediction(const Source& source, const std::string& modelPath, const std::string& outPath) {
-    return [modelPath, outPath, shown = source.table, roles = source.experiment.roles, reading = source.reading,
-            paths = source.canReread ? source.paths : core::Strings{}](const core::Control& control) {
-        const core::SharedModel model = core::loadModel(modelPath);
-        const core::SharedTable table =
-            paths.empty()
-                ? shown
-                : std::make_shared<const core::Table>(core::readTable(paths, core::readOptionsFor(reading, roles),
-                                                                      control.part(0, 0.3), model->card().schema));
-        const core::PredictedTable predicted = core::predictTable(*model, table, roles, control.part(0.3, 0.7));
-        core::writeCsv(outPath, predicted.sheet, control.part(0.7, 1));
-        return predicted.warnings;
-    };
-}
-
-} // namespace
-
 void askAndPredict(Session& session, QWidget* parent) {
     askFilesToOpen(parent, "Choose the model to predict with", "Models (*.json);;All files (*)",
-                   [&session, parent](const core::Strings& models) {
-                       askFileToSave(parent, "Save the predictions", "predicted.csv",
-                                     [&session, model = models.front()](const std::string& path) {
-                                         saveInBackground(session, path, prediction(session.source(), model, path));
-                                     });
+                   [&session](const core::Strings& models) {
+                       core::PredictionChoices choices = session.source().prediction;
+                       choices.modelFile = models.front();
+                       session.setPrediction(choices);
+                       emit session.pageRequested("Predict");
                    });
 }
 

@@ -9,7 +9,7 @@ namespace ui {
 void askAndExportResults(Session& session, QWidget* parent);
 /// Fits the model of the settings to all the current data.
 void askAndTrainModel(Session& session, QWidget* parent);
-/// Applies a saved model to the current table, and saves the predictions.
+/// Asks for a saved model, and shows the Predict page with it.
 void askAndPredict(Session& session, QWidget* parent);
 
 } // namespace ui

@@ -83,8 +83,9 @@ std::int64_t Store::checksumOfRecords(std::int64_t format) {
                         "SELECT * FROM folds",
                         "SELECT * FROM blobs"};
     if (format >= 2)
-        queries.insert(queries.end(), {"SELECT chosen_run, tuned_task FROM study", "SELECT * FROM related",
-                                       "SELECT * FROM decisions", "SELECT * FROM training"});
+        queries.insert(queries.end(),
+                       {"SELECT chosen_run, tuned_task FROM study", "SELECT * FROM related", "SELECT * FROM decisions",
+                        "SELECT * FROM training", "SELECT * FROM prediction"});
     std::uint32_t checksum = 0;
     for (const char* sql : queries)
         for (Statement records = query(sql); records.next();)
