@@ -1,7 +1,7 @@
 #include "core/explain/row.h"
 
 #include "core/base/random.h"
-#include "core/explain/probe.h"
+#include "core/explain/shapley.h"
 #include "core/metrics/ranks.h"
 
 #include <fmt/core.h>
@@ -86,36 +86,26 @@ void addContributions(RowExplanation& result, const Model& model, const Dataset&
                     : data.kind == Kind::Ranking ? "score"
                                                  : data.targetName();
 
-    const std::size_t steps = features.size() + 1;
-    const std::size_t height = data.rowsOf(sample).size();
-    const std::size_t orders = std::clamp<std::size_t>(probedRows / (steps * height), 2, mostOrders);
-    const std::size_t offset = std::ranges::find(data.rowsOf(sample), result.row) - data.rowsOf(sample).begin();
-    Probe probe(data, Indices(orders * steps, sample));
-    Random random(0, {result.row});
-    std::vector<Indices> walks(orders, allIndices(features.size()));
-    Indices asked;
-    for (Indices& walk : walks) {
-        random.shuffle(walk);
-        const std::size_t start = background.rows[random.below(background.rows.size())];
-        for (std::size_t step = 0; step < steps; ++step) {
-            const std::size_t row = asked.emplace_back(asked.size() * height + offset);
-            for (const std::size_t index : IndexSpan(walk).subspan(step))
-                probe.copy(row, features[index], background.table, start, background.features[index]);
-        }
+    std::vector<Player> players;
+    for (std::size_t index = 0; index < features.size(); ++index) {
+        players.push_back({{features[index], background.features[index]}});
+        result.contributions.push_back({features[index].nameIn(table), features[index].textIn(table, result.row)});
     }
-    control.check();
-    const Predictions predicted = model.predict(*probe.dataset().table, asked);
-    const auto outputAt = [&](std::size_t at) {
-        return (hasClasses(data.kind) ? predicted.probability(at, vote) : predicted.values[at]) / double(orders);
+    const std::size_t rowsPerWalk = (features.size() + 1) * data.rowsOf(sample).size();
+    std::vector<Walk> walks(std::clamp<std::size_t>(probedRows / rowsPerWalk, 2, mostOrders),
+                            {sample, result.row, 0, allIndices(features.size())});
+    Random random(0, {result.row});
+    for (Walk& walk : walks) {
+        random.shuffle(walk.order);
+        walk.start = background.rows[random.below(background.rows.size())];
+    }
+    const auto outputOf = [&](const Predictions& predicted, std::size_t at) {
+        return (hasClasses(data.kind) ? predicted.probability(at, vote) : predicted.values[at]) / double(walks.size());
     };
-
-    for (const FeatureId feature : features)
-        result.contributions.push_back({feature.nameIn(table), feature.textIn(table, result.row)});
-    for (std::size_t order = 0; order < orders; ++order) {
-        result.base += outputAt(order * steps);
-        for (std::size_t step = 1; step < steps; ++step)
-            result.contributions[walks[order][step - 1]].amount +=
-                outputAt(order * steps + step) - outputAt(order * steps + step - 1);
+    for (const Numbers& steps : takeWalks(data, model, background.table, walks, players, outputOf, control)) {
+        result.base += steps.back();
+        for (std::size_t index = 0; index < features.size(); ++index)
+            result.contributions[index].amount += steps[index];
     }
     std::ranges::stable_sort(result.contributions, std::greater{},
                              [](const auto& item) { return std::abs(item.amount); });
@@ -147,15 +137,24 @@ void addNeighbours(RowExplanation& result, const Test& test, const Indices& peer
                                      targetOf(data, peers[at])});
 }
 
+std::vector<FeatureId> differingKnobs(const Dataset& data, std::size_t row, std::size_t other) {
+    std::vector<FeatureId> knobs = featuresAmong(data, Indices{row, other}, SIZE_MAX);
+    std::erase_if(knobs, [&](FeatureId knob) {
+        const double own = knob.valueIn(*data.table, row);
+        const double others = knob.valueIn(*data.table, other);
+        return own == others || (std::isnan(own) && std::isnan(others));
+    });
+    return knobs;
+}
+
 void addPick(RowExplanation& result, const Test& test) {
     const Table& table = *test.data.table;
     const std::size_t best =
         std::ranges::max(test.rivals(), {}, [&](std::size_t at) { return test.fold.predictions.values[at]; });
     result.pick = test.data.firstRow(test.fold.samples[best]);
-    for (const FeatureId knob : featuresAmong(test.data, Indices{test.row, *result.pick}, SIZE_MAX))
-        if (knob.textIn(table, test.row) != knob.textIn(table, *result.pick))
-            result.differences.push_back(
-                {knob.nameIn(table), knob.textIn(table, test.row), knob.textIn(table, *result.pick)});
+    for (const FeatureId knob : differingKnobs(test.data, test.row, *result.pick))
+        result.differences.push_back(
+            {knob.nameIn(table), knob.textIn(table, test.row), knob.textIn(table, *result.pick)});
 }
 
 void requireRow(const Table& table, std::size_t row) {
@@ -198,9 +197,16 @@ RowExplanation explainRow(const Run& run, std::size_t row, const Control& contro
     seen.insert(seen.end(), mostOrders, row); // So that the row's own sparse features come first.
     const std::vector<FeatureId> features = featuresAmong(data, seen, mostExplainedFeatures);
     Background background{*data.table, {}, features};
-    for (const std::size_t peer : peers) background.rows.push_back(data.firstRow(peer));
+    if (result.differences.empty() || data.hasBlocks()) {
+        for (const std::size_t peer : peers) background.rows.push_back(data.firstRow(peer));
+    } else {
+        // Against the average trial, every knob of a good one helps, which does not say why another was preferred.
+        background.rows = {*result.pick};
+        background.features = differingKnobs(data, row, *result.pick);
+        result.isAgainstPick = true;
+    }
     const std::size_t vote = hasClasses(data.kind) ? first.fold.predictions.vote(first.position()) : 0;
-    addContributions(result, *first.fold.model, data, sample, vote, features, background, control);
+    addContributions(result, *first.fold.model, data, sample, vote, background.features, background, control);
     addNeighbours(result, first, peers, features, control);
     return result;
 }

@@ -42,6 +42,8 @@ struct RowExplanation {
     std::optional<std::size_t> pick;   ///< For a trial: the row that the model ranked first in its fold and task.
     std::vector<Difference> differences;
     std::string against; ///< For a row that is in no run: which rows `base` is the mean of.
+    /// Whether `base` is the score of the pick, and the contributions are those of the differences from it.
+    bool isAgainstPick = false;
 };
 
 /// Throws InputError for a row that the table lacks.

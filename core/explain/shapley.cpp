@@ -12,17 +12,17 @@ constexpr std::size_t walksPerRow = 32;
 constexpr std::size_t rowsPerBatch = 100;
 
 /// Each of the features alone, then all the others that these rows have.
-std::vector<std::vector<FeatureId>> playersOf(const Dataset& data, IndexSpan rows,
-                                              const std::vector<FeatureId>& features) {
-    std::vector<std::vector<FeatureId>> players;
+std::vector<Player> playersOf(const Dataset& data, IndexSpan rows, const std::vector<FeatureId>& features) {
+    std::vector<Player> players;
     std::vector<FeatureId> others = featuresAmong(data, rows, SIZE_MAX);
     for (const FeatureId feature : features) {
-        players.push_back({feature});
+        players.push_back({{feature, feature}});
         std::erase_if(others, [&](FeatureId other) {
             return other.isSparse == feature.isSparse && other.index == feature.index;
         });
     }
-    if (!others.empty()) players.push_back(std::move(others));
+    if (!others.empty()) players.emplace_back();
+    for (const FeatureId other : others) players.back().emplace_back(other, other);
     return players;
 }
 
@@ -44,8 +44,8 @@ std::vector<Walk> walksTo(const Dataset& data, IndexSpan samples, IndexSpan star
 
 } // namespace
 
-std::vector<Numbers> takeWalks(const Dataset& data, const Model& model, const std::vector<Walk>& walks,
-                               const std::vector<std::vector<FeatureId>>& players,
+std::vector<Numbers> takeWalks(const Dataset& data, const Model& model, const Table& starts,
+                               const std::vector<Walk>& walks, const std::vector<Player>& players,
                                const std::function<double(const Predictions&, std::size_t)>& outputOf,
                                const Control& control) {
     Indices samples;
@@ -57,19 +57,18 @@ std::vector<Numbers> takeWalks(const Dataset& data, const Model& model, const st
         height += own.size();
     }
     Probe probe(data, samples);
-    const auto move = [&](std::size_t walk, std::size_t player, std::size_t row) {
-        for (const FeatureId feature : players[player])
-            probe.set(asked[walk], feature, feature.valueIn(*data.table, row));
-    };
     for (std::size_t walk = 0; walk < walks.size(); ++walk)
-        for (const std::size_t player : walks[walk].order) move(walk, player, walks[walk].start);
+        for (const Player& player : players)
+            for (const auto& [feature, atStart] : player)
+                probe.copy(asked[walk], feature, starts, walks[walk].start, atStart);
 
     std::vector<Numbers> steps(walks.size(), Numbers(players.size() + 1));
     Numbers outputs(walks.size());
     for (std::size_t step = 0; step <= players.size(); ++step) {
         control.check();
         for (std::size_t walk = 0; step > 0 && walk < walks.size(); ++walk)
-            move(walk, walks[walk].order[step - 1], walks[walk].row);
+            for (const auto& [feature, atStart] : players[walks[walk].order[step - 1]])
+                probe.set(asked[walk], feature, feature.valueIn(*data.table, walks[walk].row));
         const Predictions predicted = model.predict(*probe.dataset().table, asked);
         for (std::size_t walk = 0; walk < walks.size(); ++walk) {
             const double before = std::exchange(outputs[walk], outputOf(predicted, walk));
@@ -86,7 +85,7 @@ RowContributions rowContributions(const Run& run, const std::vector<FeatureId>& 
     RowContributions result{held.output, held.description, {}, features};
     if (held.samples.empty() || data.hasBlocks()) return result;
     result.rows = data.rowsOf(held.samples);
-    const std::vector<std::vector<FeatureId>> players = playersOf(data, result.rows, features);
+    const std::vector<Player> players = playersOf(data, result.rows, features);
     const Indices starts = Random(0).sample(result.rows, walksPerRow / 2);
 
     struct Batch {
@@ -109,8 +108,9 @@ RowContributions rowContributions(const Run& run, const std::vector<FeatureId>& 
         const auto outputOf = [&](const Predictions& predicted, std::size_t at) {
             return held.outputOf(*batch.part, predicted, at);
         };
-        const std::vector<Numbers> steps = takeWalks(
-            data, *batch.part->model, walksTo(data, batch.samples, starts, players.size()), players, outputOf, own);
+        const std::vector<Numbers> steps =
+            takeWalks(data, *batch.part->model, *data.table, walksTo(data, batch.samples, starts, players.size()),
+                      players, outputOf, own);
         const std::size_t each = 2 * starts.size();
         for (std::size_t walk = 0; walk < steps.size(); ++walk)
             for (std::size_t player = 0; player <= players.size(); ++player)

@@ -5,7 +5,10 @@
 /// Shapley values from sampled orders of the features, for any model.
 namespace core {
 
-/// From one row to another, a player at a time. A player is a set of features.
+/// Features that change together: each with where it is in the table that the walks start from.
+using Player = std::vector<std::pair<FeatureId, FeatureId>>;
+
+/// From one row to another, a player at a time.
 struct Walk {
     std::size_t sample = 0;
     std::size_t row = 0;   ///< One of the sample's, where it ends.
@@ -14,8 +17,8 @@ struct Walk {
 };
 
 /// Per walk: the step in the output that each player made, and last the output at the start.
-[[nodiscard]] std::vector<Numbers> takeWalks(const Dataset& data, const Model& model, const std::vector<Walk>& walks,
-                                             const std::vector<std::vector<FeatureId>>& players,
+[[nodiscard]] std::vector<Numbers> takeWalks(const Dataset& data, const Model& model, const Table& starts,
+                                             const std::vector<Walk>& walks, const std::vector<Player>& players,
                                              const std::function<double(const Predictions&, std::size_t)>& outputOf,
                                              const Control& control);
 

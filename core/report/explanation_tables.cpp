@@ -40,6 +40,10 @@ Figure contributionsFigure(const RowExplanation& row) {
                                                                    : " on " + row.against),
                   .x = {"Contribution"},
                   .y = {.reversed = true}};
+    if (row.isAgainstPick)
+        figure.caption = fmt::format(
+            "How each knob that differs from the model's pick, row {}, changes the score from the pick's {}.",
+            *row.pick, formatRounded(row.base));
     Series raising{.style = Series::Style::HorizontalBars, .colour = 0};
     Series lowering{.style = Series::Style::HorizontalBars, .colour = 1};
     for (const auto& item : std::span(row.contributions).first(std::min(mostBars, row.contributions.size()))) {
@@ -47,6 +51,9 @@ Figure contributionsFigure(const RowExplanation& row) {
         bars.x.push_back(item.amount);
         bars.y.push_back(double(figure.y.labels.size()));
         figure.y.labels.push_back(fmt::format("{} = {}", item.feature, item.value));
+        if (row.isAgainstPick)
+            figure.y.labels.back() +=
+                ", not " + std::ranges::find(row.differences, item.feature, &RowExplanation::Difference::knob)->picked;
     }
     figure.series = {raising, lowering};
     return figure;

@@ -136,7 +136,7 @@ ResultJson resultJson(const RowExplanation& row) {
     if (!row.contributions.empty()) json.update({{"output", row.output}, {"base", row.base}});
     json["contributions"] = resultJson(contributionsSheet(row));
     json["neighbours"] = resultJson(neighboursSheet(row));
-    if (row.pick) json["pick"] = *row.pick;
+    if (row.pick) json.update({{"pick", *row.pick}, {"against_pick", row.isAgainstPick}});
     json["differences"] = resultJson(differencesSheet(row));
     return json;
 }

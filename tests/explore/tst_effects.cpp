@@ -1,5 +1,6 @@
 #include "core/base/random.h"
 #include "core/models/trees/booster.h"
+#include "core/report/explanation_tables.h"
 #include "core/report/exploration/effect_figures.h"
 #include "core/validation/cross_validation.h"
 #include "tests/support/support.h"
@@ -101,6 +102,27 @@ private slots:
         VERIFY_CONTAINS(effect.description, "60 held-out rows of the task \"small\"");
         QVERIFY(effect.means.front() >= 0 && effect.means.front() < 0.25);
         QVERIFY(effect.means.back() > 0.75 && effect.means.back() <= 1);
+    }
+
+    void aMissedTrialIsExplainedAgainstThePick() {
+        std::string text = "tile,unroll,order,time\n";
+        for (int row = 0; row < 120; ++row)
+            text += fmt::format("{},{},o{},{}\n", row % 6, row / 6 % 5, row / 30, 10 + 3 * (row % 6) + row / 6 % 5);
+        const SharedRun run = runExperiment(
+            tableOf(text),
+            {.roles = {.cost = "time"}, .split = Split::Shuffled, .model = {.learner = "xgboost", .rounds = 30}});
+        const FoldResult& fold = *run->folds.front();
+        const double best = std::ranges::max(fold.predictions.values);
+        for (std::size_t at = 0; at < fold.samples.size(); ++at) {
+            const RowExplanation row = explainRow(*run, fold.samples[at]);
+            QCOMPARE(row.isAgainstPick, row.pick != row.row);
+            if (!row.isAgainstPick) continue;
+            QCOMPARE(row.contributions.size(), row.differences.size());
+            double total = 0;
+            for (const auto& item : row.contributions) total += item.amount;
+            VERIFY_NEAR((Numbers{row.base, total}), (Numbers{best, fold.predictions.values[at] - best}), 1e-6);
+            if (row.row % 6 == 5) VERIFY_CONTAINS(contributionsFigure(row).y.labels.at(0), "tile = 5, not ");
+        }
     }
 
     void givenPredictionsHaveNoEffectToShow() {

@@ -20,13 +20,13 @@ QColor withOpacity(QColor colour, double opacity) {
 
 /// How the points of one pass look. The more there are, the smaller and paler.
 struct Mark {
-    Mark(const core::Series& series, std::size_t count, bool pale)
+    Mark(const core::Series& series, std::size_t count, bool pale, bool selected = false)
         : style(series.style),
           radius(theme().scale * (count <= 60     ? 4
                                   : count <= 1500 ? 2.7
                                                   : 1.9)),
           colour(withOpacity(theme().colour(series.colour), pale                                   ? 0.13
-                                                            : series.faint                         ? 0.3
+                                                            : series.faint && !selected            ? 0.3
                                                             : count <= 60 || style == Style::Rings ? 1
                                                                                                    : 0.65)) {}
 
@@ -166,7 +166,7 @@ void paintPoints(QPainter& painter, const Viewport& view, const core::Series& se
     const std::size_t crowd =
         series.rows.empty() || isLinked ? strong.count() : std::max<std::size_t>(strong.count(), 61);
     pale.paint(painter, view, series, Mark(series, pale.count() + 61, true));
-    strong.paint(painter, view, series, Mark(series, crowd, false));
+    strong.paint(painter, view, series, Mark(series, crowd, false, isLinked));
 }
 
 void paintPointSample(QPainter& painter, const QRectF& area, const core::Series& series) {

@@ -32,8 +32,8 @@ void addCurves(Figure& figure, const Column& column, const Effect& effect, Colou
     const Numbers& values = effect.sweeps.front().values;
     const bool isText = column.type == ColumnType::Text;
     // Values that double, as tile sizes do, would crowd at one end of an even axis.
-    const bool isSkewed = values.front() > 0 && values.back() >= 8 * values[values.size() / 2];
-    figure.x = isText || values.size() <= 2 || (isSkewed && values.size() <= 12)
+    const bool isSkewed = values.front() >= 0 && values.back() >= 4 * values[values.size() / 2];
+    figure.x = isText || values.size() <= 2 || (isSkewed && (values.size() <= 12 || values.front() == 0))
                    ? labelledAxis(column, values)
                    : Axis{.title = column.name, .logarithmic = isSkewed, .dates = column.type == ColumnType::Date};
     figure.y.title = effect.output;
@@ -46,9 +46,9 @@ void addCurves(Figure& figure, const Column& column, const Effect& effect, Colou
         singles.y.push_back(undefined);
         singles.rows.resize(singles.x.size(), effect.rows[at]);
     }
-    figure.series = {std::move(singles),
-                     {"Mean", Series::Style::Line, colour, places, effect.means},
-                     {"", Series::Style::Points, colour, places, effect.means}};
+    figure.series = {std::move(singles)};
+    if (!isText) figure.series.push_back({"Mean", Series::Style::Line, colour, places, effect.means});
+    figure.series.push_back({isText ? "Mean" : "", Series::Style::Points, colour, places, effect.means});
 }
 
 /// Heights at which points with these places overlap least: those that are close fan out, up to `reach` each way.
