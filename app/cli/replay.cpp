@@ -1,6 +1,7 @@
 #include "app/cli/terminal.h"
 #include "app/cli/tuning_input.h"
 #include "core/cluster/jobs/shared_replay.h"
+#include "core/io/saving.h"
 
 #include <fmt/core.h>
 
@@ -57,7 +58,7 @@ public:
         arguments.count("--budget", m_settings.budget, "Trials per run");
         arguments.count("--batch", m_settings.batch, "Trials between two plans; akg and autotvm keep their own");
         arguments.count("--runs", m_settings.runs, "How often each strategy starts afresh");
-        arguments.text("--out", "CSV", m_path, "Where to save the curves");
+        arguments.text("--out", "CSV|XLSX", m_path, "Where to save the curves");
         m_files.declare(arguments);
     }
 
@@ -77,7 +78,7 @@ public:
                       m_files.warnings};
         core::append(report.warnings, replay.warnings);
         if (m_path.empty()) return report;
-        core::writeCsv(m_path, tuning::curvesSheet(replay), context.control.quiet());
+        core::saveSheet(m_path, tuning::curvesSheet(replay), context.control.quiet());
         report.text += fmt::format("\nWrote {}.\n", m_path);
         return report;
     }

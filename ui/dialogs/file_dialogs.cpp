@@ -20,6 +20,16 @@ QFileDialog* makeDialog(QWidget* parent, const QString& title, QFileDialog::File
     return dialog;
 }
 
+QFileDialog* makeSavingDialog(QWidget* parent, const QString& title, const QString& suggestedName,
+                              const PathHandler& chosen) {
+    QFileDialog* dialog = makeDialog(parent, title, QFileDialog::AnyFile,
+                                     [chosen](const core::Strings& paths) { chosen(paths.front()); });
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix(QFileInfo(suggestedName).suffix());
+    dialog->selectFile(suggestedName);
+    return dialog;
+}
+
 } // namespace
 
 void askFilesToOpen(QWidget* parent, const QString& title, const QString& filter,
@@ -37,11 +47,15 @@ void askFolder(QWidget* parent, const QString& title, const PathHandler& chosen)
 }
 
 void askFileToSave(QWidget* parent, const QString& title, const QString& suggestedName, const PathHandler& chosen) {
-    QFileDialog* dialog = makeDialog(parent, title, QFileDialog::AnyFile,
-                                     [chosen](const core::Strings& paths) { chosen(paths.front()); });
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix(QFileInfo(suggestedName).suffix());
-    dialog->selectFile(suggestedName);
+    makeSavingDialog(parent, title, suggestedName, chosen)->open();
+}
+
+void askTableToSave(QWidget* parent, const QString& title, const QString& stem, const PathHandler& chosen) {
+    QFileDialog* dialog = makeSavingDialog(parent, title, stem + ".csv", chosen);
+    dialog->setNameFilters({"CSV (*.csv)", "Excel workbook (*.xlsx)"});
+    QObject::connect(dialog, &QFileDialog::filterSelected, dialog, [dialog](const QString& filter) {
+        dialog->setDefaultSuffix(filter.contains("xlsx") ? "xlsx" : "csv");
+    });
     dialog->open();
 }
 

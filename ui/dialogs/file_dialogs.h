@@ -18,5 +18,7 @@ void askFilesToOpen(QWidget* parent, const QString& title, const QString& filter
 void askFolder(QWidget* parent, const QString& title, const PathHandler& chosen);
 /// A name that the user types without an extension gets that of `suggestedName`.
 void askFileToSave(QWidget* parent, const QString& title, const QString& suggestedName, const PathHandler& chosen);
+/// Offers CSV and a workbook. The name gets the extension of the one that is chosen.
+void askTableToSave(QWidget* parent, const QString& title, const QString& stem, const PathHandler& chosen);
 
 } // namespace ui

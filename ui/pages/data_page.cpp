@@ -1,3 +1,4 @@
+#include "ui/dialogs/part_chooser.h"
 #include "ui/dialogs/reading_dialog.h"
 #include "ui/pages/page.h"
 #include "ui/tables/columns_table.h"
@@ -42,7 +43,7 @@ public:
             "Reading options…", [this] { askHowToRead(this->session(), this, this->session().source(), true); },
             "link");
         options->setObjectName("readingOptions");
-        QHBoxLayout* head = makeRow({m_detected, m_follow, options});
+        QHBoxLayout* head = makeRow({m_detected, makePartChooser(session), m_follow, options});
         head->setStretch(0, 1);
         QFrame* card = makeCard();
         card->layout()->setContentsMargins(12, 8, 8, 6);

@@ -79,7 +79,7 @@ private:
         judge->setObjectName("judgePredictions");
         judge->setToolTip("Opens a table that holds the truth and another program's predictions");
         column.addLayout(makeRow({open, makeButton("Open a folder…", [this] { askAndOpenFolder(m_session, this); }),
-                                  judge, makeLabel("or drop a table or a tuner's log here", "muted"), nullptr}));
+                                  judge, makeLabel("or drop a file here, or paste cells (Ctrl+V)", "muted"), nullptr}));
         column.addSpacing(6);
     }
 

@@ -69,7 +69,7 @@ QMenu* PlotView::makeMenu() {
     for (const char* format : {"png", "svg", "pdf"})
         menu->addAction(QString("As %1…").arg(QString(format).toUpper()), this, [this, format] { askAndSave(format); });
     menu->addAction("Numbers as CSV…", this,
-                    [this] { askAndSaveCsv(m_session, this, objectName(), core::figureSheet(figure())); });
+                    [this] { askAndSaveSheet(m_session, this, objectName(), core::figureSheet(figure())); });
     menu->addAction("Size and resolution…", this, [this] { askPlotSize(this); });
     menu->addSeparator();
     menu->addAction("Copy image", this, [this] {

@@ -1,6 +1,7 @@
 #include "ui/session/job.h"
 
 #include "core/base/parallel.h"
+#include "core/io/parts.h"
 
 #include <QPointer>
 #include <QThreadPool>
@@ -20,6 +21,8 @@ Failure currentFailure() {
         throw;
     } catch (const core::FindingsError& error) {
         return {QString::fromUtf8(error.what()), error.findings()};
+    } catch (const core::PartError& error) {
+        return {.message = QString::fromUtf8(error.what()), .part = error.part};
     } catch (const core::CheckFailure& error) {
         return {QString::fromUtf8(error.what()), {error.finding}, true};
     } catch (const core::RunError& error) {

@@ -2,6 +2,7 @@
 
 #include "core/base/control.h"
 #include "core/base/finding.h"
+#include "core/data/table.h"
 
 #include <QObject>
 
@@ -14,6 +15,7 @@ struct Failure {
     QString message;
     core::Findings findings; ///< If it failed a check.
     bool isRunError = false; ///< The input was accepted, and the work on it failed.
+    core::FilePart part;     ///< If a file has several tables, and another may do.
 };
 
 class Job;

@@ -140,7 +140,7 @@ signals:
     void pageRequested(const QString& title);
     void cellRequested(const core::Location& cell); ///< To be marked on the Data page.
     /// `draft` has the options that failed, and an id if it is open.
-    void readingFailed(const ui::Source& draft, const QString& message);
+    void readingFailed(const ui::Source& draft, const ui::Failure& failure);
 
 private:
     struct Work;

@@ -53,7 +53,7 @@ void Session::open(Source draft, const Opened& opened) {
     if (draft.name.isEmpty()) draft.name = nameOf(draft.paths);
     emit announced({});
     Job* job = Job::detached(m_jobs);
-    job->onFailure = [this, draft](const Failure& failure) { emit readingFailed(draft, failure.message); };
+    job->onFailure = [this, draft](const Failure& failure) { emit readingFailed(draft, failure); };
     job->start(
         "Reading " + draft.name, [draft](const core::Control& control) { return readSource(draft, control); },
         [this, opened](Source read) {
@@ -95,7 +95,7 @@ void Session::startReading(SourceId id, Job& job, const QString& title, const co
         .id = id, .name = own.name, .paths = own.paths, .reading = reading, .experiment = own.experiment};
     job.onFailure = [this, draft](const Failure& failure) {
         work(draft.id).readingFailure = failure.message;
-        emit readingFailed(draft, failure.message);
+        emit readingFailed(draft, failure);
     };
     const auto take = [this, id, reading, isQuiet](const core::SharedTable& table) {
         edit(id).provenance.reading = reading;

@@ -145,7 +145,7 @@ void Session::showPartial(SourceId id, core::SharedRun partial) {
 void Session::reportFailedRun(SourceId id, const core::Experiment& experiment, const Failure& failure) {
     showPartial(id, nullptr);
     if (!experiment.debug && startsWithStrayWord(failure.findings) && id == m_current && source().canReread) {
-        emit readingFailed(source(), failure.message);
+        emit readingFailed(source(), failure);
         return;
     }
     Notice notice{failure.message, true};

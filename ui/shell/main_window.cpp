@@ -1,5 +1,6 @@
 #include "ui/shell/main_window.h"
 
+#include "ui/dialogs/part_chooser.h"
 #include "ui/dialogs/reading_dialog.h"
 #include "ui/pages/page.h"
 #include "ui/pages/welcome_page.h"
@@ -94,12 +95,16 @@ void MainWindow::followSession() {
     connect(&m_session, &Session::runningChanged, this, [this](bool running) {
         if (running && m_tabs->currentWidget()->objectName() == "Data") showPage("Summary");
     });
-    connect(&m_session, &Session::readingFailed, this, [this](const Source& draft, const QString& message) {
+    connect(&m_session, &Session::readingFailed, this, [this](const Source& draft, const Failure& failure) {
+        if (!failure.part.choices.empty() && draft.id == SourceId::None) {
+            askWhichPart(m_session, this, draft, failure.part);
+            if (failure.part.name.empty()) return; // None has been tried, so nothing is wrong.
+        }
         const auto ask = [this, draft] {
             m_session.showSource(draft.id);
             askHowToRead(m_session, this, draft, draft.id != SourceId::None);
         };
-        emit m_session.announced({message, true, "Reading options…", ask, draft.id});
+        emit m_session.announced({failure.message, true, "Reading options…", ask, draft.id});
     });
 }
 

@@ -7,6 +7,7 @@
 #include "ui/shell/judging.h"
 #include "ui/shell/lessons.h"
 #include "ui/shell/opening.h"
+#include "ui/shell/pasting.h"
 #include "ui/shell/studies.h"
 #include "ui/widgets/theme.h"
 #include "ui/widgets/widgets.h"
@@ -79,6 +80,7 @@ private:
         add(menu, "&Open…", QKeySequence::Open, Needs::Nothing, askAndOpenFiles);
         add(menu, "Open &folder…", {"Ctrl+Shift+O"}, Needs::Nothing, askAndOpenFolder);
         add(menu, "&Judge predictions made elsewhere…", {}, Needs::Nothing, askAndJudgePredictions);
+        add(menu, "&Paste a table", QKeySequence::Paste, Needs::Nothing, openClipboard);
         QMenu* recent = menu.addMenu("Open &recent");
         connect(&menu, &QMenu::aboutToShow, this, [this, recent] {
             recent->clear();

@@ -1,5 +1,6 @@
 #include "ui/shell/saving.h"
 
+#include "core/io/saving.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/widgets/widgets.h"
 
@@ -23,10 +24,10 @@ void saveInBackground(Session& session, const std::string& path,
             });
 }
 
-void askAndSaveCsv(Session& session, QWidget* parent, const QString& stem, const core::Sheet& sheet) {
-    askFileToSave(parent, "Save as CSV", stem + ".csv", [&session, sheet](const std::string& path) {
+void askAndSaveSheet(Session& session, QWidget* parent, const QString& stem, const core::Sheet& sheet) {
+    askTableToSave(parent, "Save the table", stem, [&session, sheet](const std::string& path) {
         saveInBackground(session, path, [path, sheet](const core::Control& control) {
-            core::writeCsv(path, sheet, control);
+            core::saveSheet(path, sheet, control);
             return core::Strings{fmt::format("It has {}.", core::counted(sheet.rows, "row"))};
         });
     });

@@ -9,7 +9,7 @@ namespace ui {
 void saveInBackground(Session& session, const std::string& path,
                       const std::function<core::Strings(const core::Control&)>& write);
 
-/// Asks where, then saves the sheet as CSV.
-void askAndSaveCsv(Session& session, QWidget* parent, const QString& stem, const core::Sheet& sheet);
+/// Asks where, then saves the sheet as CSV or as a workbook.
+void askAndSaveSheet(Session& session, QWidget* parent, const QString& stem, const core::Sheet& sheet);
 
 } // namespace ui

@@ -78,7 +78,7 @@ SheetView::SheetView(Session& session, const QString& title, const QString& name
     auto* save = new QToolButton;
     save->setObjectName("save");
     save->setText("Save…");
-    save->setAccessibleName("Save " + title + " as CSV");
+    save->setAccessibleName("Save " + title + " as CSV or Excel");
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(12, 8, 8, 6);
@@ -92,7 +92,7 @@ SheetView::SheetView(Session& session, const QString& title, const QString& name
     m_selectedOnly->hide();
 
     connect(save, &QToolButton::clicked, this,
-            [this] { askAndSaveCsv(m_session, this, objectName(), m_saved.value_or(m_model->shownSheet())); });
+            [this] { askAndSaveSheet(m_session, this, objectName(), m_saved.value_or(m_model->shownSheet())); });
     connect(m_view->horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, [this] { arrange(); });
     if (rows == Rows::Own) return;
     connect(m_filter, &QLineEdit::textEdited, this, [this] { arrange(m_rows == Rows::OfTable); });
