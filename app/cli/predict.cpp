@@ -1,6 +1,7 @@
 #include "app/cli/options.h"
 #include "app/cli/terminal.h"
 #include "core/io/formats.h"
+#include "core/io/saving.h"
 #include "core/models/model_file.h"
 #include "core/report/decision_tables.h"
 #include "core/report/explanation_tables.h"
@@ -19,7 +20,7 @@ public:
     void declare(Arguments& arguments) override {
         arguments.positional("MODEL", m_model, "Saved by train, or by XGBoost as JSON");
         arguments.positional("FILE", m_input.files, "The rows to predict; columns are matched by name");
-        arguments.text("--out", "CSV", m_path, "Where to save the predictions (default: print the first ones)");
+        arguments.text("--out", "CSV|XLSX", m_path, "Where to save the predictions (default: print the first ones)");
         arguments.count("--row", m_row, "Also explain this row, from 0");
         m_input.declare(arguments);
     }
@@ -55,7 +56,7 @@ public:
             report.text += fmt::format("\nRow {}\n{}\n\n{}\n{}", row.row, rows.describe(row.row),
                                        core::contributionsFigure(row).caption, layOut(core::contributionsSheet(row)));
         }
-        if (!m_path.empty()) core::writeCsv(m_path, sheet, context.control.part(0.8, 1));
+        if (!m_path.empty()) core::saveSheet(m_path, sheet, context.control.part(0.8, 1));
         return report;
     }
 

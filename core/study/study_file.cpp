@@ -1,5 +1,6 @@
 #include "core/study/study_file.h"
 
+#include "core/io/signatures.h"
 #include "core/study/file/records.h"
 #include "core/validation/serialise.h"
 
@@ -11,7 +12,6 @@
 namespace core {
 namespace {
 
-constexpr std::uint32_t applicationId = 0x466F6C64; // "Fold"
 constexpr std::uint32_t formatVersion = 2;
 
 constexpr const char* schema = R"(
@@ -47,7 +47,7 @@ std::optional<std::uint32_t> versionOf(const std::filesystem::path& path) {
         for (const char byte : std::span(header).subspan(offset, 4)) number = number << 8U | std::uint8_t(byte);
         return number;
     };
-    const bool isOurs = std::string_view(header.data(), 15) == "SQLite format 3" && numberAt(68) == applicationId;
+    const bool isOurs = std::string_view(header.data(), 15) == "SQLite format 3" && numberAt(68) == studyApplicationId;
     return isOurs ? std::optional(numberAt(60)) : std::nullopt;
 }
 
@@ -94,7 +94,7 @@ void write(Store& store, const Study& study) {
     // The file is a draft until it is whole, so SQLite need not guard it.
     store.execute(fmt::format("PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; "
                               "BEGIN;PRAGMA application_id = {}; PRAGMA user_version = {};{}",
-                              applicationId, formatVersion, schema));
+                              studyApplicationId, formatVersion, schema));
     VersionIds versions;
     for (const Table* table : versionsOf(study)) versions[table] = putTable(store, *table);
     for (const StudyRun& entry : study.runs) putRun(store, entry, versions);

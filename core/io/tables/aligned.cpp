@@ -185,7 +185,8 @@ bool isAligned(std::string_view text, std::optional<char> separator, std::size_t
         // Among words, single spaces are no sign of a table. Nor are they in "12 kg", "1 234" or "1 May 2024".
         const bool hasRuns = trimmed(line.text).find("  ") != std::string_view::npos;
         const bool isOneValue = isNumberWord(trimmed(line.text)) || parseDate(trimmed(line.text), DateOrder::DayFirst);
-        if (hasRuns || (!isOneValue && std::ranges::any_of(cells, isNumberWord))) ++telling;
+        if (hasRuns || (!isOneValue && std::ranges::count_if(cells, isNumberWord) > (cells.size() == 2 ? 1 : 0)))
+            ++telling;
     }
     const bool hasLoneName = wordsOf(lines.front().text).size() == 1 && cutter.width() == 2;
     return cutter.width() > 1 && !hasLoneName && 4 * fitting >= 3 * lines.size() && 2 * telling >= fitting;

@@ -50,6 +50,10 @@ void CellGrid::startCell() {
 
 void CellGrid::addText(std::string_view text) {
     startCell();
+    if (!isComplete()) {
+        m_bytes += text.size();
+        return;
+    }
     if (std::ranges::none_of(text,
                              [](char byte) { return byte == '\t' || byte == '\n' || byte == '\r' || byte == '"'; })) {
         m_text += text;
