@@ -26,6 +26,7 @@ Numbers sweptValues(const Table& table, FeatureId feature, IndexSpan rows, std::
         std::ranges::stable_sort(values, std::greater{},
                                  [&](double level) { return std::ranges::equal_range(all, level).size(); });
         values.resize(std::min(values.size(), most));
+        if (table.isCalendarPart(feature.index)) std::ranges::sort(values);
     }
     if (values.size() <= most) return values;
     // The quantiles of the rows follow the data, and those of the different values step in where one value prevails.

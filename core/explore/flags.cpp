@@ -45,8 +45,10 @@ public:
     }
 
     std::vector<Flag> find(const Control& control) {
-        findConstants();
-        findCopiedColumns(control);
+        if (!m_data.isTrialLog()) { // A knob that has not been varied yet is still a knob.
+            findConstants();
+            findCopiedColumns(control);
+        }
         findSuspects();
         findGiveaways(control);
         if (Indices copies = duplicateRows(m_data); !copies.empty()) {

@@ -15,6 +15,17 @@ constexpr std::size_t noGroup = SIZE_MAX;
 /// Up to this many categories stand in the order of their names, and more by their frequency.
 constexpr std::size_t mostSortedByName = 8;
 
+/// The place of a weekday or a month, in full or by three letters; else past them all.
+std::size_t calendarPlace(const std::string& name) {
+    constexpr auto names = std::to_array<std::string_view>(
+        {"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday", "january", "february", "march",
+         "april", "may", "june", "july", "august", "september", "october", "november", "december"});
+    const std::string key = caseKey(name);
+    const auto found =
+        std::ranges::find_if(names, [&](std::string_view full) { return key == full || key == full.substr(0, 3); });
+    return found == names.end() ? noGroup : found - names.begin();
+}
+
 Partition groupCategories(const Column& column, NumberSpan values, std::size_t most) {
     Indices counts(column.levels.size());
     for (const double value : values)
@@ -23,8 +34,11 @@ Partition groupCategories(const Column& column, NumberSpan values, std::size_t m
     std::erase_if(levels, [&](std::size_t level) { return counts[level] == 0; });
     std::ranges::stable_sort(levels, std::greater{}, [&](std::size_t level) { return counts[level]; });
     const bool hasOthers = levels.size() > most;
+    const auto placeOf = [&](std::size_t level) { return calendarPlace(column.levels[level]); };
     if (hasOthers)
         levels.resize(most - 1);
+    else if (std::ranges::count(levels, noGroup, placeOf) == 0)
+        std::ranges::sort(levels, {}, placeOf);
     else if (levels.size() <= mostSortedByName)
         std::ranges::sort(levels, {}, [&](std::size_t level) { return column.levels[level]; });
 

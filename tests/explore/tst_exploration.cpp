@@ -116,6 +116,8 @@ private slots:
         QCOMPARE(groupRows(zeros, allIndices(11), 3).names, (Strings{"0", "1 to 2", "3 to 4", "missing"}));
         const Column words{.type = ColumnType::Text, .values = {0, 1, 1, 2, 2, 2}, .levels = {"a", "b", "c"}};
         QCOMPARE(groupRows(words, allIndices(6), 2).names, (Strings{"c", "other"}));
+        const Column days{.type = ColumnType::Text, .values = {0, 1, 2}, .levels = {"Sun", "Fri", "monday"}};
+        QCOMPARE(groupRows(days, allIndices(3), 3).names, (Strings{"monday", "Fri", "Sun"}));
     }
 
     void boxesAreAsByHand() {

@@ -15,16 +15,19 @@ namespace {
 constexpr std::size_t mostPlaces = 24;
 constexpr std::size_t themeColours = 8;
 
-/// A column of numbers or dates along an axis.
+/// A column of numbers, dates or clock times along an axis.
 struct PlacedNumbers {
     PlacedNumbers(const Exploration& explored, std::size_t index, bool logarithmic)
-        : column(explored.column(index)),
+        : column{explored.column(index).name, explored.column(index).type},
           axis{.title = column.name,
                .logarithmic = logarithmic && column.type == ColumnType::Number,
                .dates = column.type == ColumnType::Date},
-          values(gather(column.values, explored.rows)) {
+          values(gather(explored.column(index).values, explored.rows)) {
         std::ranges::replace_if(
             values, [&](double value) { return std::isinf(value) || (axis.logarithmic && value <= 0); }, undefined);
+        if (column.type != ColumnType::Clock) return;
+        column = {axis.title += " (hour)"};
+        for (double& value : values) value *= 24;
     }
 
     [[nodiscard]] Bins bins(std::size_t wanted) const { return {definedValues(values), wanted, axis.logarithmic}; }
@@ -32,7 +35,7 @@ struct PlacedNumbers {
         return fmt::format("{}: {} to {}", column.name, labelOf(column, low), labelOf(column, high));
     }
 
-    const Column& column;
+    Column column; ///< Without its cells.
     Axis axis;
     Numbers values; ///< Per row of the exploration; undefined where it has no place.
 };

@@ -33,7 +33,8 @@ void addCurves(Figure& figure, const Column& column, const Effect& effect, Colou
     const bool isText = column.type == ColumnType::Text;
     // Values that double, as tile sizes do, would crowd at one end of an even axis.
     const bool isSkewed = values.front() >= 0 && values.back() >= 4 * values[values.size() / 2];
-    figure.x = isText || values.size() <= 2 || (isSkewed && (values.size() <= 12 || values.front() == 0))
+    figure.x = isText || column.type == ColumnType::Clock || values.size() <= 2 ||
+                       (isSkewed && (values.size() <= 12 || values.front() == 0))
                    ? labelledAxis(column, values)
                    : Axis{.title = column.name, .logarithmic = isSkewed, .dates = column.type == ColumnType::Date};
     figure.y.title = effect.output;

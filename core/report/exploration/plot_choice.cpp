@@ -8,6 +8,7 @@ namespace {
 
 /// More points than this hide each other.
 constexpr std::size_t mostScatteredRows = 5000;
+constexpr std::size_t mostColouredTasks = 6;
 
 std::size_t leadingColumn(const Exploration& explored) {
     if (!explored.leads.empty()) return explored.leads.front().column;
@@ -20,7 +21,8 @@ PlotChoice suitedChoice(const Exploration& explored, std::size_t x, std::optiona
     PlotChoice choice{x, y, std::nullopt, explored.suitsLogarithm(x), y && explored.suitsLogarithm(*y)};
     const bool showsTarget = explored.target == x || (y && explored.target == y);
     if (!showsTarget) choice.colour = explored.target;
-    if (y && explored.target && showsTarget) choice.colour = explored.tasks;
+    if (y && showsTarget && explored.tasks && explored.column(*explored.tasks).levels.size() <= mostColouredTasks)
+        choice.colour = explored.tasks;
     choice.density = y && !choice.colour && explored.rows.size() > mostScatteredRows;
     return choice;
 }
