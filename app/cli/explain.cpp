@@ -100,7 +100,7 @@ private:
         if (!m_class.empty()) focus.ofClass = placeOf(m_class, chosen.data->classes, "class");
         if (!m_task.empty()) focus.task = placeOf(m_task, chosen.data->tasks.names, "task");
         if (m_row) {
-            const core::RowExplanation row = core::explainRow(chosen, *m_row, control);
+            const core::RowExplanation row = core::explainNumberedRow(chosen, *m_row, control);
             figures.push_back(core::contributionsFigure(row));
             return explainOneRow(chosen, row);
         }

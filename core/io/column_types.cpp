@@ -88,10 +88,25 @@ bool isAmbiguous(const Reading& one, const Reading& other, std::size_t level) {
     return first < second || first > second;
 }
 
+/// Gives each value the text of its first level.
+void noteSpellings(Column& column, const Reading& reading) {
+    for (std::size_t level = 0; level < column.levels.size(); ++level)
+        if (const double value = reading.values[level].value_or(undefined); !std::isnan(value))
+            column.spellings.try_emplace(value, column.levels[level]);
+}
+
+/// Among dates with a time of day, midnight has one too, so that all are written alike.
+void spellMidnights(Column& column) {
+    if (std::ranges::none_of(column.values, [](double day) { return day > std::floor(day); })) return;
+    for (const double day : column.values)
+        if (day == std::floor(day) && !column.spellings.contains(day))
+            column.spellings.emplace(day, column.spell(day) + " 00:00:00");
+}
+
 /// Reads dates in the given order. Without one, `mayDetect` lets some dates settle it for the others.
 /// Changes nothing and returns false if it is to detect, and most cells are no dates.
 bool adoptDates(Column& column, const Indices& counts, std::optional<bool> dayFirst, bool mayDetect,
-                const ReadOptions& options) {
+                const ReadOptions& options, bool keepsSpellings = false) {
     if (options.dateOrder) dayFirst = options.dateOrder == DateOrder::DayFirst;
     Reading byDay = readDatesIn(column, counts, true, options);
     const Reading byMonth = readDatesIn(column, counts, false, options);
@@ -113,7 +128,9 @@ bool adoptDates(Column& column, const Indices& counts, std::optional<bool> dayFi
                              mayDetect ? "other date" : "date of the earlier rows");
     }
     column.notation.dayFirst = dayFirst;
+    if (keepsSpellings) noteSpellings(column, chosen);
     adopt(column, chosen, ColumnType::Date, advice);
+    spellMidnights(column);
     return true;
 }
 
@@ -130,9 +147,7 @@ bool adoptTimes(Column& column, const Indices& counts, ColumnType type, bool may
                   : !isClock && times.understood == 0)
         return false;
     constexpr std::size_t mostSpellings = 1440; // One for each minute.
-    for (std::size_t level = 0; level < counts.size() && (!isClock || counts.size() <= mostSpellings); ++level)
-        if (const double value = times.values[level].value_or(undefined); !std::isnan(value))
-            column.spellings.try_emplace(value, column.levels[level]);
+    if (!isClock || counts.size() <= mostSpellings) noteSpellings(column, times);
     adopt(column, times, type, adviceFor(isClock ? "time of day" : "month"));
     return true;
 }
@@ -288,16 +303,16 @@ void imposeNumbers(Table& table, Column& column, const Indices& counts, const Re
 } // namespace
 
 void imposeType(Table& table, Column& column, const Schema::Field& field, const ReadOptions& options,
-                bool otherUnitIsMissing) {
+                bool isToPredict) {
     const Indices counts = countLevels(column);
     if (field.notation.decimalMark && !options.decimalMark) column.notation.decimalMark = field.notation.decimalMark;
     column.notation.unit = field.notation.unit;
     if (field.type == ColumnType::Number)
-        imposeNumbers(table, column, counts, options, otherUnitIsMissing);
+        imposeNumbers(table, column, counts, options, isToPredict);
     else if (field.type == ColumnType::Text)
         noteNumbers(column, readNumbersIn(column, counts, column.notation.decimalMark.value_or('.'), {}, options));
     else if (!adoptTimes(column, counts, field.type, false, options))
-        adoptDates(column, counts, field.notation.dayFirst, false, options);
+        adoptDates(column, counts, field.notation.dayFirst, false, options, isToPredict);
 }
 
 void settleType(Table& table, Column& column, const ReadOptions& options) {

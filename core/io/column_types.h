@@ -10,8 +10,8 @@ namespace core {
 void settleType(Table& table, Column& column, const ReadOptions& options);
 
 /// Gives a column that was read as text the type that `field` has. Each cell's value depends on that cell alone.
-/// A number in another unit is a stray or, with `otherUnitIsMissing`, is missing and counted in a warning.
-void imposeType(Table& table, Column& column, const Schema::Field& field, const ReadOptions& options,
-                bool otherUnitIsMissing);
+/// A number in another unit is a stray or, in rows to predict, is missing and counted in a warning. Their dates keep
+/// their spellings, since they are handed back.
+void imposeType(Table& table, Column& column, const Schema::Field& field, const ReadOptions& options, bool isToPredict);
 
 } // namespace core

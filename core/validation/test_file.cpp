@@ -87,6 +87,10 @@ void addTestFile(Plan& plan) {
     both.kind = training.kind;
     both.roles.kind = training.roles.kind;
 
+    // What was said of the training rows that were left out is now said of both files.
+    if (!both.warnings.empty())
+        for (const std::string& warning : finishedTrials(applyRoles(training.table, settled)).warnings)
+            std::erase(plan.warnings, warning);
     for (const Strings& more : {both.table->warnings, both.warnings, remarks})
         for (const std::string& warning : more)
             if (std::ranges::count(plan.warnings, warning) == 0) plan.warnings.push_back(warning);

@@ -112,11 +112,13 @@ private slots:
             training += fmt::format("n{};{};{};{};{},5;{}\n", row, 1 + row % 3, row / 4, row % 2 == 0 ? "07" : "A", row,
                                     row % 2 == 0 ? "Yes" : "No");
         // Other columns in another order, no id, weight or group, and only codes that look like numbers.
-        const Outcome outcome = judge(training, "Y,note,x,code\nyes,a,3.25,07\nYES,b,4.25,07\n,c,5,07\n",
-                                      {"--id", "name", "--weight", "w", "--group", "g", "--compare-splits"});
+        const Outcome outcome =
+            judge(training + "m;1;1;A;1;\n", "Y,note,x,code\nyes,a,3.25,07\nYES,b,4.25,07\n,c,5,07\n",
+                  {"--id", "name", "--weight", "w", "--group", "g", "--compare-splits"});
         QVERIFY2(outcome.status == 0, outcome.output.c_str());
         QVERIFY(outcome.json()["metrics"]["accuracy"] == 1 && outcome.json()["other_split"]["split"] == "grouped");
-        VERIFY_CONTAINS(outcome.output, "left out 1 row without a label (line 4 of");
+        VERIFY_CONTAINS(outcome.output, "left out 2 rows without a label (lines 42 of");
+        QVERIFY(outcome.output.find("left out 1 row") == std::string::npos);
     }
 
     void refusesWhatCannotBeJudged() {

@@ -83,6 +83,7 @@ private slots:
         VERIFY_NEAR(table->columns[0].values, (Numbers{19723, undefined, 19783, 19814}), 0);
         VERIFY_NEAR(table->columns[1].values, (Numbers{9.5 / 24, 17.75 / 24, undefined, 0}), 1e-15);
         QCOMPARE(table->columns[0].text(2) + table->columns[1].text(0), "Mar 20249:30");
+        QCOMPARE(tableOf("t,y\n2024-01-01T00:00,1\n2024-01-01T06:00,2\n")->columns[0].text(0), "2024-01-01 00:00:00");
     }
 
     void makesThePartsThatTellTheTimesApart() {
@@ -143,7 +144,7 @@ private slots:
 
     void everyLearnerIgnoresTheFilesOrderAndPredictsNewDays() {
         const Scratch scratch;
-        const std::string next = scratch.write("next.csv", "x,date\n3,2024-03-29\n3,2024-03-30\n");
+        const std::string next = scratch.write("next.csv", "x,date\n3,29 Mar 2024\n3,30 Mar 2024\n");
         for (const Learner* learner : learners()) {
             if (learner->name == "cnn") continue; // It takes images.
             const bool regresses = std::ranges::count(learner->kinds, Kind::Regression) > 0;
@@ -159,6 +160,7 @@ private slots:
             const auto rows = std::make_shared<const Table>(readTable({next}, {}, {}, model->card().schema));
             const Sheet sheet = predictTable(*model, rows).sheet;
             QCOMPARE(sheet.header, (Strings{"row", "date", "prediction"}));
+            QVERIFY(sheet.cell(1, 1) == Cell("30 Mar 2024"));
             const double saturdayOverFriday = std::get<double>(sheet.cell(1, 2)) - std::get<double>(sheet.cell(0, 2));
             QVERIFY2(saturdayOverFriday > (regresses ? 50 : 0),
                      fmt::format("{} {}", learner->name, saturdayOverFriday).c_str());

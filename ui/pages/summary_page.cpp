@@ -64,7 +64,7 @@ private:
         nameRivals(scene.current.run);
         m_notes->setText(inWindowTerms(qs("• " + core::joined(verdict.notes, "\n• "))));
         m_notes->setVisible(!verdict.notes.empty());
-        m_warnings->setText(warningLines(run.warnings, run.data->table->location()));
+        m_warnings->setText(warningLines(run.warnings, run.data->source()->location()));
         m_warnings->setVisible(!run.warnings.empty());
         offerTimeOrder(scene.current.run);
         m_metrics->setSheet(core::summarySheet(run));

@@ -14,7 +14,7 @@ using ValuesByFile = std::array<Numbers, 2>;
 
 void drawCumulativeShares(Figure& figure, const ValuesByFile& files) {
     figure.caption = "Where the lines part, the files differ. A line that starts above zero has missing values.";
-    figure.y = {.title = "Share of the rows up to this value", .low = 0, .high = 1};
+    figure.y = {.title = "Cumulative share", .low = 0, .high = 1};
     for (std::size_t file = 0; file < files.size(); ++file) {
         const Numbers all = Random(0).sample(files[file], mostShownValues);
         Series& steps = figure.series[file];

@@ -74,9 +74,7 @@ template <class ValueAt> Numbers perTested(const Run& run, const ValueAt& valueA
 }
 
 std::string errorTitle(Kind kind) {
-    return hasClasses(kind)        ? "Mean probability of a wrong class"
-           : kind == Kind::Ranking ? "Mean error in percentile"
-                                   : "Mean absolute error";
+    return hasClasses(kind) ? "Mean 1 − p(truth)" : kind == Kind::Ranking ? "Mean percentile gap" : "MAE";
 }
 
 } // namespace
@@ -102,6 +100,7 @@ Figure overTimeFigure(const Scene& scene) {
     Series predicted = truth;
     predicted.name = scene.current.name;
     predicted.colour = scene.current.colour;
+    truth.style = Series::Style::Points;
     figure.x = timeline.axis();
     if (classifies) {
         const std::size_t positive = scene.positiveClass();
@@ -129,7 +128,7 @@ Figure overTimeFigure(const Scene& scene) {
 Figure stretchesFigure(const Scene& scene) {
     Figure figure{.name = "stretches", .title = "Error by stretch", .caption = "The run has no time role."};
     if (!scene.run().data->hasTime()) return figure;
-    figure.caption = "Falling, the model gains from more history. Rising, the data is moving away from it.";
+    figure.caption = "More history lowers it, and drift raises it.";
     figure.x = Timeline(scene.run()).axis();
     figure.y = {.title = errorTitle(scene.run().data->kind), .low = 0};
     for (const NamedRun& layer : scene.layers()) {
