@@ -136,7 +136,7 @@ private slots:
         press(app, app.window, Qt::Key_R, Qt::ControlModifier);
         QCOMPARE(app.session.source().runs.size(), 1U);
         for (int page = 0; page < app.pages().size(); ++page) {
-            press(app, app.window, Qt::Key(Qt::Key_1 + page), Qt::ControlModifier);
+            press(app, app.window, Qt::Key(Qt::Key_0 + (page + 1) % 10), Qt::ControlModifier);
             QCOMPARE(app.find<QTabWidget>("pages").currentWidget()->objectName(), app.pages()[page]);
             QCOMPARE(namelessControls(app.window), QStringList());
         }

@@ -66,8 +66,8 @@ QWidget* MainWindow::makeWorkspace() {
         for (int side = 0; side < m_workspace->count(); side += 2)
             m_workspace->widget(side)->setVisible(m_tabs->currentWidget()->objectName() != "Lesson");
     });
-    for (int digit = 1; digit <= 9; ++digit)
-        new QShortcut(QKeySequence(QString("Ctrl+%1").arg(digit)), this, [this, digit] {
+    for (int digit = 1; digit <= 10; ++digit)
+        new QShortcut(QKeySequence(QString("Ctrl+%1").arg(digit % 10)), this, [this, digit] {
             for (int index = 0, seen = 0; index < m_tabs->count(); ++index)
                 if (m_tabs->isTabVisible(index) && ++seen == digit) m_tabs->setCurrentIndex(index);
         });
