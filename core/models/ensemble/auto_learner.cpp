@@ -1,10 +1,13 @@
 // auto: several models, each fitted on inner folds of the training rows, then blended and calibrated on those folds.
 
+#include "core/base/memory.h"
 #include "core/base/parallel.h"
 #include "core/metrics/statistics.h"
 #include "core/models/ensemble/ensemble_model.h"
 #include "core/models/ensemble/recipe.h"
 #include "core/models/scale.h"
+
+#include <cmath>
 
 namespace core::ensemble {
 namespace {
@@ -36,6 +39,13 @@ struct InnerFit {
     SharedModel model;
     Predictions tested;
 };
+
+std::size_t largestBytes(const Dataset& data, const std::vector<Candidate>& candidates) {
+    std::size_t largest = 1;
+    for (const Candidate& candidate : candidates)
+        largest = std::max(largest, learnerNamed(candidate.settings.learner).bytes(data, candidate.settings));
+    return largest;
+}
 
 std::vector<InnerFit> fitCandidates(const Training& training, const std::vector<Candidate>& candidates,
                                     const std::vector<Fold>& folds) {
@@ -81,28 +91,47 @@ void blendCandidates(EnsembleModel::Parts& parts, const Training& training, cons
     }
 }
 
-SharedModel fitAuto(const Training& training) {
-    const Dataset& data = training.data;
-    EnsembleModel::Parts parts{Encoder::fit(data, data.rowsOf(training.samples))};
-    parts.members.push_back({"baseline"});
-    parts.baseline = baselineOf(training);
-    parts.blend.weights = {1};
-
-    const EnsembleRecipe recipe = recipeFor(data, training.samples.size(), effortOf(training.settings));
-    std::vector<Fold> folds = innerFolds(data, training.samples, recipe.folds, Random(training.seed, {1}));
-    folds.resize(std::min(folds.size(), recipe.foldsUsed));
-    if (!folds.empty()) blendCandidates(parts, training, recipe.candidates, folds);
-    ModelCard card = training.card();
-    card.roundsKept = card.roundsRun = 0;
-    return std::make_shared<EnsembleModel>(std::move(card), std::move(parts));
+/// Folds in time never train on the newest samples, which matter most. So each member that has a weight is fitted
+/// again on all, for the rounds that it kept.
+void refitMembers(EnsembleModel::Parts& parts, const Training& training, const std::vector<Candidate>& candidates) {
+    parallelFor(candidates.size(), training.control, [&](std::size_t index, const Control& control) {
+        Member& member = parts.members[index + 1];
+        if (member.bag.empty()) return;
+        ModelSettings settings = candidates[index].settings;
+        if (settings.parameters.erase("early_stopping_rounds") > 0) settings.rounds = std::ceil(member.rounds);
+        member.bag = {learnerNamed(settings.learner)
+                          .fit({training.data, training.samples, settings, training.seed, training.debug, control})};
+    });
 }
 
-/// The largest member, twice over, for the others' models and a second thread.
+SharedModel fitAuto(const Training& given) {
+    const Dataset& data = given.data;
+    EnsembleModel::Parts parts;
+    parts.encoder = Encoder::fit(data, data.rowsOf(given.samples));
+    parts.members.push_back({"baseline"});
+    parts.baseline = baselineOf(given);
+    parts.blend.weights = {1};
+
+    const EnsembleRecipe recipe = recipeFor(data, given.samples.size(), effortOf(given.settings));
+    std::vector<Fold> folds = innerFolds(data, given.samples, recipe.folds, Random(given.seed, {1}));
+    folds.resize(std::min(folds.size(), recipe.foldsUsed));
+    Control control = given.control;
+    control.threads =
+        int(std::min<std::size_t>(control.threads, availableMemory() / largestBytes(data, recipe.candidates)));
+    const double innerShare = data.hasTime() ? double(folds.size()) / double(folds.size() + 1) : 1;
+    if (!folds.empty()) {
+        Training training = given;
+        training.control = control.part(0, innerShare);
+        blendCandidates(parts, training, recipe.candidates, folds);
+        training.control = control.part(innerShare, 1);
+        if (data.hasTime()) refitMembers(parts, training, recipe.candidates);
+    }
+    return std::make_shared<EnsembleModel>(given.card(), std::move(parts));
+}
+
+/// The largest member, and as much again for the models of the others.
 std::size_t autoBytes(const Dataset& data, const ModelSettings& settings) {
-    std::size_t largest = 0;
-    for (const Candidate& candidate : recipeFor(data, data.size(), effortOf(settings)).candidates)
-        largest = std::max(largest, learnerNamed(candidate.settings.learner).bytes(data, candidate.settings));
-    return 2 * largest;
+    return 2 * largestBytes(data, recipeFor(data, data.size(), effortOf(settings)).candidates);
 }
 
 } // namespace

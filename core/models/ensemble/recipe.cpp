@@ -1,25 +1,111 @@
 #include "core/models/ensemble/recipe.h"
 
-#include <fmt/core.h>
+#include <cmath>
 
 namespace core::ensemble {
+namespace {
+
+/// What an effort pays for.
+struct EffortBudget {
+    std::size_t folds;
+    std::size_t leastFolds; ///< That are used, however large the table.
+    std::size_t rows;       ///< The folds in use times the rows stay below this.
+    double rate;            ///< Of the trees.
+    double patience;
+    double epochs; ///< On a small table.
+    double randomTrees;
+};
+
+constexpr std::array<EffortBudget, 3> effortBudgets{{
+    {4, 1, 24'000, 0.15, 10, 25, 20},
+    {5, 2, 50'000, 0.08, 20, 50, 40},
+    {10, 3, 160'000, 0.06, 25, 60, 30},
+}};
+
+constexpr double smallRows = 3000;
+constexpr double mostRowsForAllMembers = 100'000;
+constexpr double mostColumnsForBins = 100;
+constexpr double mostInputsForExtraTrees = 500;
+constexpr double mostInputsForNetworks = 2000;
+
+std::string wholeText(double number) {
+    return formatFixed(number, 0);
+}
+
+/// The members' settings for a problem of some size.
+struct RecipeWriter {
+    EffortBudget budget;
+    double rows;
+    double columns;
+    double inputs;
+    bool calibrates;
+
+    [[nodiscard]] ModelSettings trees(int depth, int bins) const {
+        const double haste = rows > mostRowsForAllMembers ? 1.5 : 1;
+        return {"xgboost",
+                std::size_t(80 / budget.rate / haste),
+                {{"max_depth", wholeText(depth)},
+                 {"max_bin", wholeText(rows > 2 * smallRows ? 256 : bins)},
+                 {"eta", formatNumber(budget.rate * haste * (depth < 4 ? 1.25 : 1))},
+                 {"subsample", "0.8"},
+                 {"colsample_bynode", "0.5"},
+                 {"min_child_weight", "0.3"},
+                 {"max_cat_to_onehot", "64"},
+                 {"early_stopping_rounds", wholeText(budget.patience)}}};
+    }
+
+    /// More rows get fewer epochs, larger batches and less decay.
+    [[nodiscard]] ModelSettings network(int bins, double learningRate, bool decays) const {
+        const double epochs = std::max(4.0, budget.epochs * std::sqrt(std::min(1.0, smallRows / rows)));
+        ModelSettings settings{"mlp",
+                               std::size_t(epochs),
+                               {{"layers", "64,64"},
+                                {"scaling", "robust"},
+                                {"bins", wholeText(bins)},
+                                {"learning_rate", formatNumber(learningRate)},
+                                {"batch_size", wholeText(std::clamp(1.5 * std::sqrt(rows), 8.0, 512.0))},
+                                {"early_stopping_rounds", wholeText(epochs / 2)}}};
+        if (decays) settings.parameters["weight_decay"] = formatNumber(std::min(0.5, 300 / rows));
+        if (calibrates) settings.parameters["calibration"] = "temperature";
+        return settings;
+    }
+
+    [[nodiscard]] ModelSettings extraTrees() const {
+        const double share = std::min(0.5, 2 / std::sqrt(inputs));
+        return {"extra-trees", std::size_t(budget.randomTrees), {{"max_features", formatNumber(share)}}};
+    }
+};
+
+} // namespace
 
 EnsembleRecipe recipeFor(const Dataset& data, std::size_t samples, Effort effort) {
-    const bool quick = effort == Effort::Quick;
+    const EffortBudget& budget = effortBudgets[std::size_t(effort)];
+    const EncodedSize size = encodedSizeOf(data);
+    // With a time, members are fitted again on all rows, which leaves a network none to calibrate on.
+    const RecipeWriter writer{budget, double(samples) * double(size.rows) / double(data.size()), double(size.columns),
+                              double(size.inputs), hasClasses(data.kind) && !data.hasTime()};
     EnsembleRecipe recipe;
-    if (samples > 20'000) recipe.foldsUsed = 1;
-    Parameters trees{{"eta", quick ? "0.15" : "0.08"},
-                     {"subsample", "0.8"},
-                     {"colsample_bynode", "0.4"},
-                     {"min_child_weight", "0.3"},
-                     {"max_bin", "64"},
-                     {"max_cat_to_onehot", "64"},
-                     {"early_stopping_rounds", quick ? "10" : "25"}};
-    recipe.candidates.push_back({"trees", {"xgboost", 1000, std::move(trees)}});
-    recipe.candidates.push_back({"linear", {"linear"}});
-    Parameters network{{"layers", quick ? "64,64" : "128,64"}, {"early_stopping_rounds", "10"}};
-    if (hasClasses(data.kind)) network["calibration"] = "temperature";
-    if (encodedSizeOf(data).inputs <= 2000) recipe.candidates.push_back({"network", {"mlp", 40, std::move(network)}});
+    recipe.foldsUsed = std::clamp(std::size_t(double(budget.rows) / writer.rows), budget.leastFolds, budget.folds);
+    recipe.folds = recipe.foldsUsed < budget.folds ? 10 : budget.folds;
+
+    const bool isQuick = effort == Effort::Quick;
+    const bool isThorough = effort == Effort::Thorough;
+    const bool isLarge = writer.rows > mostRowsForAllMembers;
+    const bool isFull = !isQuick && !isLarge;
+    const bool hasNetworks = writer.inputs <= mostInputsForNetworks;
+    const bool hasBins = writer.columns <= mostColumnsForBins;
+    const auto add = [&](bool wanted, std::string name, ModelSettings settings) {
+        if (wanted) recipe.candidates.push_back({std::move(name), std::move(settings)});
+    };
+    // The slowest come first, so that threads end together.
+    add(true, "trees", writer.trees(isLarge ? 8 : isQuick && writer.rows < 2 * smallRows ? 4 : 6, 64));
+    add(isFull, "shallow trees", writer.trees(3, 128));
+    add(hasNetworks && hasBins, "network on bins", writer.network(8, isQuick ? 0.01 : 0.02, !isQuick));
+    add(hasNetworks && (!hasBins || isFull), "network", writer.network(0, 0.02, true));
+    add(hasNetworks && hasBins && isThorough, "network on fine bins", writer.network(16, 0.007, false));
+    add(writer.inputs <= mostInputsForExtraTrees && !isLarge, "extra trees", writer.extraTrees());
+    add(hasBins && isFull, "linear on bins", {"linear", {}, {{"bins", "8"}}});
+    add(true, "linear", {"linear"});
     return recipe;
 }
 
