@@ -1,10 +1,12 @@
 #include "app/cli/run_report.h"
 
+#include "app/cli/model_report.h"
 #include "app/cli/plot_output.h"
 #include "app/cli/terminal.h"
 #include "core/base/parallel.h"
 #include "core/report/decision_tables.h"
 #include "core/report/figures/figures.h"
+#include "core/report/figures/model.h"
 #include "core/report/result_json.h"
 #include "core/report/tables.h"
 #include "core/settings/mentions.h"
@@ -27,6 +29,7 @@ Report reportRun(const core::Run& run) {
         report.json["coverage_by_slice"] = core::resultJson(slices);
         report.text += '\n' + layOut(slices, 13);
     }
+    addModelSummary(report, core::modelSummaryOf(run));
     return report;
 }
 

@@ -1,3 +1,4 @@
+#include "app/cli/model_report.h"
 #include "app/cli/options.h"
 #include "core/models/model_file.h"
 #include "core/models/rank_cost_model.h"
@@ -38,17 +39,20 @@ public:
                 warnings.emplace_back("This model does not stop early, so its round log is empty.");
             core::writeRoundLog(m_roundLog, card.roundScores);
         }
+        const std::string kept = card.roundsRun == 0 ? ""
+                                                     : fmt::format(" and kept {} of {}", card.roundsKept,
+                                                                   core::counted(card.roundsRun, "round"));
+        const std::string place = m_path.empty() ? "" : (kept.empty() ? " and saved it in " : " in ") + m_path;
         Report report{{{"model", card.learner},
                        {"kind", core::kindNames(card.kind)},
                        {"rows", rows},
                        {"rounds", card.roundsKept},
                        {"rounds_run", card.roundsRun}},
-                      fmt::format("Trained {} on {} and kept {} of {}{}.\n", card.learner, core::counted(rows, "row"),
-                                  card.roundsKept, core::counted(card.roundsRun, "round"),
-                                  m_path.empty() ? "" : " in " + m_path),
+                      fmt::format("Trained {} on {}{}{}.\n", card.learner, core::counted(rows, "row"), kept, place),
                       warnings};
         core::addDecision(report.json, card);
         if (const std::string note = core::decisionNote(card); !note.empty()) report.text += note + '\n';
+        addModelSummary(report, model->summary());
         return report;
     }
 

@@ -88,13 +88,16 @@ const Learner& learnerNamed(std::string_view name) {
                                  listed(names)));
 }
 
-const Learner& defaultLearner(const Dataset& data) {
-    return learnerNamed(data.isTrialLog() ? "cost" : "xgboost");
+const Learner& defaultLearner(const Dataset& data, bool prefersAuto) {
+    if (data.isTrialLog()) return learnerNamed("cost");
+    return learnerNamed(prefersAuto && data.kind != Kind::Ranking ? "auto" : "xgboost");
 }
 
 ModelSettings resolveSettings(const Dataset& data, ModelSettings settings, Strings& warnings) {
-    const Learner& learner = settings.learner.empty() ? defaultLearner(data) : learnerNamed(settings.learner);
+    const Learner& learner =
+        settings.learner.empty() ? defaultLearner(data, settings.prefersAuto) : learnerNamed(settings.learner);
     settings.learner = learner.name;
+    settings.prefersAuto = false;
     if (std::ranges::count(learner.kinds, data.kind) == 0) {
         Strings kinds;
         for (const Kind kind : learner.kinds) kinds.push_back(kindNames(kind));

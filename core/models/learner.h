@@ -13,6 +13,8 @@ struct ModelSettings {
     std::optional<std::size_t> rounds; ///< Boosting rounds, trees or epochs; the learner's own number if unset.
     Parameters parameters;
     std::size_t at = 32; ///< The n of the top-n metrics, and AKG's plan size.
+    /// Whether that default is auto on a table, as in the window. resolveSettings clears it.
+    bool prefersAuto = false;
 
     bool operator==(const ModelSettings&) const = default;
 };
@@ -69,6 +71,7 @@ struct Learner {
     Strings (*check)(const Dataset& data, const ModelSettings& settings) = nullptr;
     /// A generous estimate of the memory that one fit to all the data takes, which limits how many folds run at once.
     std::size_t (*bytes)(const Dataset& data, const ModelSettings& settings) = nullptr;
+    bool hasSummary = false; ///< Whether its models have one; see Model::summary.
 
     [[nodiscard]] bool hasRounds() const { return defaultRounds > 0; }
 };
@@ -87,7 +90,7 @@ struct EncodedSize {
 [[nodiscard]] const Learner* findLearner(std::string_view name);
 /// Throws InputError for an unknown name.
 [[nodiscard]] const Learner& learnerNamed(std::string_view name);
-[[nodiscard]] const Learner& defaultLearner(const Dataset& data);
+[[nodiscard]] const Learner& defaultLearner(const Dataset& data, bool prefersAuto = false);
 
 /// Fills in the learner and the rounds, and adds to `warnings`. Throws InputError if the settings do not suit the data.
 [[nodiscard]] ModelSettings resolveSettings(const Dataset& data, ModelSettings settings, Strings& warnings);

@@ -1,6 +1,9 @@
 #include "core/models/summary.h"
 
+#include "core/base/text.h"
 #include "core/metrics/statistics.h"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
@@ -18,23 +21,33 @@ void ModelSummary::addChosen(std::string name, double value) {
     chosenValues.push_back(value);
 }
 
+Indices ModelSummary::order() const {
+    Indices rows = allIndices(names.size());
+    std::ranges::stable_sort(rows, std::greater{}, [&](std::size_t row) {
+        return std::isnan(influence(row)) ? infinity : std::abs(influence(row));
+    });
+    return rows;
+}
+
+std::string ModelSummary::caption() const {
+    std::string text = note;
+    for (std::size_t at = 0; at < chosenNames.size(); ++at)
+        text += fmt::format(" The {} is {}.", chosenNames[at], formatRounded(chosenValues[at]));
+    return text;
+}
+
 Sheet ModelSummary::sheet() const {
     const std::size_t width = header.size() - 1;
-    Indices order = allIndices(names.size());
-    std::ranges::stable_sort(order, std::greater{}, [&](std::size_t row) {
-        const double last = values[row * width + width - 1];
-        return std::isnan(last) ? infinity : last;
-    });
     const auto own = std::make_shared<const ModelSummary>(*this);
     const auto cell = [own, width](std::size_t row, std::size_t column) {
         return column == 0 ? Cell(own->names[row]) : Cell(own->values[row * width + column - 1]);
     };
-    return Sheet{header, names.size(), cell}.reordered(std::move(order));
+    return Sheet{header, names.size(), cell}.reordered(order());
 }
 
 ModelSummary ModelSummary::meanOf(std::span<const ModelSummary> parts) {
     if (parts.empty() || parts.front().isEmpty()) return {};
-    ModelSummary result{parts.front().title, parts.front().header};
+    ModelSummary result{parts.front().title, parts.front().header, parts.front().note};
     const std::size_t width = result.header.size() - 1;
     std::map<std::string_view, std::vector<Numbers>> columnsOf;
     std::map<std::string, Numbers> choices;

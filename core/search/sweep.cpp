@@ -72,8 +72,8 @@ Variation parseVariation(std::string_view assignment) {
 
 Strings variableSettings(const Dataset& data, const ModelSettings& settings) {
     const auto named = std::ranges::find(learners(), settings.learner, &Learner::name);
-    const Learner& learner = named == learners().end() ? defaultLearner(data) : **named;
-    Strings names{"rounds", "model"};
+    const Learner& learner = named == learners().end() ? defaultLearner(data, settings.prefersAuto) : **named;
+    Strings names = learner.hasRounds() ? Strings{"rounds", "model"} : Strings{"model"};
     for (const ParameterRule& rule : learner.rules(data.kind)) names.emplace_back(rule.name);
     return names;
 }

@@ -51,12 +51,12 @@ std::string packFold(FoldResult fold) {
     const ModelCard card = model ? model->card() : ModelCard{};
     const ModelSummary summary = model ? model->summary() : ModelSummary{};
     return pack(serialise(fold), model ? model->serialise() : std::string(), card.roundsKept, card.roundsRun,
-                summary.title, summary.header, summary.names, summary.values, summary.chosenNames,
+                summary.title, summary.header, summary.note, summary.names, summary.values, summary.chosenNames,
                 summary.chosenValues);
 }
 
 std::uint64_t settingsFingerprint(const Plan& plan) {
-    constexpr std::size_t foldLayout = 3; // Of packFold.
+    constexpr std::size_t foldLayout = 4; // Of packFold.
     return Fingerprint()(serialise(plan.experiment), FOLDSIGHT_VERSION, xgboostVersion(), foldLayout).value();
 }
 
@@ -128,8 +128,8 @@ SharedFold CrossValidation::unpackFold(std::string_view bytes) const {
     std::string rest;
     std::string model;
     ModelSummary summary;
-    unpack(bytes, rest, model, card.roundsKept, card.roundsRun, summary.title, summary.header, summary.names,
-           summary.values, summary.chosenNames, summary.chosenValues);
+    unpack(bytes, rest, model, card.roundsKept, card.roundsRun, summary.title, summary.header, summary.note,
+           summary.names, summary.values, summary.chosenNames, summary.chosenValues);
     auto fold = std::make_shared<FoldResult>(*parseFold(rest));
     if (model.empty()) return fold;
     fold->model = m_keepsModelsUnparsed

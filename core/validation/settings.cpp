@@ -26,7 +26,8 @@ std::string Setting::captionOf(std::string_view word) const {
 
 const Learner* SettingContext::learner() const {
     if (experiment.judgesGiven()) return nullptr;
-    if (experiment.model.learner.empty()) return data ? &defaultLearner(*data) : &learnerNamed("xgboost");
+    if (experiment.model.learner.empty())
+        return data ? &defaultLearner(*data, experiment.model.prefersAuto) : &learnerNamed("xgboost");
     return findLearner(experiment.model.learner);
 }
 

@@ -33,6 +33,7 @@ Window::Home::Home() {
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, QString::fromStdString(folder.path("settings")));
     QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
     ui::prepareApplication();
+    QSettings().setValue("autoByDefault", false); // xgboost is many times as quick.
 }
 
 Window::Window() {

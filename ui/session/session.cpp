@@ -6,6 +6,7 @@
 #include "ui/session/source_work.h"
 
 #include <QGuiApplication>
+#include <QSettings>
 #include <QTimer>
 
 namespace ui {
@@ -44,6 +45,8 @@ void Session::announceAbout(SourceId id, Notice notice) {
 
 SourceId Session::addSource(Source added) {
     const SourceId id = added.id = SourceId(++m_sourcesOpened);
+    core::ModelSettings& model = added.experiment.model;
+    model.prefersAuto = model.learner.empty() && !added.lesson && QSettings().value("autoByDefault", true).toBool();
     m_sources.push_back(std::move(added));
     Work& own = *(m_work[id] = std::make_unique<Work>(m_jobs));
     connect(&own.reading, &JobQueue::changed, this, [this, id, &own] {

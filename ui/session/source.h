@@ -5,6 +5,8 @@
 
 #include <QString>
 
+#include <utility>
+
 namespace core {
 struct Lesson;
 } // namespace core
@@ -49,8 +51,12 @@ struct Source {
 
     std::shared_ptr<const core::Lesson> lesson; ///< If it was opened as one.
 
+    /// It names the model if that is the window's own default, which the command line would not take.
     [[nodiscard]] core::Study study() const {
-        return {table, provenance, experiment, runs, currentRun, tuning, prediction};
+        core::Experiment named = experiment;
+        if (std::exchange(named.model.prefersAuto, false) && named.model.learner.empty() && dataset)
+            named.model.learner = core::defaultLearner(*dataset, true).name;
+        return {table, provenance, named, runs, currentRun, tuning, prediction};
     }
     /// Whether closing it would lose runs, or changes to its study.
     [[nodiscard]] bool hasUnsavedWork() const {

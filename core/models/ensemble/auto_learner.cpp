@@ -146,6 +146,7 @@ extern const Learner autoLearner{.name = "auto",
                                  .rules = ensemble::autoRules,
                                  .fit = ensemble::fitAuto,
                                  .load = ensemble::EnsembleModel::load,
-                                 .bytes = ensemble::autoBytes};
+                                 .bytes = ensemble::autoBytes,
+                                 .hasSummary = true};
 
 } // namespace core

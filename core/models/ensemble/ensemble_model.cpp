@@ -57,6 +57,8 @@ Predictions EnsembleModel::predict(const Table& table, IndexSpan rows) const {
 ModelSummary EnsembleModel::summary() const {
     ModelSummary summary{"Members",
                          {"member", "rounds", "inner_" + metricNames(monitoredMetric(card().kind)), "weight"}};
+    summary.note = "Each member is scored on inner folds of the training rows. Those also chose its rounds and its "
+                   "weight, so these scores flatter; the held-out ones do not.";
     summary.add("(blend)", {undefined, m_parts.loss, undefined});
     for (std::size_t index = 0; index < m_parts.members.size(); ++index) {
         const Member& member = m_parts.members[index];

@@ -53,10 +53,8 @@ public:
         control.report(0.8);
         Solver solver = solverFor(m_training.samples);
         solver.solve(penalty, m_training.validation.empty() ? exactTolerance : roughTolerance, control);
-        ModelCard card = m_training.card();
-        card.roundsKept = card.roundsRun = 0;
         LinearModel::Parts parts{m_inputs, solver.coefficients(), m_design.spreads(), m_examples.target, penalty};
-        return std::make_shared<LinearModel>(std::move(card), std::move(parts));
+        return std::make_shared<LinearModel>(m_training.card(), std::move(parts));
     }
 
 private:
@@ -142,6 +140,7 @@ extern const Learner linearLearner{.name = "linear",
                                    .rules = linear::linearRules,
                                    .fit = linear::fitLinear,
                                    .load = linear::LinearModel::load,
-                                   .bytes = linear::linearBytes};
+                                   .bytes = linear::linearBytes,
+                                   .hasSummary = true};
 
 } // namespace core

@@ -38,6 +38,16 @@ Term termOf(const Inputs::Input& input, const Encoder& encoder) {
     return {fmt::format("{} = {}", name, (*feature->categories)[input.category])};
 }
 
+std::string noteOn(const ModelCard& card) {
+    const std::string change = card.kind == Kind::Binary       ? "the log odds of " + inQuotes(card.classes.back())
+                               : card.kind == Kind::Multiclass ? "a class's logit"
+                               : card.kind == Kind::Ranking    ? "the relative speed"
+                                                               : inQuotes(card.target);
+    return fmt::format("A coefficient is the change in {} for one unit of its term. The effect is {} for one standard "
+                       "deviation.",
+                       change, card.kind == Kind::Multiclass ? "the largest change" : "the change");
+}
+
 } // namespace
 
 Predictions LinearModel::predict(const Table& table, IndexSpan rows) const {
@@ -68,6 +78,7 @@ ModelSummary LinearModel::summary() const {
     for (std::size_t output = 0; output < width; ++output)
         summary.header.push_back(card().kind == Kind::Multiclass ? "for_" + card().classes[output] : "coefficient");
     summary.header.emplace_back("effect");
+    summary.note = noteOn(card());
 
     Numbers intercepts;
     for (const double value : NumberSpan(m_parts.coefficients).last(width)) intercepts.push_back(target.restore(value));
@@ -84,7 +95,8 @@ ModelSummary LinearModel::summary() const {
             numbers.push_back(coefficient * term.slope);
             intercepts[output] += coefficient * term.constant;
             if (mayBeMissing) summary.values[missingRow * (width + 1) + output] -= coefficient * term.constant;
-            effect = std::max(effect, std::abs(coefficient) * m_parts.spreads[index]);
+            const double own = std::copysign(coefficient * m_parts.spreads[index], width == 1 ? numbers.back() : 1);
+            if (std::abs(own) > std::abs(effect)) effect = own;
         }
         numbers.push_back(effect);
         summary.add(term.name, numbers);

@@ -1,6 +1,7 @@
 #include "core/report/figures/figures.h"
 
 #include "core/report/explanation_tables.h"
+#include "core/report/figures/model.h"
 #include "core/report/figures/shift.h"
 #include "core/report/figures/time.h"
 
@@ -37,6 +38,7 @@ std::span<const FigureEntry> figureRegistry() {
         {"residual_counts", residualCountsFigure, isRegression},
         {"intervals", intervalsFigure, isRegression},
         {"coverage", coverageFigure, isRegression},
+        {"model", modelFigure},
         {"over_time", overTimeFigure},
         {"stretches", stretchesFigure},
         {"shift", shiftFigure},
