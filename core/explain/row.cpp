@@ -236,7 +236,8 @@ RowExplanation explainNewRow(const Model& model, const SharedTable& table, std::
     addContributions(result, model, data, 0, vote, features, background, control);
     std::erase_if(result.contributions,
                   [](const auto& item) { return item.amount == 0; }); // As all that are no features.
-    result.against = &usual == table.get() ? "the rows of its own table" : "the training rows";
+    result.against =
+        &usual == table.get() ? "its own table of " + counted(background.rows.size(), "row") : "the training rows";
     return result;
 }
 

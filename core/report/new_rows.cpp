@@ -130,8 +130,8 @@ Sheet NewRows::scoresSheet() const {
 std::string NewRows::summary() const {
     const ModelCard& card = model->card();
     const Predictions& predictions = *predicted.predictions;
-    const std::string extent = fmt::format("{} of {}", counted(rows.size(), "row"),
-                                           std::filesystem::path(table->location().file).filename().string());
+    std::string extent = fmt::format("{} of {}", counted(rows.size(), "row"),
+                                     std::filesystem::path(table->location().file).filename().string());
     if (!hasClasses(card.kind)) {
         const Numbers values = gather(predictions.values, rows);
         if (card.kind == Kind::Ranking || values.empty()) return extent;
@@ -158,6 +158,29 @@ RowExplanation NewRows::explain(std::size_t row, const SharedTable& training, co
                          training && !table->log ? *training : *predicted.features, control);
 }
 
+Figure NewRows::forecastFigure() const {
+    const ModelCard& card = model->card();
+    Figure figure{.name = "forecast", .title = "Over time", .y = {card.target}};
+    const std::optional<std::size_t> time = card.schema.time.empty() ? std::nullopt : table->find(card.schema.time);
+    if (!time || card.kind != Kind::Regression || !card.block.empty()) return figure;
+    const Column& times = table->columns[*time];
+    figure.x = {.title = times.name, .dates = times.type == ColumnType::Date};
+    Indices order = rows;
+    std::erase_if(order, [&](std::size_t row) { return std::isnan(times.values[row]); });
+    std::ranges::stable_sort(order, {}, [&](std::size_t row) { return times.values[row]; });
+
+    const Predictions shown = predicted.predictions->at(order);
+    const Numbers x = gather(times.values, order);
+    const bool isOneSeries = x.size() > 1 && std::ranges::adjacent_find(x) == x.end();
+    const Series::Style style = isOneSeries ? Series::Style::Line : Series::Style::Points;
+    figure.caption = shown.hasIntervals() ? "The predictions, with their intervals." : "The predictions.";
+    figure.series.push_back({scored ? "Predicted" : "", style, 0, x, shown.values, shown.low, shown.high});
+    if (scored)
+        figure.series.push_back(
+            {"True", style, textColour, x, gather(labelsIn(*table, card)->asNumbers().values, order)});
+    return figure;
+}
+
 std::string NewRows::describe(std::size_t row) const {
     constexpr std::size_t mostLines = 6;
     const Sheet& own = predicted.sheet;
@@ -168,7 +191,7 @@ std::string NewRows::describe(std::size_t row) const {
             lines.push_back(fmt::format("{}: {}", own.header[column], textOfCell(own.cell(row, column))));
     if (const Column* labels = labelsIn(*table, model->card()); hasLabelAt(labels, row))
         lines.push_back(fmt::format("true {}: {}", labels->name, labels->text(row)));
-    return joined(lines, "\n");
+    return joined(lines, ", ");
 }
 
 NewRows predictNewRows(const SharedModel& model, const SharedTable& table, const Roles& roles, bool onlyUnlabelled,

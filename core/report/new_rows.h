@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/explain/row.h"
+#include "core/report/figure.h"
 #include "core/validation/final_model.h"
 
 /// A model's predictions for some rows, with all that is said about them.
@@ -26,7 +27,9 @@ struct NewRows {
     /// One of `rows`, against the training rows if they are at hand and else against the table's own.
     [[nodiscard]] RowExplanation explain(std::size_t row, const SharedTable& training,
                                          const Control& control = {}) const;
-    /// That row's prediction in a few lines.
+    /// The predictions over time, with their intervals and any labels. Empty unless they are numbers and have a time.
+    [[nodiscard]] Figure forecastFigure() const;
+    /// A row's line of `sheet`, and its label, in words.
     [[nodiscard]] std::string describe(std::size_t row) const;
 };
 

@@ -28,25 +28,6 @@ Difference::Outcome outcomeOf(const Difference& difference, Metric metric) {
                                                      : Difference::Outcome::SecondIsBetter;
 }
 
-/// Completes a difference of `first` and scores on the same folds. `marginOfOne` gives the margin of a single test.
-Difference pairFolds(Difference difference, const Run& first, std::span<const Scores> second, Metric metric,
-                     const std::function<double()>& marginOfOne) {
-    difference.value = difference.second - difference.first;
-    if (difference.obstacle.empty() && std::isnan(difference.value))
-        difference.obstacle = "the metric is undefined for one of them";
-    if (!difference.obstacle.empty()) return difference;
-
-    for (std::size_t fold = 0; fold < first.folds.size(); ++fold)
-        difference.byFold.push_back(valueOf(second[fold], metric) - valueOf(first.foldScores[fold], metric));
-    // The overall scores may then rest on different folds.
-    if (definedValues(difference.byFold).size() < difference.byFold.size()) difference.value = mean(difference.byFold);
-    const Interval overFolds = foldInterval(difference.byFold, first.testToTrain());
-    const double margin = first.folds.size() == 1 ? marginOfOne() : (overFolds.high - overFolds.low) / 2;
-    difference.interval = {difference.value - margin, difference.value + margin};
-    difference.outcome = outcomeOf(difference, metric);
-    return difference;
-}
-
 } // namespace
 
 bool haveSameLabels(const Dataset& one, const Dataset& other) {
@@ -77,19 +58,34 @@ std::string obstacleTo(const Run& first, const Run& second, Metric metric) {
 }
 
 Difference pairedDifference(const Run& first, const Run& second, Metric metric, const Control& control) {
-    const Difference scores{.first = valueOf(first.scores, metric),
-                            .second = valueOf(second.scores, metric),
-                            .obstacle = obstacleTo(first, second, metric)};
-    return pairFolds(scores, first, second.foldScores, metric,
-                     [&] { return marginOverResamples(first, second, metric, control); });
+    Difference difference{.first = valueOf(first.scores, metric),
+                          .second = valueOf(second.scores, metric),
+                          .obstacle = obstacleTo(first, second, metric)};
+    difference.value = difference.second - difference.first;
+    if (difference.obstacle.empty() && std::isnan(difference.value))
+        difference.obstacle = "the metric is undefined for one of them";
+    if (!difference.obstacle.empty()) return difference;
+
+    for (std::size_t fold = 0; fold < first.folds.size(); ++fold)
+        difference.byFold.push_back(valueOf(second.foldScores[fold], metric) - valueOf(first.foldScores[fold], metric));
+    // The overall scores may then rest on different folds.
+    if (definedValues(difference.byFold).size() < difference.byFold.size()) difference.value = mean(difference.byFold);
+    const Interval overFolds = foldInterval(difference.byFold, first.testToTrain());
+    const double margin = first.folds.size() == 1 ? marginOverResamples(first, second, metric, control)
+                                                  : (overFolds.high - overFolds.low) / 2;
+    difference.interval = {difference.value - margin, difference.value + margin};
+    difference.outcome = outcomeOf(difference, metric);
+    return difference;
 }
 
 Difference differenceToBaseline(const Run& run, Metric metric) {
-    const Difference scores{.first = valueOf(run.scores, metric), .second = valueOf(run.baseline, metric)};
-    return pairFolds(scores, run, run.foldBaselines, metric, [&] {
-        const Interval own = run.intervals.contains(metric) ? run.intervals.at(metric) : Interval{};
-        return std::max(own.high - scores.first, scores.first - own.low); // One side may end at the metric's bound.
-    });
+    Difference difference{.first = valueOf(run.scores, metric), .second = valueOf(run.baseline, metric)};
+    difference.value = difference.second - difference.first;
+    if (std::isnan(difference.value)) return difference;
+    if (const auto own = run.intervals.find(metric); own != run.intervals.end())
+        difference.interval = {difference.second - own->second.high, difference.second - own->second.low};
+    difference.outcome = outcomeOf(difference, metric);
+    return difference;
 }
 
 SharedRun judgedBy(const SharedRun& run, std::optional<Metric> metric) {

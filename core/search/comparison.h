@@ -31,7 +31,7 @@ inline constexpr Names<Difference::Outcome, 5> outcomeNames{"outcome",
 /// Throws only Cancelled.
 [[nodiscard]] Difference pairedDifference(const Run& first, const Run& second, Metric metric,
                                           const Control& control = {});
-/// The second run is the baseline, on the folds of the first.
+/// The second run is the baseline, on the folds of the first. The interval is the run's own, as in its verdict.
 [[nodiscard]] Difference differenceToBaseline(const Run& run, Metric metric);
 
 /// The same run with another metric for its verdict, or the run itself if it does not have that one.

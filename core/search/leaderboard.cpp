@@ -54,39 +54,41 @@ std::string evidenceOf(const Leaderboard& board, const Difference& difference, b
 }
 
 /// "a", "a and b", or "a, b and c".
-std::string inProse(Strings items, std::string_view beforeLast = " and ") {
+std::string inProse(Strings items, std::string_view beforeLast) {
     if (items.size() < 2) return joined(items, "");
     const std::string last = std::move(items.back());
     items.pop_back();
     return fmt::format("{}{}{}", joined(items, ", "), beforeLast, last);
 }
 
-/// Their names, with a word on those that are simpler than the reference if `tellsSimpler`.
-std::string namesOf(const Leaderboard& board, std::vector<const Leaderboard::Rival*> rivals, bool tellsSimpler) {
-    constexpr std::size_t mostNamed = 4;
+/// As many of their names as make a short phrase, and a count of the others.
+std::string namesOf(std::span<const Leaderboard::Rival* const> rivals, std::string_view beforeLast) {
+    constexpr std::size_t mostLetters = 50;
+    Strings names;
+    for (const Leaderboard::Rival* rival : rivals) {
+        if (!names.empty() && joined(names, "").size() + rival->name.size() > mostLetters) break;
+        names.push_back(inQuotes(rival->name));
+    }
+    if (names.size() < rivals.size()) names.push_back(counted(rivals.size() - names.size(), "other"));
+    return inProse(names, beforeLast);
+}
+
+/// Those that are simpler than the reference come first, and are said to be.
+std::string namesOfTooClose(const Run& reference, std::vector<const Leaderboard::Rival*> rivals) {
     const auto others = std::ranges::stable_partition(rivals, [&](const Leaderboard::Rival* rival) {
-        return tellsSimpler &&
-               isSimpler(rival->run->experiment.model.learner, board.reference.run->experiment.model.learner);
+        return isSimpler(rival->run->experiment.model.learner, reference.experiment.model.learner);
     });
-    const auto listOf = [](std::span<const Leaderboard::Rival* const> some) {
-        Strings names;
-        for (const Leaderboard::Rival* rival : some.first(some.size() > mostNamed ? mostNamed - 1 : some.size()))
-            names.push_back(inQuotes(rival->name));
-        if (names.size() < some.size()) names.push_back(fmt::format("{} more", some.size() - names.size()));
-        return inProse(names);
-    };
     const auto simpler = std::span(rivals).first(rivals.size() - others.size());
-    if (simpler.empty()) return listOf(others);
-    return fmt::format("{}, which {} simpler{}", listOf(simpler), simpler.size() == 1 ? "is" : "are",
-                       others.empty() ? "" : ", or from " + listOf(others));
+    if (simpler.empty()) return namesOf(others, " or ");
+    return fmt::format("{}, which {} simpler{}", namesOf(simpler, " or "), simpler.size() == 1 ? "is" : "are",
+                       others.empty() ? "" : ", or from " + namesOf(others, " or "));
 }
 
 /// A sentence, unless the reference beats the baseline.
 std::string doubtAboutBaseline(const Leaderboard& board) {
     const Outcome outcome = board.baseline.outcome;
     if (outcome == Outcome::FirstIsBetter || std::isnan(board.baseline.interval.low)) return {};
-    return fmt::format(" {} {} {}.", inQuotes(board.reference.name),
-                       outcome == Outcome::SecondIsBetter ? "is worse than" : "cannot be told from",
+    return fmt::format(" It {} {}.", outcome == Outcome::SecondIsBetter ? "is worse than" : "cannot be told from",
                        baselinePhrase(*board.reference.run));
 }
 
@@ -134,7 +136,10 @@ std::string Leaderboard::verdict() const {
     const auto tell = [&](Outcome outcome, const char* relation) {
         std::vector<const Rival*> own = all;
         std::erase_if(own, [&](const Rival* rival) { return rival->difference.outcome != outcome; });
-        if (!own.empty()) parts.push_back(relation + namesOf(*this, own, outcome == Outcome::Unclear));
+        if (own.empty()) return;
+        parts.push_back(relation + (outcome == Outcome::Unclear
+                                        ? namesOfTooClose(*reference.run, own)
+                                        : namesOf(own, outcome == Outcome::Unpaired ? " or " : " and ")));
     };
     tell(Outcome::SecondIsBetter, "is worse than ");
     tell(Outcome::FirstIsBetter, "is better than ");

@@ -76,7 +76,7 @@ private slots:
         const Leaderboard board = compareRuns(runs, 1, Metric::Mae);
         QCOMPARE(board.verdict(),
                  R"(With MAE 4, "b" is better than "a", cannot be told from "c", and cannot be paired with "d". )"
-                 R"("b" cannot be told from guessing the mean.)");
+                 "It cannot be told from guessing the mean.");
         VERIFY_CONTAINS(board.verdictOn(board.rivals[2]), "their folds differ");
         QVERIFY(std::isnan(board.rivals[2].difference.interval.low));
         QCOMPARE(differencesFigure(board).y.labels, (Strings{"c", "a"}));

@@ -39,6 +39,10 @@ private slots:
 
         app.trigger("Compare models");
         QCOMPARE(app.session.source().runs.size(), 4U);
+        app.session.showRun(best.colour == 1 ? 0 : 1);
+        app.settle();
+        app.click("chooseReference");
+        QCOMPARE(app.session.source().experiment.model.learner, best.run->experiment.model.learner);
         app.session.saveStudy(scratch.path("a.foldsight"));
         app.settle();
         QCOMPARE(loadStudy(scratch.path("a.foldsight")).runs.front().run->headline(), Metric::LogLoss);

@@ -121,6 +121,31 @@ private slots:
         QCOMPARE(app.text("predictionSummary"), summary);
     }
 
+    void drawsAForecastAndKeepsItThroughARun() {
+        Window app;
+        app.open(examplePath("demand.csv"));
+        Experiment experiment = app.session.source().experiment;
+        experiment.roles.time = "date";
+        experiment.model = {.learner = "linear"};
+        experiment.decision.interval = 0.9;
+        app.session.setExperiment(experiment);
+        app.showPage("Predict");
+        app.click("predictFile");
+        app.answerFileDialog(examplePath("demand_next_month.csv"));
+        const Sheet sheet = app.sheet("predictions");
+        const Series& line = app.figure("forecast").series.at(0);
+        QCOMPARE(line.x.size(), sheet.rows);
+        QCOMPARE(sheet.header.at(4), "high");
+        QCOMPARE(Cell(line.high.at(7)), sheet.cell(7, 4));
+        app.snap("predict_forecast");
+        app.run();
+        QVERIFY(!app.shows("predictAgain"));
+        app.find<ui::SheetView>("predictions").view()->selectRow(6);
+        app.settle();
+        VERIFY_CONTAINS(joined(app.figure("contributions").y.labels, " "), "date = 2025-06-07");
+        app.snap("predict_forecast_row");
+    }
+
     void judgesPredictionsFromTheWelcomePage() {
         const Scratch scratch;
         const std::string path = scratch.write("theirs.csv", "y_true,age,y_pred\n0.5,31,1.5\n1.5,45,2.5\n2.5,52,1.5\n");

@@ -53,11 +53,11 @@ public:
         auto* scroll = new QScrollArea;
         QVBoxLayout* column = makeScrollingColumn(*scroll);
         column->addWidget(makeVerdictCard());
-        m_table->fitHeight(8);
+        m_table->fitHeight(13);
         column->addWidget(m_table);
         QHBoxLayout* plots = makeRow({});
         for (PlotView* plot : {m_sweep, m_differences}) {
-            plot->setMinimumHeight(215);
+            plot->setMinimumHeight(240);
             plot->hide();
             plots->addWidget(plot, 1);
         }
@@ -180,6 +180,8 @@ private:
         m_table->show();
         m_differences->setFigure(comparison.differences);
         m_differences->setVisible(!comparison.differences->isEmpty());
+        // A sweep is best read from its curve, and anything else from the table.
+        static_cast<QBoxLayout*>(m_table->parentWidget()->layout())->insertWidget(comparison.sweep ? 2 : 1, m_table);
         if (comparison.sweep) m_sweep->setFigure(comparison.sweep);
         m_sweep->setVisible(comparison.sweep != nullptr);
         m_plots->setVisible(comparison.sweep || !comparison.differences->isEmpty());

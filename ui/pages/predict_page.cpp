@@ -1,13 +1,11 @@
-#include "core/io/formats.h"
-#include "core/io/read_roles.h"
 #include "core/models/model_file.h"
 #include "core/report/explanation_tables.h"
-#include "core/report/new_rows.h"
 #include "core/validation/decision_notes.h"
 #include "core/validation/settings.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/pages/page.h"
 #include "ui/plots/plot_view.h"
+#include "ui/session/prediction.h"
 #include "ui/shell/exporting.h"
 #include "ui/shell/saving.h"
 #include "ui/tables/sheet_view.h"
@@ -27,64 +25,6 @@ namespace ui {
 namespace {
 
 using Choices = core::PredictionChoices;
-
-/// A model that was trained on all of a source's rows, with what it was made from.
-struct TrainedModel {
-    core::SharedTable table;
-    core::Experiment experiment;
-    core::FinalModel final;
-
-    [[nodiscard]] bool isOf(const Source& source) const {
-        core::Experiment asked = source.experiment;
-        asked.metric = experiment.metric;
-        return table == source.table && asked == experiment;
-    }
-};
-
-/// All that the page shows, as a worker makes it.
-struct Prediction {
-    std::optional<TrainedModel> trained; ///< Unless the model is a saved one.
-    core::NewRows rows;
-    std::string summary;
-};
-
-/// The source's own files are read again for a saved model, whose training rows may have been read in another way, and
-/// for ids that were read as numbers, which loses their leading zeros.
-core::SharedTable rowsToPredict(const Source& source, const core::ModelCard& card, const core::Control& control) {
-    const Choices& choices = source.prediction;
-    const bool isOpenTable = choices.rows != Choices::Rows::OfFiles;
-    const std::optional<std::size_t> id = source.table->find(card.schema.id);
-    const bool isReadAlike =
-        choices.modelFile.empty() && (!id || source.table->columns[*id].type == core::ColumnType::Text);
-    if (isOpenTable && (isReadAlike || !source.canReread)) return source.table;
-    const core::ReadOptions reading =
-        isOpenTable
-            ? core::readOptionsFor(source.reading, source.experiment.roles)
-            : core::ReadOptions{.objective = card.kind == core::Kind::Ranking ? source.experiment.roles.cost : ""};
-    return std::make_shared<const core::Table>(
-        core::readTable(isOpenTable ? source.paths : choices.files, reading, control, card.schema));
-}
-
-Prediction predictFor(const Source& source, std::optional<TrainedModel> trained, const core::Control& control) {
-    const Choices& choices = source.prediction;
-    const core::SharedModel model = trained ? trained->final.model : core::loadModel(choices.modelFile);
-    const core::SharedTable table = rowsToPredict(source, model->card(), control.part(0, 0.4));
-    core::Roles roles = source.experiment.roles;
-    if (choices.rows == Choices::Rows::OfFiles) roles = {.cost = roles.cost, .direction = roles.direction};
-    Prediction result{
-        std::move(trained),
-        core::predictNewRows(model, table, roles, choices.rows == Choices::Rows::Unlabelled, control.part(0.4, 1))};
-    result.summary = result.rows.summary();
-    return result;
-}
-
-bool haveCommonFile(const core::Table& one, const core::Table& other) {
-    const auto isSame = [](const core::Table::Source& a, const core::Table::Source& b) {
-        std::error_code absent;
-        return a.path == b.path || std::filesystem::equivalent(a.path, b.path, absent);
-    };
-    return std::ranges::find_first_of(one.sources, other.sources, isSame) != one.sources.end();
-}
 
 class PredictPage final : public Page {
 public:
@@ -107,6 +47,7 @@ public:
           m_story(makeLabel({}, "", true)),
           m_storyCard(makeCard()),
           m_contributions(new PlotView(session)),
+          m_forecast(new PlotView(session)),
           m_scores(new SheetView(session, "Scores on these rows", "prediction_scores")) {
         auto* layout = new QVBoxLayout(this);
         layout->setContentsMargins(0, 8, 0, 0);
@@ -154,9 +95,9 @@ private:
             widget->setObjectName(name);
         auto* choices = new QGridLayout;
         choices->addWidget(makeLabel("Model", "muted"), 0, 0);
-        choices->addLayout(makeRow({m_models, m_saveModel, nullptr}), 0, 1);
+        choices->addLayout(makeRow({m_models, m_saveModel, nullptr, m_again}), 0, 1);
         choices->addWidget(makeLabel("Rows", "muted"), 1, 0);
-        choices->addLayout(makeRow({files, m_unlabelled, all, nullptr, m_again}), 1, 1);
+        choices->addLayout(makeRow({files, m_unlabelled, all, nullptr, m_withColumns}), 1, 1);
         QFrame* card = makeCard();
         static_cast<QBoxLayout*>(card->layout())->addLayout(choices);
         choices->setContentsMargins(0, 0, 0, 8);
@@ -171,16 +112,17 @@ private:
         m_withColumns->setChecked(true);
         m_withColumns->setToolTip(
             "Save writes what is in view. Without the rows' columns, that is the file of foldsight predict.");
-        m_table->addControl(m_withColumns);
         connect(m_withColumns, &QCheckBox::clicked, this, &PredictPage::showSheet);
         connect(m_table, &SheetView::rowPicked, this, &PredictPage::explain);
         m_storyCard->layout()->addWidget(m_story);
         m_contributions->setMinimumHeight(260);
+        m_forecast->setMinimumHeight(260);
         m_scores->fitHeight(12);
         m_side->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
         QVBoxLayout* column = makeScrollingColumn(*m_side);
         column->addWidget(m_storyCard);
         column->addWidget(m_contributions, 1000);
+        column->addWidget(m_forecast, 1000);
         column->addWidget(m_scores);
         column->addStretch(1);
         m_results->setHandleWidth(8);
@@ -240,11 +182,7 @@ private:
                            const core::Control& control, const Job::Post& post) -> Job::Delivery {
                            std::optional<TrainedModel> trained = kept;
                            if (trains) {
-                               if (source.experiment.judgesGiven())
-                                   throw core::InputError("The settings judge predictions that were made elsewhere. "
-                                                          "Choose a model to train (⟦model⟧), or a saved one.");
-                               trained = {source.table, source.experiment,
-                                          core::trainFinalModel(source.table, source.experiment, control.part(0, 0.8))};
+                               trained = trainToPredict(source, control.part(0, 0.8));
                                post([&own, trained] { own.trained = trained; });
                            }
                            return [&own, made = std::make_shared<const Prediction>(
@@ -264,12 +202,13 @@ private:
         m_again->setVisible(isStale || isPending);
         m_saveModel->setVisible(shown && shown->trained);
         m_results->setVisible(shown != nullptr);
+        m_withColumns->setVisible(shown != nullptr);
 
-        core::Strings warnings;
+        core::Strings warnings = shown ? shown->warnings : core::Strings{};
         if (isStale) warnings.emplace_back("The settings or the data have changed since these rows were predicted.");
         if (!own.failure.isEmpty()) warnings.push_back(own.failure.toStdString());
         if (shown)
-            core::append(warnings, describe(*shown));
+            describe(*shown);
         else
             invite(source.prediction, own.job.isRunning());
         m_warnings->setText(warningLines(warnings, shown ? shown->rows.table->location() : core::Location{}));
@@ -279,6 +218,7 @@ private:
         explain(std::nullopt);
         if (!shown) return;
         showSheet();
+        m_forecast->setFigure(shown->forecast);
         if (shown->rows.scored) m_scores->setSheet(shown->rows.scoresSheet());
     }
 
@@ -307,19 +247,13 @@ private:
                 : qs(fmt::format("Chosen: {}", core::listed(choices.files, 3))));
     }
 
-    /// Returns the warnings.
-    core::Strings describe(const Prediction& prediction) {
+    void describe(const Prediction& prediction) {
         const core::NewRows& rows = prediction.rows;
-        core::Strings warnings = rows.predicted.warnings;
         m_summary->setText(qs(fmt::format("{} predicted {}.", rows.model->card().learner, prediction.summary)));
         core::Strings notes{core::decisionNote(rows.model->card()), rows.scored ? rows.verdict() : "",
                             "Click a row to see why it got its prediction."};
         std::erase(notes, "");
         m_note->setText(inWindowTerms(qs(core::joined(notes, " "))));
-        if (rows.scored && prediction.trained && haveCommonFile(*rows.table, *prediction.trained->table))
-            warnings.emplace_back(
-                "The model was trained on these rows, so their scores flatter it. Summary has the held-out ones.");
-        return warnings;
     }
 
     void showSheet() {
@@ -332,7 +266,8 @@ private:
             m_storyCard->setVisible(explains);
             m_contributions->setVisible(explains);
             m_scores->setVisible(m_shown && m_shown->rows.scored);
-            m_side->setVisible(explains || (m_shown && m_shown->rows.scored));
+            m_forecast->setVisible(m_shown && !m_shown->forecast->isEmpty());
+            m_side->setVisible(explains || !m_scores->isHidden() || !m_forecast->isHidden());
         };
         if (!line || !m_shown || *line >= m_shown->rows.rows.size()) {
             arrange(false);
@@ -368,6 +303,7 @@ private:
     QLabel* m_story;
     QFrame* m_storyCard;
     PlotView* m_contributions;
+    PlotView* m_forecast;
     SheetView* m_scores;
 };
 

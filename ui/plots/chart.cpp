@@ -26,7 +26,7 @@ public:
                   QVector<double>* /*subTicks*/, QVector<QString>* labels) override {
         constexpr double day = 86400;
         setDateTimeSpec(Qt::UTC);
-        setDateTimeFormat(range.size() < 6 ? "d MMM hh:mm" : range.size() < 300 ? "d MMM yyyy" : "MMM yyyy");
+        setDateTimeFormat(range.size() < 6 ? "d MMM hh:mm" : range.size() < 300 ? "d MMM\nyyyy" : "MMM yyyy");
         setTickOrigin(range.size() < 300 ? 0 : day / 2); // Noon is on the first of the month in any time zone.
         QCPAxisTickerDateTime::generate(range * day, locale, format, precision, ticks, nullptr, labels);
         for (double& tick : ticks) tick /= day;
