@@ -280,6 +280,7 @@ Dataset applyRoles(const SharedTable& table, const Roles& roles, bool nanLabelsA
     }
     if (!data.roles.time.empty()) orderByTime(data);
     formSamples(data);
+    if (data.hasTime()) (void)leadingRows(data, source.columns[*data.timeColumn]); // A block has one time.
     data.targets = gather(target.values, leadingRows(data, target));
     data.tasks = partitionSamples(data, data.roles.task);
     data.groups = partitionSamples(data, data.roles.group);

@@ -72,7 +72,7 @@ std::string titleOf(const Table& table) {
 
 std::string describe(const Dataset& data) {
     const std::size_t features = data.features.size() + (data.table->sparse ? data.table->sparse->width : 0);
-    return fmt::format("{} and {}; {} on {}.", counted(data.rows.size(), "row"), counted(features, "feature"),
+    return fmt::format("{} and {}; {} on {}.", counted(data.rowStarts[data.ownSize()], "row"), counted(features, "feature"),
                        kindNames(data.kind), inQuotes(data.targetName()));
 }
 

@@ -182,6 +182,8 @@ private slots:
                         "rows of one time stay together");
         VERIFY_CONTAINS(errorOf([&] { return makePlan(tableOf(sales), {.roles = timed.roles, .gap = 5}); }), "(--gap)");
         VERIFY_CONTAINS(errorOf([&] { return makePlan(tableOf(sales), {.gap = 1}); }), "--split rolling");
+        VERIFY_CONTAINS(errorOf([&] { return datasetOf("b,t,y\n1,1,5\n1,2,5\n", {.block = "b", .time = "t"}); }),
+                        "in the same block");
 
         const SharedModel model = trainFinalModel(tableOf(sales), timed).model;
         VERIFY_CONTAINS(errorOf([&] { return model->check(*tableOf("x,z\n1,2\n")); }),
