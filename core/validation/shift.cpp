@@ -104,6 +104,7 @@ Indices sharedRowsOf(const Dataset& data) {
     };
     const std::size_t own = data.ownSize();
     std::vector<std::pair<std::size_t, double>> trained;
+    trained.reserve(own);
     for (std::size_t sample = 0; sample < own; ++sample) trained.push_back(keyOf(sample));
     std::ranges::sort(trained);
     Indices rows;

@@ -3,6 +3,7 @@
 #include "ui/plots/plot_view.h"
 #include "ui/tables/sheet_view.h"
 
+#include <QBoxLayout>
 #include <QComboBox>
 
 namespace ui {
@@ -30,8 +31,8 @@ public:
 
     [[nodiscard]] bool applies() const override {
         const std::optional<core::Scene> scene = session().scene();
-        const core::SharedDataset& data = scene ? scene->run().data : session().source().dataset;
-        return data && data->hasTime();
+        const core::SharedDataset& shown = scene ? scene->run().data : session().source().dataset;
+        return shown && shown->hasTime();
     }
 
 private:
