@@ -72,7 +72,7 @@ private slots:
         app.run();
         QCOMPARE(app.text("verdict"), verdict);
         app.trigger("Save study");
-        QCOMPARE(loadStudy(scratch.path("kept.foldsight")).runs.at(2).name, "3 xgboost");
+        QCOMPARE(loadStudy(scratch.path("kept.foldsight")).runs.at(2).name, "3 xgboost repeats=2");
         QVERIFY(app.window.close());
     }
 
