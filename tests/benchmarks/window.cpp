@@ -12,6 +12,7 @@
 
 #include <fmt/core.h>
 
+#include <ctime>
 #include <fstream>
 #include <iostream>
 
@@ -42,20 +43,32 @@ void print(const std::string& what, double milliseconds, int target) {
     std::cout << fmt::format("| {} | {} | {} |\n", what, core::formatFixed(milliseconds, 0), target) << std::flush;
 }
 
-/// Prints the longest time between two ticks of a timer that asks for one every millisecond.
+double threadMilliseconds() {
+    timespec used{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return double(used.tv_sec) * 1e3 + double(used.tv_nsec) / 1e6;
+}
+
+/// Prints the longest time between two ticks of a timer that asks for one every millisecond, and the most processor
+/// time that the window's thread took between two, which other programs hardly change.
 void watch(test::Window& app, const std::string& what, const std::function<void()>& work) {
     QElapsedTimer clock;
     double longest = 0;
+    double busiest = 0;
+    double used = threadMilliseconds();
     QTimer timer;
     QObject::connect(&timer, &QTimer::timeout, [&] {
         longest = std::max(longest, millisecondsOf(clock));
         clock.start();
+        const double before = std::exchange(used, threadMilliseconds());
+        busiest = std::max(busiest, used - before);
     });
     clock.start();
     timer.start(1);
     work();
     app.settle();
     print("Event loop held while " + what, longest, 100);
+    print("  of processor time", busiest, 100);
 }
 
 void timeReplot(test::Window& app, const QString& name) {
