@@ -282,6 +282,12 @@ void Chart::fitToScreen() {
     m_plot->replot(QCustomPlot::rpQueuedRefresh);
 }
 
+void Chart::followResize() {
+    m_plot->setViewport(m_plot->rect());
+    fitToWidth();
+    m_plot->replot(QCustomPlot::rpQueuedReplot);
+}
+
 void Chart::fitToWidth() {
     if (!m_figure) return;
     const QFontMetrics metrics(theme().font(11));

@@ -31,13 +31,15 @@ public:
     void resetZoom();
     /// Call it before painting, since the window may have moved to a screen of another density.
     void fitToScreen();
-    /// Fits the legend and the labels to the widget's width.
-    void fitToWidth();
+    /// In place of QCustomPlot's handler, which draws at once at each of the sizes that a layout goes through.
+    void followResize();
 
     /// The drawing, which any thread may then play.
     [[nodiscard]] QPicture record(QSize size);
 
 private:
+    /// Fits the legend and the labels to the widget's width.
+    void fitToWidth();
     void addMarks();
     void addColourBar();
     void addLegend();

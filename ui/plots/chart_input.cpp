@@ -30,7 +30,7 @@ ChartInput::ChartInput(Chart& chart, Selector select, Chooser choose)
 bool ChartInput::eventFilter(QObject* /*watched*/, QEvent* event) {
     const auto mouse = [&]() -> const QMouseEvent& { return *static_cast<QMouseEvent*>(event); };
     switch (event->type()) {
-    case QEvent::Resize: m_chart.fitToWidth(); return false;
+    case QEvent::Resize: m_chart.followResize(); return true;
     case QEvent::Paint: m_chart.fitToScreen(); return false;
     case QEvent::MouseButtonPress: m_pressed = m_last = mouse().pos(); return true;
     case QEvent::MouseMove: move(mouse()); return true;
