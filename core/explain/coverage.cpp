@@ -46,12 +46,6 @@ std::vector<Indices> equalShares(NumberSpan values, std::size_t count) {
     return positionsByKey(shareOf);
 }
 
-Numbers intervalWidths(const Run& run) {
-    Numbers widths = run.rows.high;
-    std::ranges::transform(widths, run.rows.low, widths.begin(), std::minus{});
-    return widths;
-}
-
 std::vector<SliceCoverage> coverageBySlice(const Run& run, const Control& control) {
     const auto shortfall = [level = run.experiment.decision.interval.value_or(0)](const SliceCoverage& slice) {
         return (level - slice.coverage) * std::sqrt(double(slice.positions.size()));

@@ -17,9 +17,6 @@ struct SliceCoverage : TestedSlice {
 /// together.
 [[nodiscard]] std::vector<Indices> equalShares(NumberSpan values, std::size_t count);
 
-/// Per tested sample.
-[[nodiscard]] Numbers intervalWidths(const Run& run);
-
 /// All tested samples, then the quarters by prediction, then the slices of ten features at most. Those come first that
 /// have a slice whose coverage is furthest, for its size, below the level. Slices of under 20 samples are left out.
 [[nodiscard]] std::vector<SliceCoverage> coverageBySlice(const Run& run, const Control& control = {});

@@ -26,8 +26,9 @@ IntervalRule readIntervalRule(const JsonValue& json) {
 } // namespace
 
 double ErrorTrend::at(double prediction) const {
-    return from < to ? std::lerp(errorAtFrom, errorAtTo, std::clamp((prediction - from) / (to - from), 0.0, 1.0))
-                     : errorAtFrom;
+    if (from >= to) return errorAtFrom;
+    return std::max(std::lerp(errorAtFrom, errorAtTo, (prediction - from) / (to - from)),
+                    std::min(errorAtFrom, errorAtTo));
 }
 
 double IntervalRule::reach(double prediction, double excess) const {
@@ -51,6 +52,7 @@ void DecisionRule::apply(Predictions& predicted, const Table& table, IndexSpan r
 JsonValue DecisionRule::toJson() const {
     JsonValue json = JsonValue::object();
     if (threshold) json = {{"threshold", threshold->value}, {"positive", threshold->positive}};
+    if (costs) json["error_costs"] = {costs->falseAlarm, costs->miss};
     if (!interval) return json;
     const ErrorTrend& trend = interval->trend;
     json["interval"] = {{"level", interval->level},
@@ -69,6 +71,10 @@ DecisionRule DecisionRule::fromJson(const JsonValue& json) {
     const Threshold read{json.at("threshold").get<double>(), json.at("positive").get<std::size_t>()};
     if (read.value < 0 || read.value > 1 || read.positive > 1) throw std::invalid_argument("its threshold is damaged");
     rule.threshold = read;
+    if (!json.contains("error_costs")) return rule;
+    const auto [falseAlarm, miss] = json.at("error_costs").get<std::array<double, 2>>();
+    if (falseAlarm <= 0 || miss <= 0) throw std::invalid_argument("its costs are damaged");
+    rule.costs = {falseAlarm, miss};
     return rule;
 }
 

@@ -2,13 +2,14 @@
 
 #include "core/base/json.h"
 #include "core/data/table.h"
-#include "core/metrics/predictions.h"
+#include "core/metrics/decisions.h"
 
 namespace core {
 
 class Model;
 
-/// How large a model's error tends to be at each size of prediction: a line between two points, and level beyond them.
+/// How large a model's error tends to be at each size of prediction: a line through two points, which never falls
+/// below the lower one.
 struct ErrorTrend {
     double from = 0;
     double to = 0;
@@ -36,6 +37,7 @@ struct IntervalRule {
 struct DecisionRule {
     std::optional<Threshold> threshold;
     std::optional<IntervalRule> interval;
+    std::optional<ErrorCosts> costs; ///< That the threshold was chosen for, and that new rows are scored by.
 
     /// Gives the threshold or the intervals to what the model predicted for these rows. With `blockSizes`, prediction b
     /// is for the next blockSizes[b] rows.

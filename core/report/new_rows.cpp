@@ -75,9 +75,7 @@ SharedRun scoreLabelled(const NewRows& rows, const Roles& given, Strings& warnin
     Plan plan;
     plan.experiment.roles = data.roles;
     plan.experiment.given.columns = {card.learner};
-    if (const std::optional<Threshold>& threshold = card.decision.threshold)
-        plan.experiment.decision = {card.classes[threshold->positive], threshold->value};
-    if (card.decision.interval) plan.experiment.decision.interval = card.decision.interval->level;
+    plan.experiment.decision = decisionOf(card);
     plan.splits = {.folds = 1, .foldOf = {std::vector<std::uint32_t>(data.size())}};
     plan.data = std::make_shared<const Dataset>(std::move(data));
     plan.given = std::make_shared<const Predictions>(std::move(predictions));

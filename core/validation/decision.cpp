@@ -77,6 +77,15 @@ Threshold statedThreshold(const Dataset& data, const DecisionSettings& decision)
             decision.positive.empty() ? 1 : findClass(data, decision.positive).value_or(1)};
 }
 
+DecisionSettings decisionOf(const ModelCard& card) {
+    const auto& [threshold, interval, costs] = card.decision;
+    if (interval) return {.interval = interval->level};
+    if (!threshold) return {};
+    const std::string& positive = card.classes[threshold->positive];
+    if (costs) return {.positive = positive, .falseAlarmCost = costs->falseAlarm, .missCost = costs->miss};
+    return {positive, threshold->value};
+}
+
 std::vector<Metric> metricsOf(Kind kind, const DecisionSettings& decision) {
     std::vector<Metric> metrics;
     append(metrics, kindInfo(kind).metrics);

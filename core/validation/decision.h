@@ -14,6 +14,9 @@ void checkDecision(const Dataset& data, const Experiment& experiment, Strings& w
 /// The threshold that needs no training rows: the one that was set, or where the costs break even, or 0.5.
 [[nodiscard]] Threshold statedThreshold(const Dataset& data, const DecisionSettings& decision);
 
+/// The settings that a model was trained with, by which to score it on other rows.
+[[nodiscard]] DecisionSettings decisionOf(const ModelCard& card);
+
 /// Those that a run can be judged by: its kind's, and those that its decision adds. Coverage is none of them, since
 /// more of it is not better.
 [[nodiscard]] std::vector<Metric> metricsOf(Kind kind, const DecisionSettings& decision);

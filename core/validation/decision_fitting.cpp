@@ -139,9 +139,8 @@ IntervalRule fitIntervalRule(const Training& training, double level) {
     const KnownErrors known{gather(errors, positions), gather(inner.values, positions), excess.values};
     if (std::isinf(conformalQuantile(known.errors, level))) return best;
 
-    const bool staysAboveZero = best.staysAboveZero;
     for (const double power : {0.0, 0.5, 1.0}) {
-        IntervalRule rule{.level = level, .trend = trend, .power = power, .staysAboveZero = staysAboveZero};
+        IntervalRule rule{.level = level, .trend = trend, .power = power, .staysAboveZero = best.staysAboveZero};
         known.calibrate(rule);
         if (known.lossOf(rule) < known.lossOf(best)) best = rule;
     }
@@ -157,7 +156,7 @@ IntervalRule fitIntervalRule(const Training& training, double level) {
 
 SharedModel fitWithDecision(Training training, const DecisionSettings& decision) {
     const std::optional<ErrorCosts> costs = decision.costs();
-    DecisionRule rule;
+    DecisionRule rule{.costs = costs};
     if (decision.setsThreshold()) rule.threshold = statedThreshold(training.data, decision);
     if (costs || decision.interval) {
         const Control whole = std::exchange(training.control, training.control.part(0, 0.8));

@@ -34,7 +34,7 @@ std::string thresholdNote(const Run& run) {
     if (!costs) return rule + '.';
     const auto [lowest, highest] = std::ranges::minmax(thresholdsByFold(run));
     const std::string origin =
-        run.experiment.judgesGiven() ? ". There the costs break even"
+        run.experiment.judgesGiven() && lowest == costs->breakEven() ? ". There the costs break even"
         : run.folds.size() == 1
             ? ". That was the cheapest within the training rows"
             : fmt::format(" on average. Each fold chose the cheapest within its training rows, from {} to {}",
@@ -47,8 +47,7 @@ std::string thresholdNote(const Run& run) {
 }
 
 std::string intervalNote(const Run& run, double level) {
-    Numbers widths = run.rows.high;
-    std::ranges::transform(widths, run.rows.low, widths.begin(), std::minus{});
+    const Numbers widths = intervalWidths(run);
     const auto width = [](double value) { return formatScore(Metric::IntervalWidth, value); };
     const double coverage = valueOf(run.scores, Metric::Coverage);
     // Rows count once, however many repeats tested them. The margin allows for the chance in the intervals' own fit.
@@ -67,6 +66,12 @@ Threshold thresholdOf(const Run& run) {
     Threshold threshold = run.folds.front()->predictions.threshold;
     if (const Numbers values = thresholdsByFold(run); !allEqual(values)) threshold.value = mean(values);
     return threshold;
+}
+
+Numbers intervalWidths(const Run& run) {
+    Numbers widths = run.rows.high;
+    std::ranges::transform(widths, run.rows.low, widths.begin(), std::minus{});
+    return widths;
 }
 
 std::string formatLevel(double level) {

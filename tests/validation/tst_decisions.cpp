@@ -280,7 +280,8 @@ private slots:
     void aDamagedRuleIsRefused() {
         const std::string sound =
             trainFinalModel(tableOf(classRows(40)), deciding({.threshold = 0.25})).model->serialise();
-        for (const Json& damage : {Json{{"threshold", 2}}, Json{{"positive", 2}}, Json{{"interval", 1}}}) {
+        for (const Json& damage :
+             {Json{{"threshold", 2}}, Json{{"positive", 2}}, Json{{"interval", 1}}, Json{{"error_costs", {1, -1}}}}) {
             Json model = Json::parse(sound);
             model["decision"].update(damage);
             VERIFY_CONTAINS(errorOf([&] { return parseModel(model.dump(), "model"); }), "cannot be used");
@@ -304,6 +305,9 @@ private slots:
                  0.0);
         QCOMPARE(runProgram({"predict", model, classes, "--out", scratch.path("p.csv")}).status, 0);
         QCOMPARE(readFile(scratch.path("p.csv")).find(",no,"), std::string::npos);
+        QCOMPARE(runProgram({"train", classes, "--error-costs", "1,9", "--model", "linear", "--out", model}).status, 0);
+        VERIFY_CONTAINS(runProgram({"predict", model, classes}).output,
+                        "beats guessing the cheaper class: cost per row");
         VERIFY_CONTAINS(runProgram({"cv", classes, "--error-costs", "5"}).errors, "such as 1,5");
 
         const std::string numbers = scratch.write("numbers.csv", numberRows(200));

@@ -200,6 +200,7 @@ private:
         const bool isStale = shown && shown->trained && !shown->trained->isOf(source);
         const bool isPending = !shown && !own.job.isRunning() && source.prediction.rows != Choices::Rows::NotChosen;
         m_again->setVisible(isStale || isPending);
+        m_again->setText(isStale ? "Predict again" : "Predict");
         m_saveModel->setVisible(shown && shown->trained);
         m_results->setVisible(shown != nullptr);
         m_withColumns->setVisible(shown != nullptr);
