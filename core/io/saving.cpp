@@ -14,9 +14,12 @@ namespace {
 
 /// Excel would read _x0041_ as "A".
 std::string withEscapesKept(std::string text) {
-    for (std::size_t at = 0; (at = text.find("_x", at)) != std::string::npos; ++at)
-        if (text.find_first_not_of("0123456789ABCDEFabcdef", at + 2) == at + 6 && text[at + 6] == '_')
-            text.insert(at + 1, "x005F_");
+    constexpr std::string_view underscore = "_x005F_";
+    for (std::size_t at = 0; (at = text.find("_x", at)) != std::string::npos; ++at) {
+        if (text.find_first_not_of("0123456789ABCDEFabcdef", at + 2) != at + 6 || text[at + 6] != '_') continue;
+        text.replace(at, 1, underscore);
+        at += underscore.size();
+    }
     return text;
 }
 

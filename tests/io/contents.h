@@ -6,6 +6,11 @@
 #include <QProcess>
 
 #include <fmt/core.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <fstream>
 
 /// Tables as short texts, so that a test can state a whole result.
 namespace test {
@@ -38,6 +43,26 @@ inline std::string warningsOf(const core::Table& table) {
 
 inline std::string refusalOf(std::string_view bytes, const core::ReadOptions& options = {}) {
     return errorOf([&] { return tableOf(bytes, options); });
+}
+
+/// The error from reading the file in a process that may take 256 MiB more than this one has, and a minute of CPU time.
+inline std::string refusalUnderCaps(const std::string& path) {
+    const Scratch scratch;
+    const pid_t child = fork();
+    if (child == 0) {
+        std::size_t pages = 0;
+        std::ifstream("/proc/self/statm") >> pages;
+        const rlim_t bytes = pages * getpagesize() + (std::size_t{256} << 20U);
+        const rlimit memory{bytes, bytes};
+        const rlimit seconds{60, 60};
+        if (setrlimit(RLIMIT_AS, &memory) != 0 || setrlimit(RLIMIT_CPU, &seconds) != 0) _exit(1);
+        std::ofstream(scratch.path("error")) << errorOf([&] { return core::readTable({path}); });
+        _exit(0);
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    return status == 0 ? readFile(scratch.path("error"))
+                       : fmt::format("The reader ended with the wait status {}", status);
 }
 
 inline std::string fixturePath(const std::string& name) {

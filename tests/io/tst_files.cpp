@@ -5,11 +5,6 @@
 #include "tests/io/contents.h"
 
 #include <fmt/core.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <fstream>
 
 using namespace core;
 using namespace test;
@@ -17,26 +12,6 @@ using namespace test;
 namespace {
 
 constexpr std::size_t mebibyte = std::size_t{1} << 20U;
-
-/// The error from reading the file in a process that may take 256 MiB more than this one has, and a minute of CPU time.
-std::string refusalUnderCaps(const std::string& path) {
-    const Scratch scratch;
-    const pid_t child = fork();
-    if (child == 0) {
-        std::size_t pages = 0;
-        std::ifstream("/proc/self/statm") >> pages;
-        const rlim_t bytes = pages * getpagesize() + 256 * mebibyte;
-        const rlimit memory{bytes, bytes};
-        const rlimit seconds{60, 60};
-        if (setrlimit(RLIMIT_AS, &memory) != 0 || setrlimit(RLIMIT_CPU, &seconds) != 0) _exit(1);
-        std::ofstream(scratch.path("error")) << errorOf([&] { return readTable({path}); });
-        _exit(0);
-    }
-    int status = -1;
-    waitpid(child, &status, 0);
-    return status == 0 ? readFile(scratch.path("error"))
-                       : fmt::format("The reader ended with the wait status {}", status);
-}
 
 std::string numberedColumns(std::size_t count) {
     std::string header = "c0";

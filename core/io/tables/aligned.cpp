@@ -58,21 +58,16 @@ std::vector<AlignedLine> alignedLines(std::string_view text, std::size_t skipLin
     return lines;
 }
 
-/// How many lines stand above those that have the usual number of words, and whether all the rest have it.
 struct WordCounts {
-    std::size_t usual = 0;
-    std::size_t above = 0;
-    bool isEven = false;
+    std::size_t usual = 0; ///< The median over the lines.
+    bool isEven = false;   ///< All lines have so many.
 };
 
 WordCounts countWords(const std::vector<AlignedLine>& lines) {
     Indices counts;
     for (const AlignedLine& line : lines) counts.push_back(wordsOf(line.text).size());
-    Indices sorted = counts;
-    std::ranges::sort(sorted);
-    const std::size_t usual = sorted[sorted.size() / 2];
-    const auto first = std::ranges::find(counts, usual);
-    return {usual, std::size_t(first - counts.begin()), std::count(first, counts.end(), usual) == counts.end() - first};
+    std::ranges::sort(counts);
+    return {counts[counts.size() / 2], counts.front() == counts.back()};
 }
 
 /// Calls `visit(column, offset)` for each character, whatever its length in bytes.
@@ -93,18 +88,20 @@ Indices fixedStarts(const std::vector<AlignedLine>& lines) {
         });
     }
     Indices starts;
-    bool lacksValues = false; // The last column so far.
+    std::vector<std::uint8_t> contents;
     for (std::size_t column = 0, end = 0; column < ink.size(); column = end + 1) {
         std::uint8_t found = None;
         for (end = column; ink[end] != None; ++end) found |= ink[end];
         if (found == None) continue;
-        const bool isClose = !starts.empty() && ink[column - 2] != None;
-        const bool joins = isClose && (found != Both || lacksValues);
-        if (!joins && found == Value && !starts.empty()) return {};
-        if (!joins) starts.push_back(column);
-        lacksValues = found == Name && (lacksValues || !joins);
+        if (!starts.empty() && ink[column - 2] != None && (found != Both || contents.back() != Both)) {
+            contents.back() |= found;
+        } else {
+            starts.push_back(column);
+            contents.push_back(found);
+        }
     }
-    return starts;
+    // Only the rows' labels may lack a name.
+    return starts.size() > 1 && std::count(contents.begin() + 1, contents.end(), Value) == 0 ? starts : Indices{};
 }
 
 Words cutAt(std::string_view line, const Indices& starts) {
@@ -129,21 +126,21 @@ bool spansColumns(std::string_view cell) {
 class AlignedCutter {
 public:
     explicit AlignedCutter(const std::vector<AlignedLine>& lines) : m_counts(countWords(lines)) {
-        if (m_counts.isEven && m_counts.above == 0) return;
+        const Words names = wordsOf(lines.front().text);
+        if (std::ranges::any_of(names, isNumberWord)) return;
         m_starts = fixedStarts(lines);
+        // R and pandas print no name above the rows' labels.
+        const bool hasLabels = !m_starts.empty() && cutAt(lines.front().text, m_starts).front().empty();
         const auto overlaps = [this](const AlignedLine& line) {
             return std::ranges::any_of(cutAt(line.text, m_starts), [](std::string_view cell) {
                 const Words words = wordsOf(cell);
                 return spansColumns(cell) || (words.size() > 1 && std::ranges::all_of(words, isNumberWord));
             });
         };
-        const bool hasHeader = std::ranges::none_of(wordsOf(lines.front().text), isNumberWord);
-        if (m_starts.size() < 2 || !hasHeader || std::ranges::any_of(lines, overlaps)) m_starts.clear();
-        // R and pandas print no name above the rows' labels.
-        m_lacksFirstName = m_starts.empty() && m_counts.above == 1 && hasHeader &&
-                           wordsOf(lines.front().text).size() + 1 == m_counts.usual &&
-                           (wordsOf(lines[1].text).front() == "1" || wordsOf(lines[1].text).front() == "0" ||
-                            lines[1].text.starts_with('"'));
+        if ((m_counts.isEven && !hasLabels) || std::ranges::any_of(lines, overlaps)) m_starts.clear();
+        if (!m_starts.empty() || names.size() + 1 != m_counts.usual) return;
+        const std::string_view label = wordsOf(lines.at(1).text).front();
+        m_lacksFirstName = label == "0" || label == "1" || lines[1].text.starts_with('"');
     }
 
     [[nodiscard]] Words cut(const AlignedLine& line, bool isFirst) const {
