@@ -32,6 +32,10 @@ Words wordsOf(std::string_view line) {
     return words;
 }
 
+bool hasRunOfSpaces(std::string_view text) {
+    return trimmed(text).find("  ") != std::string_view::npos;
+}
+
 bool isNumberWord(std::string_view word) {
     return parseNumber(word, '.') || parseNumber(word, ',');
 }
@@ -118,8 +122,7 @@ Words cutAt(std::string_view line, const Indices& starts) {
 
 /// Whether a text is numbers with runs of spaces between them, which no one cell is.
 bool spansColumns(std::string_view cell) {
-    const Words words = wordsOf(cell);
-    return cell.find("  ") != std::string_view::npos && std::ranges::count_if(words, isNumberWord) > 1;
+    return hasRunOfSpaces(cell) && std::ranges::count_if(wordsOf(cell), isNumberWord) > 1;
 }
 
 /// How the lines are cut: by position, where cells hold spaces or are blank, and otherwise into words.
@@ -128,7 +131,7 @@ public:
     explicit AlignedCutter(const std::vector<AlignedLine>& lines) : m_counts(countWords(lines)) {
         const Words names = wordsOf(lines.front().text);
         if (std::ranges::any_of(names, isNumberWord)) return;
-        m_starts = fixedStarts(lines);
+        if (std::ranges::any_of(lines, hasRunOfSpaces, &AlignedLine::text)) m_starts = fixedStarts(lines);
         // R and pandas print no name above the rows' labels.
         const bool hasLabels = !m_starts.empty() && cutAt(lines.front().text, m_starts).front().empty();
         const auto overlaps = [this](const AlignedLine& line) {
@@ -180,9 +183,9 @@ bool isAligned(std::string_view text, std::optional<char> separator, std::size_t
         if (cells.size() != cutter.width()) continue;
         ++fitting;
         // Among words, single spaces are no sign of a table. Nor are they in "12 kg", "1 234" or "1 May 2024".
-        const bool hasRuns = trimmed(line.text).find("  ") != std::string_view::npos;
         const bool isOneValue = isNumberWord(trimmed(line.text)) || parseDate(trimmed(line.text), DateOrder::DayFirst);
-        if (hasRuns || (!isOneValue && std::ranges::count_if(cells, isNumberWord) > (cells.size() == 2 ? 1 : 0)))
+        if (hasRunOfSpaces(line.text) ||
+            (!isOneValue && std::ranges::count_if(cells, isNumberWord) > (cells.size() == 2 ? 1 : 0)))
             ++telling;
     }
     const bool hasLoneName = wordsOf(lines.front().text).size() == 1 && cutter.width() == 2;
