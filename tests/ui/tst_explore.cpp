@@ -118,6 +118,23 @@ private slots:
         QCOMPARE(saved.experiment.roles.id, "listing");
     }
 
+    void drawsAChosenClassAndADensity() {
+        Window app;
+        app.open(examplePath("wine.csv"));
+        app.type("Rounds", "5");
+        app.run();
+        app.showPage("Features");
+        showView(app, "featureViews", 1);
+        app.choose("explainedClass", "1");
+        QCOMPARE(app.figure("effect").y.title, "Probability of 1");
+        app.trigger("Dark theme");
+        app.snap("feature_effects_dark");
+        app.showPage("Explore");
+        app.click("Density");
+        QCOMPARE(app.figure("pair").shade->title, "Rows");
+        app.snap("explore_density_dark");
+    }
+
     void showsHowFeaturesAct() {
         Window app;
         app.open(examplePath("diabetes.csv"));
