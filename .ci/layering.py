@@ -25,11 +25,11 @@ MAY_INCLUDE = {
     "core/validation": [*VALIDATION, "core/io"],  # The table of settings has the reading options too.
     "core/explain": VALIDATION,
     "core/explore": [*VALIDATION, "core/explain"],
-    "core/tuning": VALIDATION,
+    "core/tuning": [*VALIDATION, "core/io"],
     "core/study/figure.h": ["core/report"],  # These two only forward, for programs written against 0.1.
     "core/study/figures": ["core/report", "core/study"],
     "core/study": STUDY,
-    "core/search": [*VALIDATION, "core/study"],
+    "core/search": [*VALIDATION, "core/study", "core/tuning"],
     "core/report": REPORT,
     "core/lessons": [*REPORT, "core/report"],
     "ui": ["core"],

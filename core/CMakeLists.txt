@@ -5,6 +5,7 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(SQLite3 3.31 REQUIRED)
 find_package(Threads REQUIRED)
+find_package(tomlplusplus 3.3 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
@@ -17,7 +18,7 @@ add_library(foldsight_core SHARED ${sources})
 compile_by_folder(foldsight_core)
 target_link_libraries(foldsight_core
     PUBLIC foldsight_settings fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
-    PRIVATE foldsight_xgboost Eigen3::Eigen simdjson::simdjson SQLite::SQLite3 ZLIB::ZLIB ${CSV_LIBRARY}
+    PRIVATE foldsight_xgboost Eigen3::Eigen simdjson::simdjson SQLite::SQLite3 tomlplusplus::tomlplusplus ZLIB::ZLIB ${CSV_LIBRARY}
         ${UTF8PROC_LIBRARY} ${XXHASH_LIBRARY} foldsight_parquet EXPAT::EXPAT LibArchive::LibArchive
         ${XLSXWRITER_LIBRARY})
 target_include_directories(foldsight_core SYSTEM PRIVATE ${BOOST_MATH_INCLUDE_DIR})
@@ -27,6 +28,9 @@ if(CMAKE_BUILD_TYPE STREQUAL Debug)
         <algorithm> <cmath> <filesystem> <functional> <map> <memory> <numeric> <optional> <span> <stop_token> <string>
         <unordered_map> <variant> <vector>)
 endif()
+
+set_source_files_properties(tuning/declared/space_file.cpp PROPERTIES
+    COMPILE_DEFINITIONS "TOML_HEADER_ONLY=0;TOML_SHARED_LIB=1")
 
 # Boost.Math is slow to compile.
 set_source_files_properties(metrics/statistics.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

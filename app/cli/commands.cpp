@@ -14,6 +14,7 @@ CommandEntry scoreCommand();
 CommandEntry suggestCommand();
 CommandEntry sweepCommand();
 CommandEntry trainCommand();
+CommandEntry tuneCommand();
 CommandEntry updateCommand();
 
 std::vector<CommandEntry> makeCommands() {
@@ -31,6 +32,7 @@ std::vector<CommandEntry> makeCommands() {
     all.push_back(exportCommand());
     all.push_back(suggestCommand());
     all.push_back(replayCommand());
+    all.push_back(tuneCommand());
     return all;
 }
 

@@ -19,10 +19,10 @@ Json toJson(const core::Cell& cell) {
 }
 
 /// A split is a list, as in the log.
-Json configOf(const tuning::Suggestion& suggestion, const std::vector<tuning::KnobLayout>& knobs) {
+Json configOf(const tuning::Suggestion& suggestion, const tuning::Suggestions& all) {
     Json config = Json::object();
     std::size_t at = 0;
-    for (const tuning::KnobLayout& knob : knobs) {
+    for (const tuning::KnobLayout& knob : all.knobs) {
         Json parts = Json::array();
         for (const std::size_t end = at + knob.columns.size(); at < end; ++at) {
             const std::string& spelling = suggestion.spellings[at];
@@ -30,6 +30,8 @@ Json configOf(const tuning::Suggestion& suggestion, const std::vector<tuning::Kn
                 std::holds_alternative<double>(suggestion.values[at]) && (spelling == "true" || spelling == "false");
             parts.push_back(isBoolean ? Json(spelling == "true") : toJson(suggestion.values[at]));
         }
+        if (all.omitsUnused && !suggestion.inUse[at - 1]) continue;
+        if (all.omitsUnused && parts.front().is_null()) parts.front() = "";
         config[knob.name] = knob.kind == core::KnobKind::Value ? parts.front() : parts;
     }
     return config;
@@ -39,7 +41,7 @@ Json toJson(const tuning::Suggestions& suggestions) {
     Json batch = Json::array();
     for (const tuning::Suggestion& suggestion : suggestions.batch) {
         const tuning::Forecast& forecast = suggestion.forecast;
-        batch.push_back({{"config", configOf(suggestion, suggestions.knobs)},
+        batch.push_back({{"config", configOf(suggestion, suggestions)},
                          {"predicted_cost", forecast.cost},
                          {"uncertainty", forecast.uncertainty},
                          {"failure_chance", forecast.failureChance},
@@ -60,6 +62,8 @@ public:
         arguments.positional("LOG", m_files.input.files, "The trials so far, if there are any", false);
         arguments.text("--candidates", "FILE", m_files.candidatesFile,
                        "What may be picked: a table of knobs, or a log (default: all combinations of logged values)");
+        arguments.text("--space", "FILE", m_files.spaceFile,
+                       "What may be picked: a TOML space as for tune, or a T1 file");
         arguments.count("--count", m_count, "How many configurations to suggest");
         arguments.text("--out", "CSV", m_path, "Where to save them");
         m_files.declare(arguments);

@@ -4,6 +4,7 @@
 #include "app/cli/study_report.h"
 #include "core/report/figures/comparison.h"
 #include "core/search/model_comparison.h"
+#include "core/search/setting_search.h"
 #include "core/study/study_file.h"
 
 #include <fmt/core.h>
@@ -21,9 +22,11 @@ public:
     void declare(Arguments& arguments) override {
         arguments.positional("FILE", m_options.input.files, "Tables, tuners' logs, or folders of them");
         if (m_over == Over::Variations) {
-            arguments.texts("--vary", "K=V1,V2,...", m_variations,
-                            "A parameter, rounds or model, and its values; give it twice for a grid");
+            arguments.texts(
+                "--vary", "K=V1,V2,...", m_variations,
+                "A parameter, rounds or model, and its values or a range such as 0.01..0.5; give it twice for a grid");
             arguments.require("--vary");
+            arguments.count("--budget", m_budget, "Search, with this many runs (default with a range: 20)");
         }
         m_output.declare(arguments, fmt::format("Write {}, differences.csv and study.foldsight here", m_scoresFile));
         m_options.declareSplit(arguments);
@@ -53,6 +56,9 @@ public:
         if (m_over == Over::Models)
             failures =
                 core::compareModels(study.table, m_options.experiment(context), {}, control.part(0.05, 0.95), add);
+        else if (m_budget || core::hasRanges(variations))
+            core::searchSettings(study.table, m_options.experiment(context), variations,
+                                 m_budget.value_or(core::usualSearchBudget), control.part(0.05, 0.95), add);
         else
             core::runSweep(study.table, m_options.experiment(context), variations, control.part(0.05, 0.95), add);
         const std::size_t best = core::bestRun(study.runs, *m_metric);
@@ -61,6 +67,7 @@ public:
 
         Report report = reportComparison(study.runs, board);
         core::append(report.warnings, failures);
+        if (m_budget || core::hasRanges(variations)) report.warnings.emplace_back(core::searchCaveat);
         report.json["best"] = board.reference.name;
         for (const core::StudyRun& entry : study.runs)
             for (const std::string& warning : entry.run->warnings)
@@ -95,6 +102,7 @@ private:
     ExperimentOptions m_options;
     RunOutput m_output;
     core::Strings m_variations;
+    std::optional<std::size_t> m_budget;
     std::optional<core::Metric> m_metric;
 };
 

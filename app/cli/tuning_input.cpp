@@ -2,6 +2,7 @@
 
 #include "core/io/input.h"
 #include "core/io/related.h"
+#include "core/tuning/declared/space_file.h"
 
 namespace cli {
 
@@ -15,7 +16,8 @@ void TuningInput::protectFrom(const std::string& path) const {
     if (path.empty()) return;
     if (!input.files.empty()) input.protectFrom(path);
     if (!priorFiles.empty()) InputOptions{.files = priorFiles}.protectFrom(path);
-    if (!candidatesFile.empty()) InputOptions{.files = {candidatesFile}}.protectFrom(path);
+    for (const std::string& file : {candidatesFile, spaceFile})
+        if (!file.empty()) InputOptions{.files = {file}}.protectFrom(path);
 }
 
 std::optional<core::Dataset> TuningInput::readLog(const Context& context, bool needsLog) {
@@ -28,7 +30,7 @@ std::optional<core::Dataset> TuningInput::readLog(const Context& context, bool n
         return data;
     } catch (const core::NoRowsError& error) {
         if (needsLog) throw;
-        if (candidatesFile.empty() && priorFiles.empty())
+        if (candidatesFile.empty() && spaceFile.empty() && priorFiles.empty())
             throw core::InputError(error.location(), "it holds no trial yet. List the candidates (⟦candidates⟧).");
         return std::nullopt;
     }
@@ -50,7 +52,9 @@ core::tuning::SuggestRequest TuningInput::read(const Context& context, bool need
         core::append(warnings, files.candidates.emplace(readFile(candidatesFile)).table->warnings);
     for (const std::string& path : priorFiles)
         core::append(warnings, files.priors.emplace_back(readFile(path)).warnings);
-    return core::tuning::assemble(log ? &*log : nullptr, files);
+    core::tuning::SuggestRequest request = core::tuning::assemble(log ? &*log : nullptr, files);
+    if (!spaceFile.empty()) request.space = core::tuning::readSpaceFile(spaceFile, context.control).space;
+    return request;
 }
 
 } // namespace cli

@@ -11,6 +11,7 @@ public:
     InputOptions input;
     core::Strings priorFiles;
     std::string candidatesFile;
+    std::string spaceFile;
     core::Strings warnings; ///< From reading.
 
     /// The priors, the roles and the reading options. The command declares the log itself.

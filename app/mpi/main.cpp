@@ -19,8 +19,9 @@ using namespace std::chrono_literals;
 
 std::vector<cli::CommandEntry> makeCommands() {
     std::vector<cli::CommandEntry> commands = cli::makeCommands();
-    std::erase_if(commands,
-                  [](const cli::CommandEntry& entry) { return entry.name != "cv" && entry.name != "replay"; });
+    std::erase_if(commands, [](const cli::CommandEntry& entry) {
+        return entry.name != "cv" && entry.name != "replay" && entry.name != "tune";
+    });
     commands.push_back(accuracyCommand());
     return commands;
 }

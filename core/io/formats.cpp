@@ -16,7 +16,7 @@ namespace core {
 
 extern const Format akgFormat, ansorFormat, arffFormat, autotvmFormat, cinnFormat, clblastFormat, csvFormat,
     jsonArrayFormat, jsonLinesFormat, kernelTunerFormat, kttFormat, kttCsvFormat, libsvmFormat, metaScheduleFormat,
-    optunaFormat, orangeFormat, t4Format, tritonFormat;
+    optunaFormat, orangeFormat, t4Format, tritonFormat, tuneLogFormat;
 
 namespace {
 
@@ -31,6 +31,7 @@ constexpr std::array formats{
     &t4Format,           // logs/t4.cpp
     &kttFormat,          // logs/ktt.cpp
     &tritonFormat,       // logs/triton.cpp
+    &tuneLogFormat,      // logs/tune_log.cpp
     &akgFormat,          // logs/akg.cpp
     &kttCsvFormat,       // logs/ktt_csv.cpp
     &optunaFormat,       // logs/optuna.cpp

@@ -11,8 +11,6 @@
 namespace core {
 namespace {
 
-constexpr std::size_t mostRuns = 1000;
-
 std::size_t parseRounds(const std::string& text) {
     const double rounds = parsePlainNumber(text).value_or(0);
     if (rounds >= 1 && rounds <= INT32_MAX && rounds == std::trunc(rounds)) return std::size_t(rounds);
@@ -27,13 +25,6 @@ Experiment with(Experiment experiment, const std::string& name, const std::strin
     else
         experiment.model.parameters[name] = value;
     return experiment;
-}
-
-void checkAll(const SharedTable& table, const std::vector<Experiment>& experiments) {
-    Experiment first = experiments.front();
-    Strings warnings; // Each run will give its own.
-    const SharedDataset data = prepareTraining(table, first, warnings);
-    for (const Experiment& experiment : experiments) (void)resolveSettings(*data, experiment.model, warnings);
 }
 
 /// A run's experiment, less what its sweep varied.
@@ -86,9 +77,9 @@ std::vector<Experiment> combinations(const Experiment& base, const std::vector<V
             fmt::format("{} is varied twice. Give all its values in one list.", inQuotes(variations[0].name)));
     std::vector<Experiment> all{base};
     for (const Variation& variation : variations) {
-        if (all.size() * variation.values.size() > mostRuns)
+        if (all.size() * variation.values.size() > mostSweptRuns)
             throw InputError(
-                fmt::format("The sweep passes the limit of {}. Give fewer values.", counted(mostRuns, "run")));
+                fmt::format("The sweep passes the limit of {}. Give fewer values.", counted(mostSweptRuns, "run")));
         const std::vector<Experiment> earlier = std::exchange(all, {});
         for (const std::string& value : variation.values)
             for (const Experiment& experiment : earlier) all.push_back(with(experiment, variation.name, value));
@@ -96,10 +87,17 @@ std::vector<Experiment> combinations(const Experiment& base, const std::vector<V
     return all;
 }
 
+void checkSweep(const SharedTable& table, const std::vector<Experiment>& experiments) {
+    Experiment first = experiments.front();
+    Strings warnings; // Each run will give its own.
+    const SharedDataset data = prepareTraining(table, first, warnings);
+    for (const Experiment& experiment : experiments) (void)resolveSettings(*data, experiment.model, warnings);
+}
+
 void runSweep(const SharedTable& table, const Experiment& base, const std::vector<Variation>& variations,
               const Control& control, const std::function<void(const SharedRun&, const Strings& varied)>& onRun) {
     const std::vector<Experiment> experiments = combinations(base, variations);
-    checkAll(table, experiments);
+    checkSweep(table, experiments);
     Strings varied;
     for (const Variation& variation : variations) varied.push_back(variation.name);
     const auto count = double(experiments.size());

@@ -6,6 +6,8 @@
 /// Running an experiment with every combination of the values of one or two settings, all on the same folds.
 namespace core {
 
+inline constexpr std::size_t mostSweptRuns = 1000;
+
 struct Variation {
     std::string name; ///< "model", "rounds", or one of the model's parameters.
     Strings values;
@@ -21,6 +23,9 @@ struct Variation {
 
 /// The first variation's values change fastest. Throws InputError.
 [[nodiscard]] std::vector<Experiment> combinations(const Experiment& base, const std::vector<Variation>& variations);
+
+/// Throws what running any of them would throw before it trains.
+void checkSweep(const SharedTable& table, const std::vector<Experiment>& experiments);
 
 /// Hands each run to `onRun` as it finishes, on the caller's thread, with the names of the variations.
 /// Every combination is checked before any is trained. Throws as runExperiment does.

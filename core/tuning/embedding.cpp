@@ -58,10 +58,16 @@ template <class T> Numbers ranksOf(const std::vector<T>& values) {
 
 } // namespace
 
+double Embedding::Term::at(std::uint32_t setting) const {
+    if (!range) return values[setting];
+    return setting < range->size() ? range->positionAt(setting) : 0.5;
+}
+
 Embedding::Embedding(const Space& space) {
     for (std::size_t axis = 0; axis < space.axes.size(); ++axis) {
         const KnobLayout& knob = space.axes[axis].knob;
-        if (knob.isFingerprint) continue;
+        if (const std::optional<KnobRange>& range = space.axes[axis].range) add({{.axis = axis, .range = range}}, 1);
+        if (knob.isFingerprint || space.axes[axis].range) continue;
         for (std::size_t column = 0; column < knob.columns.size(); ++column)
             addColumn(axis, cellsOf(space.axes[axis], column));
     }
@@ -159,7 +165,7 @@ Matrix Embedding::encode(const Configurations& configurations, std::size_t spare
     for (const Configuration& configuration : configurations) {
         for (const Feature& feature : m_features) {
             double sum = 0;
-            for (const Term& term : feature) sum += term.values[configuration[term.axis]];
+            for (const Term& term : feature) sum += term.at(configuration[term.axis]);
             matrix.values.push_back(float(sum));
         }
         matrix.values.insert(matrix.values.end(), spare, 0);

@@ -7,9 +7,9 @@ namespace core::tuning {
 
 /// Places the configurations of a space in the unit cube, so that those that run alike are near each other.
 ///
-/// A number becomes its rank among the knob's values, and a word an indicator. Sizes (whole numbers from 1) add what
-/// hardware cares about: the largest power of two that divides them, whether they are one, whether they are the
-/// smallest, and their products with each other.
+/// A number becomes its rank among the knob's values or its position in its range, and a word an indicator. Sizes
+/// (whole numbers from 1) add what hardware cares about: the largest power of two that divides them, whether they are
+/// one, whether they are the smallest, and their products with each other.
 class Embedding {
 public:
     explicit Embedding(const Space& space);
@@ -26,7 +26,10 @@ private:
     struct Term {
         std::size_t axis = 0;
         Numbers values;
+        /// In place of `values`. A knob that is switched off counts as being in the middle of it.
+        std::optional<KnobRange> range;
 
+        [[nodiscard]] double at(std::uint32_t setting) const;
         bool operator==(const Term&) const = default;
     };
     /// A sum of terms.

@@ -13,9 +13,10 @@ struct Landscape {
     /// A column of a knob that takes at least two values.
     struct Knob {
         std::string name;
-        Strings labels;                    ///< Ascending. Past mostLevels values, each is a range of them.
+        Strings labels;                    ///< Ascending. For a range, or past mostLevels values, each spans several.
         std::vector<std::uint32_t> levels; ///< Per trial, an index into `labels`.
-        /// The share of the variance in speed that it explains alone, less what chance would: 0 to 1.
+        /// The share of the variance in speed that it explains alone, less what chance would: 0 to 1. In a space with
+        /// ranges or conditions it is that of a model over the whole space, since a search crowds its trials together.
         double influence = 0;
     };
 
@@ -25,6 +26,9 @@ struct Landscape {
     Numbers speeds; ///< 1 for the best, 0 for a failure.
     std::string costName;
     bool inSeconds = false;
+    std::string summary;   ///< A sentence on the best cost.
+    std::string bestKnobs; ///< The best trial's knobs, as "tile = 32, layout = rows". Empty if none succeeded.
+    std::string bestJson;  ///< The same as a JSON object.
 
     [[nodiscard]] static Landscape of(const Trials& log, const Control& control = {});
 

@@ -1,8 +1,10 @@
 #include "core/tuning/planner.h"
 
 #include "core/data/speeds.h"
+#include "core/metrics/statistics.h"
 #include "core/tuning/annealing.h"
 #include "core/tuning/opening.h"
+#include "core/tuning/range_planner.h"
 #include "core/tuning/surrogate.h"
 
 #include <algorithm>
@@ -61,12 +63,16 @@ public:
           m_measurements(measurements),
           m_count(count),
           m_control(control),
-          m_random(seed, {measurements.size()}),
+          m_random(seed, {measurements.size() + measurements.pending.size()}),
           m_features(problem.encode(learntFrom(measurements), control)),
           m_targets(targetsOf(measurements, problem.direction())) {}
 
     std::vector<Pick> plan() {
-        if (hasSomethingToLearn()) {
+        if (m_problem.space().hasRanges()) {
+            const Numbers costs = definedValues(m_measurements.costs);
+            if (hasSomethingToLearn() && costs.size() >= openingTrials / 2 && !allEqual(costs))
+                return planOverRanges(m_problem, m_measurements, m_count, m_random, m_control);
+        } else if (hasSomethingToLearn()) {
             if (!m_problem.priors().empty()) fitModel(true);
             fitModel(false);
         }
@@ -145,17 +151,22 @@ private:
         const Matrix finished = rowsAt(m_features, allIndices(m_measurements.size()));
         const Numbers risks =
             FailureModel(m_problem, finished, m_measurements, m_random, m_control).chances(pool.features, m_control);
+        // The pending trials follow the pool, and count as earlier picks.
+        Matrix features = m_problem.encode(m_random.sample(m_measurements.pending, mostAssumedPicks), m_control);
+        features.values.insert(features.values.begin(), pool.features.values.begin(), pool.features.values.end());
+        features.rows += pool.size();
         std::vector<std::unique_ptr<Posterior>> beliefs;
         for (const GaussianProcess& model : m_models) {
             m_control.check();
-            beliefs.push_back(std::make_unique<Posterior>(model, pool.features));
+            beliefs.push_back(std::make_unique<Posterior>(model, features));
+            for (std::size_t row = pool.size(); row < features.rows; ++row) beliefs.back()->assumeMeasured(row);
         }
         std::vector<Pick> picks;
         Indices left = allIndices(pool.size());
         while (picks.size() < m_count && !left.empty()) {
             m_control.report(0.7 + 0.3 * double(picks.size()) / double(m_count));
             // Taking turns by the trial's number keeps the shares even with batches of one.
-            const std::size_t turn = m_targets.size() + picks.size();
+            const std::size_t turn = m_targets.size() + m_measurements.pending.size() + picks.size();
             const auto [choice, reason] = choiceAt(turn, pool, left);
             const std::size_t index =
                 mostPromising(trustsPriors(turn) ? *beliefs.front() : *beliefs.back(), risks, choice);

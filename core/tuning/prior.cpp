@@ -31,6 +31,8 @@ enum class Fit { Exact, Near, None };
 
 std::pair<std::uint32_t, Fit> nearest(const Axis& axis, const Setting& setting) {
     if (const std::optional<std::uint32_t> same = axis.find(setting)) return {*same, Fit::Exact};
+    if (const double* number = std::get_if<double>(&setting.front()); axis.range)
+        return number ? std::pair(axis.range->nearest(*number), Fit::Near) : std::pair(0U, Fit::None);
     const auto found =
         std::ranges::min_element(axis.settings, {}, [&](const Setting& own) { return distance(own, setting); });
     return {std::uint32_t(found - axis.settings.begin()), distance(*found, setting) < infinity ? Fit::Near : Fit::None};
@@ -49,7 +51,7 @@ struct Translation {
         for (std::size_t index = 0; index < space.axes.size(); ++index) {
             const Axis& axis = space.axes[index];
             // A knob with one value, such as a filter's width, may well have another at another size.
-            const bool matters = axis.settings.size() > 1 && !axis.knob.isFingerprint;
+            const bool matters = axis.size() > 1 && !axis.knob.isFingerprint;
             if (matters && std::ranges::any_of(axis.knob.columns, [&](auto& name) { return log.find(name); })) {
                 addAxis(index, axis, useOf(axis, log));
                 continue;
@@ -152,8 +154,11 @@ Configurations Prior::favourites(const Space& space, Random& random) const {
     Configurations result = m_favourites;
     for (Configuration& configuration : result)
         for (const std::size_t axis : m_lacking)
-            configuration[axis] = std::uint32_t(random.below(space.axes[axis].settings.size()));
-    return result;
+            configuration[axis] = std::uint32_t(random.below(space.axes[axis].size()));
+    Configurations valid;
+    for (Configuration& configuration : result)
+        if (space.repair(configuration, random, 0)) valid.push_back(std::move(configuration));
+    return valid;
 }
 
 } // namespace core::tuning

@@ -1,5 +1,6 @@
 #include "core/tuning/suggest.h"
 
+#include "core/tuning/inferred_space.h"
 #include "core/tuning/planner.h"
 
 #include <fmt/core.h>
@@ -9,8 +10,6 @@
 
 namespace core::tuning {
 namespace {
-
-constexpr double mostListedCombinations = 200'000;
 
 bool hasColumnOf(const Trials& trials, const KnobLayout& knob) {
     return std::ranges::any_of(knob.columns, [&](const std::string& name) { return trials.find(name); });
@@ -57,14 +56,16 @@ std::vector<KnobLayout> knobsOfCandidates(const SuggestRequest& request) {
 
 Space spaceOfValues(const SuggestRequest& request, Strings& warnings) {
     if (!request.log && request.priors.empty())
-        throw InputError("There is nothing to choose from. Give the trials so far, or candidates (⟦candidates⟧).");
+        throw InputError(
+            "There is nothing to choose from. Give the trials so far, a space (⟦space⟧) or candidates (⟦candidates⟧).");
     const Trials& source = request.log ? *request.log : request.priors.front();
     if (source.areSchedules())
         throw InputError(source.source, "its schedules have no named knobs whose values could be combined. "
                                         "Give a log of schedules to choose from (⟦candidates⟧).");
     warnings.push_back(source.source.describe(
         "the candidates combine the logged values. Restrictions that the log does not record are unknown, so "
-        "some may be invalid. To rule those out, or to try other values, list the candidates (⟦candidates⟧)."));
+        "some may be invalid. To rule those out, or to try other values, declare the space (⟦space⟧) or list the "
+        "candidates (⟦candidates⟧)."));
     Space space;
     for (const KnobLayout& knob : source.knobs) {
         // A prior's splits and fixed values belong to its own size of the problem.
@@ -73,10 +74,35 @@ Space spaceOfValues(const SuggestRequest& request, Strings& warnings) {
             if (knob.kind == KnobKind::Value && isTuned(knob, prior)) sources.push_back(&prior);
         append(space.axes, Space::over({knob}, sources).axes);
     }
+    if (const Strings findings = inferStructure(space, source); !findings.empty())
+        warnings.push_back(source.source.describe(fmt::format("going by the log, {}.", joined(findings, "; "))));
     return space;
 }
 
+/// Warns of the trials that a declared space has no place for.
+void checkFit(const Space& space, const Trials& log, Strings& warnings) {
+    Strings lacking;
+    for (std::size_t axis = 0; axis < space.axes.size(); ++axis)
+        if (!hasColumnOf(log, space.axes[axis].knob) &&
+            std::ranges::count(space.conditions, axis, &Condition::axis) == 0)
+            lacking.push_back(space.axes[axis].knob.name);
+    if (!lacking.empty())
+        throw InputError(log.source, fmt::format("it lacks {}, which the space has. Add a column for each, or give "
+                                                 "the file as a prior (⟦prior⟧).",
+                                                 listed(lacking, 5)));
+    const std::vector<std::optional<Configuration>> placed = space.place(log);
+    Indices lines;
+    for (std::size_t trial = 0; trial < log.size(); ++trial)
+        if (!placed[trial]) lines.push_back(log.lines[trial]);
+    if (!lines.empty())
+        warnings.push_back(log.source.describe(fmt::format("left out {} with values that the space lacks (lines {}).",
+                                                           counted(lines.size(), "trial"), listed(lines, 5))));
+}
+
 Space spaceOf(const SuggestRequest& request, Strings& warnings) {
+    if (request.space && request.candidates) throw InputError("Give ⟦space⟧ or ⟦candidates⟧, not both.");
+    if (request.space && request.log) checkFit(*request.space, *request.log, warnings);
+    if (request.space) return *request.space;
     if (!request.candidates) return spaceOfValues(request, warnings);
     if (!request.log) return Space::over(knobsOfCandidates(request), {&*request.candidates});
     return Space::over(sharedKnobs(*request.log, *request.candidates, warnings), {&*request.candidates, &*request.log});
@@ -114,6 +140,7 @@ Suggestion spellOut(const Space& space, const Configuration& configuration, cons
                 value.typed = double(candidates->lines[place]);
                 value.spelling = std::to_string(candidates->lines[place]);
             }
+            suggestion.inUse.push_back(!isEmpty(value.meaning));
             suggestion.values.push_back(std::move(value.typed));
             suggestion.spellings.push_back(std::move(value.spelling));
         }
@@ -159,7 +186,7 @@ Suggestions suggest(const SuggestRequest& asked, const Control& control) {
     Configurations candidates;
     if (request.candidates)
         candidates = space.configurationsOf(*request.candidates);
-    else if (space.combinations() <= mostListedCombinations)
+    else if (!space.hasRanges() && space.combinations() <= mostCheckedCombinations)
         candidates = space.list();
     const Problem problem(space, candidates, request.log ? request.log->direction : Direction::Minimize, request.priors,
                           measurements.tried(), control.quiet());
@@ -169,6 +196,8 @@ Suggestions suggest(const SuggestRequest& asked, const Control& control) {
     result.measured = measurements.size() + measurements.pruned.size();
     result.pending = measurements.pending.size();
     result.annealed = !problem.isListed();
+    result.hasRanges = space.hasRanges();
+    result.omitsUnused = request.space.has_value();
     result.candidates = result.annealed ? space.combinations() : double(problem.candidates().size());
 
     const std::vector<Pick> picks = planBatch(problem, measurements, request.count, request.seed, control.part(0, 0.8));
@@ -186,8 +215,10 @@ std::string summaryOf(const Suggestions& suggestions) {
     if (suggestions.batch.empty()) return fewLeft(0, suggestions.pending);
     const std::string among = suggestions.candidates < 1e15 ? counted(std::size_t(suggestions.candidates), "candidate")
                                                             : formatRounded(suggestions.candidates) + " candidates";
-    return fmt::format("{}{}{}, after {}{}.", counted(suggestions.batch.size(), "suggestion"),
-                       suggestions.annealed ? " annealed from " : " from ", among,
+    return fmt::format("{} {}, after {}{}.", counted(suggestions.batch.size(), "suggestion"),
+                       suggestions.hasRanges  ? "within the knobs' ranges"
+                       : suggestions.annealed ? "annealed from " + among
+                                              : "from " + among,
                        counted(suggestions.measured, "distinct trial"),
                        suggestions.pending > 0 ? fmt::format(" and beside {} pending", suggestions.pending) : "");
 }

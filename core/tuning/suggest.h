@@ -8,11 +8,12 @@ inline constexpr std::size_t mostSuggestions = 10'000;
 
 struct SuggestRequest {
     std::optional<Trials> log; ///< The trials so far.
-    /// Without them, the candidates are all combinations of the values in the log and those that the priors tried.
+    /// Without them or a space, the candidates combine the values in the log and the priors; see inferStructure.
     std::optional<Trials> candidates;
     std::vector<Trials> priors;
     std::size_t count = 8;
     std::uint64_t seed = 0;
+    std::optional<Space> space; ///< A declared one, in place of the candidates.
 };
 
 struct Suggestion {
@@ -20,6 +21,7 @@ struct Suggestion {
     Forecast forecast;
     std::optional<std::size_t> candidateRow; ///< In the table of candidates, if one was given.
     Strings spellings;                       ///< Of `values`, as the candidates or else the log write them.
+    std::vector<bool> inUse;                 ///< Per value.
 };
 
 struct Suggestions {
@@ -31,6 +33,8 @@ struct Suggestions {
     bool inSeconds = false;
     Strings warnings;
     std::size_t pending = 0; ///< Distinct configurations that are running or waiting. They are not among the measured.
+    bool hasRanges = false;
+    bool omitsUnused = false; ///< The space knows its conditions, so a knob that is not in use is left out of a config.
 };
 
 /// Untried configurations that are worth a trial, most promising first. Throws InputError where the candidates

@@ -7,7 +7,9 @@ namespace {
 
 constexpr std::size_t mostTrialsForCovariance = 256;
 
-Indices subset(NumberSpan targets, std::size_t count, Keep keep, Random& random) {
+} // namespace
+
+Indices keptTrials(NumberSpan targets, std::size_t count, Keep keep, Random& random) {
     if (targets.size() <= count) return allIndices(targets.size());
     const Indices ranked = largestOf(targets, targets.size());
     const auto rest = ranked.begin() + std::ptrdiff_t(keep == Keep::BestAndRandom ? count / 2 : 0);
@@ -15,8 +17,6 @@ Indices subset(NumberSpan targets, std::size_t count, Keep keep, Random& random)
     append(kept, random.sample(Indices(rest, ranked.end()), count - kept.size()));
     return kept;
 }
-
-} // namespace
 
 Matrix rowsAt(const Matrix& matrix, IndexSpan rows) {
     Matrix part{.rows = rows.size(), .columns = matrix.columns};
@@ -40,9 +40,9 @@ Covariance expectedCovariance(Numbers weights) {
 
 GaussianProcess fitSurrogate(const Matrix& features, NumberSpan targets, const Covariance& expected, Keep keep,
                              Random& random, const Control& control) {
-    const Indices few = subset(targets, mostTrialsForCovariance, keep, random);
+    const Indices few = keptTrials(targets, mostTrialsForCovariance, keep, random);
     const Covariance covariance = fitCovariance(rowsAt(features, few), gather(targets, few), expected, control);
-    const Indices many = subset(targets, mostModelledTrials, keep, random);
+    const Indices many = keptTrials(targets, mostModelledTrials, keep, random);
     return {rowsAt(features, many), gather(targets, many), covariance};
 }
 

@@ -17,6 +17,9 @@ namespace core::tuning {
 /// Which trials a model keeps when there are too many.
 enum class Keep { BestAndRandom, Random };
 
+/// The positions of at most `count` of them. The best targets are the largest.
+[[nodiscard]] Indices keptTrials(NumberSpan targets, std::size_t count, Keep keep, Random& random);
+
 inline constexpr std::size_t mostModelledTrials = 1024;
 
 /// A Gaussian process that takes bounded time and memory for any number of trials: it learns from at most

@@ -75,7 +75,8 @@ void groupIntoKnobs(Trials& trials, const Task* task) {
 Trials configurationsAt(const Table& table, IndexSpan columns, Indices rows) {
     Trials trials{.source = table.location(), .rows = std::move(rows)};
     trials.lines = gather(table.lines, trials.rows);
-    trials.hasDecimalComma = std::ranges::count(table.detected, "decimal comma") > 0;
+    trials.hasDecimalComma = std::ranges::count(table.detected, "decimal comma") > 0 &&
+                             std::ranges::count(table.detected, "separated by \",\"") == 0;
     const auto isSet = [](double value) { return !std::isnan(value); };
     for (const std::size_t index : columns)
         if (Column column = cellsAt(table.columns[index], trials.rows); std::ranges::any_of(column.values, isSet))

@@ -121,6 +121,15 @@ void Vocabulary::add(const Trials& source) {
     }
 }
 
+void Vocabulary::declare(const KnobValue& value) {
+    const bool isNumber = std::holds_alternative<double>(value.meaning);
+    m_byMeaning.emplace(value.meaning, m_values.size());
+    m_bySpelling.emplace(value.spelling, m_values.size());
+    m_byKey.emplace(isNumber ? value.meaning : Cell(looseSpelling(value.spelling)), m_values.size());
+    m_arePlainNumbers.push_back(isNumber);
+    m_values.push_back(value);
+}
+
 Cell Vocabulary::meaningOf(const Trials& source, double cell) const {
     const Written written = read(source, cell);
     const auto same = m_bySpelling.find(written.value.spelling);

@@ -24,6 +24,8 @@ public:
 
     /// Trials that lack the column have it empty.
     void add(const Trials& source);
+    /// Adds a value that no file need have. Its meaning must be new.
+    void declare(const KnobValue& value);
     /// Of a cell of the column in `source`. A value that was never added has a meaning that no other has.
     [[nodiscard]] Cell meaningOf(const Trials& source, double cell) const;
     [[nodiscard]] const KnobValue& valueOf(const Cell& meaning) const { return m_values[m_byMeaning.at(meaning)]; }

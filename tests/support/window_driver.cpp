@@ -30,6 +30,7 @@ void require(bool holds, const QString& complaint) {
 
 Window::Home::Home() {
     qputenv("XDG_CACHE_HOME", folder.path("cache").c_str());
+    qputenv("XDG_DATA_HOME", folder.path("data").c_str());
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, QString::fromStdString(folder.path("settings")));
     QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
     ui::prepareApplication();

@@ -1,11 +1,14 @@
 #include "ui/dialogs/sweep_dialog.h"
 
+#include "core/search/setting_search.h"
 #include "ui/dialogs/form_dialog.h"
 #include "ui/session/session.h"
+#include "ui/widgets/messages.h"
 #include "ui/widgets/widgets.h"
 
 #include <QComboBox>
 #include <QLineEdit>
+#include <QSpinBox>
 
 namespace ui {
 namespace {
@@ -21,7 +24,7 @@ struct Fields {
 Fields addFields(Form& form, const QString& nameLabel, const QString& valuesLabel, const QStringList& names) {
     return {form.addChoice(nameLabel, "Every other setting is as in the panel", names),
             form.addText(valuesLabel, "With commas between them, or semicolons where they hold commas",
-                         "such as 10, 30, 100")};
+                         "such as 10, 30, 100 or 0.01..0.5")};
 }
 
 std::vector<core::Variation> variationsIn(const std::array<Fields, 2>& all) {
@@ -45,15 +48,33 @@ void askAndSweep(Session& session, QWidget* parent) {
     auto* dialog = new FormDialog(parent, "Sweep", "Run all");
     const std::array fields{addFields(dialog->form(), "Vary", "Values", names),
                             addFields(dialog->form(), "And", "Its values", QStringList{nothing} + names)};
+    QSpinBox* budget =
+        dialog->form().addNumber("Runs", "How many to spend on searching a range", 1, int(core::mostSweptRuns));
+    Form::setNumber(budget, int(core::usualSearchBudget));
     fields[0].values->setFocus();
     dialog->ask(
-        [fields, base = source.experiment] {
+        [fields, budget, base = source.experiment] {
             fields[1].values->setEnabled(fields[1].name->currentText() != nothing);
+            budget->setEnabled(core::hasRanges(variationsIn(fields)));
+            if (budget->isEnabled()) {
+                (void)core::extremesOf(base, variationsIn(fields));
+                return "Each run's settings are picked from the scores so far. " +
+                       inWindowTerms(qs(core::searchCaveat));
+            }
             const std::size_t runs = core::combinations(base, variationsIn(fields)).size();
             return qs(core::counted(runs, "run") + " on the same folds. Each joins the sidebar as it finishes, and "
                                                    "Stop keeps those that have.");
         },
-        [&session, fields] { session.sweep(variationsIn(fields)); });
+        [&session, fields, budget] {
+            if (!budget->isEnabled()) return session.sweep(variationsIn(fields));
+            session.queueBatch("Searching settings", "search of settings",
+                               [base = session.source().experiment, variations = variationsIn(fields),
+                                runs = budget->value()](const core::SharedTable& table, const core::Control& control,
+                                                        const Session::RunHandler& onRun) {
+                                   core::searchSettings(table, base, variations, std::size_t(runs), control, onRun);
+                               });
+            emit session.pageRequested("Compare");
+        });
 }
 
 } // namespace ui

@@ -1,5 +1,6 @@
 #include "ui/pages/welcome_page.h"
 
+#include "ui/dialogs/tune_window.h"
 #include "ui/shell/judging.h"
 #include "ui/shell/lessons.h"
 #include "ui/shell/opening.h"
@@ -90,6 +91,9 @@ private:
             connect(tile, &QPushButton::clicked, this, [this, &example] { openExample(m_session, example); });
             grid->addWidget(tile, grid->count() / tilesPerRow, grid->count() % tilesPerRow);
         }
+        auto* tile = new Tile("Tune a C kernel", "Builds and times it on this machine.", 1);
+        connect(tile, &QPushButton::clicked, this, [this] { openExampleSpace(m_session); });
+        grid->addWidget(tile, grid->count() / tilesPerRow, grid->count() % tilesPerRow);
         return grid;
     }
 

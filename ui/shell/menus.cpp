@@ -2,6 +2,7 @@
 
 #include "ui/dialogs/launch_dialog.h"
 #include "ui/dialogs/sweep_dialog.h"
+#include "ui/dialogs/tune_window.h"
 #include "ui/shell/closing.h"
 #include "ui/shell/exporting.h"
 #include "ui/shell/judging.h"
@@ -81,6 +82,7 @@ private:
         add(menu, "Open &folder…", {"Ctrl+Shift+O"}, Needs::Nothing, askAndOpenFolder);
         add(menu, "&Judge predictions made elsewhere…", {}, Needs::Nothing, askAndJudgePredictions);
         add(menu, "&Paste a table", QKeySequence::Paste, Needs::Nothing, openClipboard);
+        add(menu, "&Tune a program…", {}, Needs::Nothing, askAndOpenSpace);
         QMenu* recent = menu.addMenu("Open &recent");
         connect(&menu, &QMenu::aboutToShow, this, [this, recent] {
             recent->clear();
@@ -92,6 +94,7 @@ private:
         QMenu* samples = menu.addMenu("Open e&xample");
         for (const Example& example : examples())
             samples->addAction(example.title, this, [this, &example] { openExample(m_session, example); });
+        samples->addAction("Tune a C kernel", this, [this] { openExampleSpace(m_session); });
         QMenu* lessons = menu.addMenu("Open &lesson");
         for (const core::Lesson& lesson : builtInLessons())
             lessons->addAction(literalCaption(qs(lesson.title)), this,

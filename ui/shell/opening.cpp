@@ -3,6 +3,7 @@
 #include "core/base/atomic_file.h"
 #include "core/study/study_file.h"
 #include "ui/dialogs/file_dialogs.h"
+#include "ui/dialogs/tune_window.h"
 #include "ui/shell/lessons.h"
 #include "ui/widgets/widgets.h"
 
@@ -80,6 +81,8 @@ void openPaths(Session& session, const core::Strings& all) {
             session.openStudy(path, [path](SourceId) { rememberFile(qs(path)); });
         else if (path.ends_with(core::lessonExtension))
             openLessonFile(session, path);
+        else if (core::caseKey(path).ends_with(".toml"))
+            openSpace(session, path);
         else
             paths.push_back(path);
     }

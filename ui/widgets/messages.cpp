@@ -13,14 +13,13 @@ namespace {
 
 /// The options of single commands that have a control in the window.
 const std::map<std::string_view, std::string_view>& commandControls() {
-    static const std::map<std::string_view, std::string_view> controls{{"vary", "Sweep > Vary"},
-                                                                       {"size", "Export > Width and Height"},
-                                                                       {"dpi", "Export > Dots per inch"},
-                                                                       {"count", "Tuning > Suggestions"},
-                                                                       {"budget", "Tuning > Trials"},
-                                                                       {"runs", "Tuning > Runs"},
-                                                                       {"candidates", "Tuning > Candidates"},
-                                                                       {"prior", "Tuning > Priors"}};
+    static const std::map<std::string_view, std::string_view> controls{
+        {"vary", "Sweep > Vary"},          {"size", "Export > Width and Height"},
+        {"dpi", "Export > Dots per inch"}, {"count", "Tuning > Suggestions"},
+        {"budget", "the box Trials"},      {"jobs", "the box Side by side"},
+        {"log", "move the log away"},      {"space", "File > Tune a program"},
+        {"runs", "Tuning > Runs"},         {"candidates", "Tuning > Candidates"},
+        {"prior", "Tuning > Priors"}};
     return controls;
 }
 

@@ -9,27 +9,27 @@
 
 namespace core {
 
-Covariance fitCovariance(const Matrix& features, NumberSpan targets, const Covariance& expected,
-                         const Control& control) {
-    constexpr int stepCount = 10;
+Covariance fitCovariance(const Matrix& features, NumberSpan targets, const Covariance& expected, const Control& control,
+                         const CovarianceSearch& search) {
     // The logarithms of factors on the expected covariance: one per weight, then these three.
     const std::size_t allWeights = features.columns;
     const std::size_t noise = allWeights + 1;
     const std::size_t allTrends = allWeights + 2;
     Numbers logs(allTrends + 1);
+    Numbers variances(features.columns, search.weightVariance);
+    append(variances, Numbers{search.commonVariance, search.noiseVariance, 4});
     Numbers steps(logs.size(), 0.5);
     Numbers previous(logs.size());
     Covariance covariance = expected;
     // Resilient propagation takes only the gradient's signs, so it needs no line search.
-    for (int step = 0; step < stepCount; ++step) {
+    for (int step = 0; step < search.steps; ++step) {
         control.check();
         const LikelihoodGradient found = likelihoodGradient({features, targets}, covariance);
         Numbers gradient = found.weights;
         append(gradient, Numbers{std::accumulate(gradient.begin(), gradient.end(), 0.0), found.noise, found.trends});
         for (std::size_t index = 0; index < logs.size(); ++index) {
-            const double priorVariance = index == allTrends ? 4 : 1;
-            gradient[index] -= logs[index] / priorVariance;
-            if (gradient[index] == 0) continue;
+            gradient[index] -= logs[index] / variances[index];
+            if (gradient[index] == 0 || std::isnan(gradient[index])) continue;
             if (previous[index] != 0) steps[index] *= gradient[index] * previous[index] > 0 ? 1.2 : 0.5;
             logs[index] += std::copysign(steps[index], gradient[index]);
         }

@@ -16,8 +16,6 @@ using Eigen::MatrixXf;
 using Eigen::VectorXd;
 using Eigen::VectorXf;
 
-/// Keeps the matrix well conditioned where rows coincide.
-constexpr double leastNoise = 1e-4;
 constexpr Index rowsPerBlock = 256;
 
 /// A copy, since the order in which Eigen sums a map depends on its address, and so would the last bits of results.
@@ -96,7 +94,7 @@ struct Solution {
         : rows(centred(observations.features).cast<double>()),
           factor(between(rows, rows, covariance)),
           mean(observations.mean.value_or(asVector(observations.targets).mean())) {
-        factor.diagonal() += std::max(covariance.noise, leastNoise) * noiseFactorsOf(observations);
+        factor.diagonal() += std::max(covariance.noise, covariance.leastNoise) * noiseFactorsOf(observations);
         const Eigen::LLT<Eigen::Ref<MatrixXd>> cholesky(factor);
         const VectorXd residuals = asVector(observations.targets).array() - mean;
         coefficients = cholesky.solve(residuals);
@@ -138,7 +136,9 @@ LikelihoodGradient likelihoodGradient(const Observations& observations, const Co
     addTrend(trend, rows, rows, covariance);
     return {{byWeight.begin(), byWeight.end()},
             byEntry.diagonal().dot(noiseFactorsOf(observations)) * covariance.noise / 2,
-            byEntry.cwiseProduct(trend).sum() / 2};
+            byEntry.cwiseProduct(trend).sum() / 2,
+            -double(rows.cols()) * std::log(solution.signalVariance) / 2 -
+                solution.factor.diagonal().array().log().sum()};
 }
 
 Numbers dualCoefficients(const Observations& observations, const Covariance& covariance) {
@@ -164,6 +164,7 @@ struct GaussianProcess::State {
     VectorXd coefficients;
     double mean = 0;
     double signalVariance = 0;
+    MatrixXd exactWhitening;
 
     [[nodiscard]] double meanAt(const MatrixXf& covariances, Index column) const {
         return mean + covariances.col(column).cast<double>().dot(coefficients);
@@ -172,8 +173,26 @@ struct GaussianProcess::State {
 
 GaussianProcess::GaussianProcess(const Matrix& features, NumberSpan targets, const Covariance& covariance) {
     const Solution solution({features, targets}, covariance);
-    m_state = std::make_shared<State>(State{covariance, centred(features), solution.whitening().cast<float>(),
-                                            solution.coefficients, solution.mean, solution.signalVariance});
+    const MatrixXd whitening = solution.whitening();
+    m_state = std::make_shared<State>(State{covariance, centred(features), whitening.cast<float>(),
+                                            solution.coefficients, solution.mean, solution.signalVariance, whitening});
+}
+
+Beliefs GaussianProcess::beliefs(const Matrix& features) const {
+    const Covariance& covariance = m_state->covariance;
+    const MatrixXd asked = centred(features).cast<double>();
+    const MatrixXd covariances = between<MatrixXd>(m_state->rows.cast<double>(), asked, covariance);
+    const MatrixXd whitened = m_state->exactWhitening.triangularView<Eigen::Lower>() * covariances;
+    VectorXd trends = VectorXd::Zero(asked.rows());
+    std::ranges::copy(covariance.trends, trends.data());
+    Beliefs result;
+    for (Index row = 0; row < asked.cols(); ++row) {
+        const double own = 1 + covariance.constant + asked.col(row).cwiseAbs2().dot(trends);
+        result.means.push_back(m_state->mean + covariances.col(row).dot(m_state->coefficients));
+        result.deviations.push_back(
+            std::sqrt(std::max(own - whitened.col(row).squaredNorm(), 1e-14) * m_state->signalVariance));
+    }
+    return result;
 }
 
 Numbers GaussianProcess::means(const Matrix& features, const Control& control) const {
@@ -239,7 +258,7 @@ void Posterior::assumeMeasured(std::size_t row) {
     VectorXf shared = between<MatrixXf>(state.rows, state.rows.col(at), covariance);
     shared.noalias() -= state.whitened.transpose() * state.whitened.col(at);
     for (const VectorXf& earlier : state.assumed) shared -= earlier * earlier[at];
-    shared /= std::sqrt(std::max(state.variances[at], 0.0F) + float(std::max(covariance.noise, leastNoise)));
+    shared /= std::sqrt(std::max(state.variances[at], 0.0F) + float(std::max(covariance.noise, covariance.leastNoise)));
     state.variances -= shared.cwiseAbs2();
     state.assumed.push_back(std::move(shared));
 }
@@ -249,6 +268,12 @@ double expectedImprovement(double mean, double deviation, double best) {
     const double z = (mean - best) / deviation;
     const double density = std::exp(-z * z / 2) * std::numbers::inv_sqrtpi / std::numbers::sqrt2;
     return deviation * (z * std::erfc(-z / std::numbers::sqrt2) / 2 + density);
+}
+
+double logExpectedImprovement(double mean, double deviation, double best) {
+    const double z = (mean - best) / deviation;
+    if (z > -20) return std::log(expectedImprovement(z, 1, 0) * deviation);
+    return std::log(deviation * std::numbers::inv_sqrtpi / std::numbers::sqrt2 / (z * z + 3)) - z * z / 2;
 }
 
 } // namespace core

@@ -26,6 +26,7 @@ struct Covariance {
     double noise = 0.01; ///< The variance of a measurement.
     Kernel kernel = Kernel::RationalQuadratic;
     double constant = 1;
+    double leastNoise = 1e-4; ///< Keeps the matrix well conditioned where rows coincide. Below it, use `beliefs`.
 };
 
 /// What a process learns from. The features are dense and finite, with at least one row.
@@ -41,14 +42,23 @@ struct Observations {
 struct LikelihoodGradient {
     Numbers weights;
     double noise = 0;
-    double trends = 0; ///< By a factor on them all.
+    double trends = 0;        ///< By a factor on them all.
+    double logLikelihood = 0; ///< Itself, up to a term that depends only on the number of rows.
 };
 [[nodiscard]] LikelihoodGradient likelihoodGradient(const Observations& observations, const Covariance& covariance);
+
+/// How far fitCovariance may move. The variances are those of its prior, on the logarithms.
+struct CovarianceSearch {
+    int steps = 10;
+    double weightVariance = 1;
+    double commonVariance = 1; ///< Of a factor on all weights.
+    double noiseVariance = 1;
+};
 
 /// Moves `expected` towards the covariance that explains the targets best (the mode of the marginal likelihood times a
 /// log-normal prior around `expected`), so features that matter gain weight. Time is cubic in the rows.
 [[nodiscard]] Covariance fitCovariance(const Matrix& features, NumberSpan targets, const Covariance& expected,
-                                       const Control& control = {});
+                                       const Control& control = {}, const CovarianceSearch& search = {});
 /// As fitCovariance for many rows, by Adam on samples of them. It leaves the trends as they are.
 [[nodiscard]] Covariance fitCovarianceOnSamples(const Observations& observations, const Covariance& expected,
                                                 Random random, const Control& control = {});
@@ -61,6 +71,12 @@ struct LikelihoodGradient {
 [[nodiscard]] double posteriorMeanAt(std::span<const float> point, Kernel kernel, std::span<const float> byFeature,
                                      NumberSpan coefficients, double mean);
 
+/// Per row, the posterior of its true value.
+struct Beliefs {
+    Numbers means;
+    Numbers deviations;
+};
+
 /// Gaussian process regression on at least one row. Building it is cubic in the rows. Copies share their state.
 class GaussianProcess {
 public:
@@ -68,6 +84,8 @@ public:
 
     /// Needs little memory, however many rows are asked for.
     [[nodiscard]] Numbers means(const Matrix& features, const Control& control = {}) const;
+    /// In double precision, which a process with next to no noise needs. For a few thousand rows at a time.
+    [[nodiscard]] Beliefs beliefs(const Matrix& features) const;
     /// The standard deviation of a measurement around the true value, in the targets' unit.
     [[nodiscard]] double noise() const;
 
@@ -96,5 +114,7 @@ private:
 
 /// The expectation of max(0, x - best) for a normal x.
 [[nodiscard]] double expectedImprovement(double mean, double deviation, double best);
+/// Its logarithm, which still tells values apart where that is 0 in a double. The deviation is above 0.
+[[nodiscard]] double logExpectedImprovement(double mean, double deviation, double best);
 
 } // namespace core

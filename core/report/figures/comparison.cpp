@@ -67,6 +67,11 @@ Figure sweepFigure(const std::vector<StudyRun>& sweep, Metric metric) {
         addLine(figure, sweep, metric, {.style = Series::Style::Points, .colour = textColour});
         return figure;
     }
+    if (varied.size() > 2 || valuesIn(sweep, varied.back()).size() > 8) { // A search, whose runs form no lines.
+        addLine(figure, sweep, metric, {.style = Series::Style::Points, .colour = textColour});
+        std::erase_if(figure.series, [](const Series& series) { return series.isLine(); });
+        return figure;
+    }
     ColourIndex colour = 0;
     for (const std::string& value : valuesIn(sweep, varied.back())) {
         std::vector<StudyRun> runs = sweep;

@@ -1,6 +1,7 @@
 #include "core/report/figures/tuning.h"
 
 #include "core/base/random.h"
+#include "core/data/speeds.h"
 #include "core/metrics/statistics.h"
 
 #include <fmt/core.h>
@@ -89,6 +90,35 @@ Figure progressFigure(const Landscape& landscape) {
     best.y.push_back(best.y.back());
     figure.series.push_back(std::move(best));
     return figure;
+}
+
+Figure standingsFigure(const tuning::SpaceFile& file, const tuning::Standings& standings) {
+    if (standings.results.empty()) return {.name = "progress", .caption = "Each trial appears here as it ends."};
+    const auto valuesOf = [&](std::size_t goal) {
+        Numbers values;
+        for (const auto& [configuration, result] : standings.results)
+            values.push_back(result.empty() ? undefined : result[goal]);
+        return values;
+    };
+    if (file.goals.size() == 1) {
+        Figure figure = progressFigure({.rows = allIndices(standings.results.size()),
+                                        .costs = valuesOf(0),
+                                        .speeds = relativeSpeeds(valuesOf(0), file.goals[0].direction).values,
+                                        .costName = file.goals[0].name,
+                                        .inSeconds = standings.inSeconds});
+        for (Series& series : figure.series) series.rows.clear(); // They are no rows of an open table.
+        return figure;
+    }
+    Series front{"The front", Series::Style::Rings, 1};
+    for (const tuning::Contender& member : standings.front) {
+        front.x.push_back(member.first[0]);
+        front.y.push_back(member.first[1]);
+    }
+    return {.name = "trade_off",
+            .title = "The trade-off",
+            .x = {.title = file.goals[0].name},
+            .y = {.title = file.goals[1].name},
+            .series = {{"Trials", Series::Style::Points, 0, valuesOf(0), valuesOf(1)}, std::move(front)}};
 }
 
 Figure knobFigure(const Landscape& landscape, std::size_t knob) {

@@ -17,6 +17,7 @@ class SuggestionsView final : public TuningView {
 public:
     SuggestionsView(Session& session, QWidget* candidatesButton)
         : m_job(session.jobs()),
+          m_best(new BestConfiguration),
           m_count(makeCountBox("Suggestions", tuning::SuggestRequest{}.count, tuning::mostSuggestions)),
           m_summary(makeLabel({}, "title", true)),
           m_notes(makeLabel({}, "note", true)),
@@ -24,12 +25,13 @@ public:
           m_progress(new PlotView(session)) {
         m_summary->setObjectName("suggestionsSummary");
         m_notes->setObjectName("suggestionsNotes");
-        m_table->fitHeight(8);
+        m_table->fitHeight(5);
         m_table->hide();
         QHBoxLayout* head = makeRow({m_summary, makeLabel("Suggestions", "muted"), m_count, candidatesButton});
         head->setStretch(0, 1);
         auto* layout = new QVBoxLayout(this);
         layout->setContentsMargins({});
+        layout->addWidget(m_best);
         layout->addLayout(head);
         layout->addWidget(m_notes);
         layout->addWidget(m_table);
@@ -43,6 +45,8 @@ public:
 
 private:
     void present(bool continues) override {
+        const tuning::Landscape& landscape = subject()->landscape;
+        m_best->present(qs(landscape.summary), qs(landscape.bestKnobs), qs(landscape.bestJson));
         m_progress->compute(
             [shown = subject()](const core::Control&) { return core::progressFigure(shown->landscape); });
         if (!continues) showNoBatch("Looking for the next trials…", {});
@@ -88,6 +92,7 @@ private:
     }
 
     Job m_job;
+    BestConfiguration* m_best;
     QSpinBox* m_count;
     QLabel* m_summary;
     QLabel* m_notes;

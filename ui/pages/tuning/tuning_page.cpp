@@ -1,3 +1,4 @@
+#include "core/tuning/inputs.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/pages/page.h"
 #include "ui/pages/tuning/views.h"
@@ -18,16 +19,18 @@ namespace tuning = core::tuning;
 using RelatedFiles = std::vector<core::RelatedFile>;
 using Choices = core::TuningChoices;
 
-SharedSubject makeSubject(const core::Dataset& dataset, const Choices& choices, const TuningSetup& setup,
-                          const core::Control& control) {
-    TuningSubject subject{.log = tuning::trialsOf(dataset, choices.task), .setup = setup};
+SharedSubject makeSubject(const core::Dataset& dataset, const Choices& choices, const core::ReadOptions& reading,
+                          const TuningSetup& setup, const core::Control& control) {
+    tuning::TuningFiles files{.task = choices.task,
+                              .priors = choices.priors,
+                              .textColumns = reading.textColumns,
+                              .missingWords = reading.missingWords};
+    if (!choices.candidates.empty()) files.candidates = choices.candidates.front();
+    tuning::SuggestRequest request = tuning::assemble(&dataset, files);
+    TuningSubject subject{std::move(*request.log), {}, std::move(request.candidates), std::move(request.priors), setup};
     subject.setup.task = subject.log.task;
     subject.log.warnings.clear(); // They are about the choice of task, which is in view here.
     subject.landscape = tuning::Landscape::of(subject.log, control);
-    for (const core::RelatedFile& file : choices.candidates)
-        subject.candidates = tuning::candidatesOf(file.table, file.roles, subject.log.task);
-    for (const core::RelatedFile& file : choices.priors)
-        core::append(subject.priors, tuning::trialsByTask(core::makeDataset(file.table, file.roles)));
     return std::make_shared<const TuningSubject>(std::move(subject));
 }
 
@@ -141,8 +144,9 @@ private:
         m_tasks->setVisible(dataset->tasks.names.size() > 1);
         m_preparing.start(
             {},
-            [dataset, chosen = choices(), setup = setupOf(session().source())](const core::Control& control) {
-                return makeSubject(*dataset, chosen, setup, control);
+            [dataset, chosen = choices(), reading = session().source().provenance.reading,
+             setup = setupOf(session().source())](const core::Control& control) {
+                return makeSubject(*dataset, chosen, reading, setup, control);
             },
             [this, dataset](const SharedSubject& subject) { present(*dataset, subject); });
     }

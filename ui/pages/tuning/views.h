@@ -3,8 +3,10 @@
 #include "core/tuning/landscape.h"
 #include "ui/session/session.h"
 
-#include <QWidget>
+#include <QFrame>
 
+class QLabel;
+class QPushButton;
 class QSpinBox;
 
 /// The three views of the Tuning page, and what they share.
@@ -46,6 +48,20 @@ protected:
 private:
     SharedSubject m_subject;
     SharedSubject m_waiting;
+};
+
+/// A card that states the winner, with a button that copies it.
+class BestConfiguration : public QFrame {
+public:
+    BestConfiguration();
+    /// Without `knobs` there is no winner yet. `json` is what is copied.
+    void present(const QString& headline, const QString& knobs, const QString& json);
+
+private:
+    QLabel* m_headline;
+    QLabel* m_knobs;
+    QPushButton* m_copy;
+    QString m_json;
 };
 
 /// `candidatesButton` is put among its controls.
