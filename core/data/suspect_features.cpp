@@ -132,6 +132,12 @@ bool renamesClasses(NumberSpan values, NumberSpan targets, std::size_t classes) 
     return agreeing >= nearlyAll * double(values.size());
 }
 
+bool vanishesInFloat(NumberSpan values) {
+    double largest = 0;
+    for (const double value : values) largest = std::fmax(largest, std::abs(value));
+    return largest > 0 && largest < std::numeric_limits<float>::min();
+}
+
 bool isNamedLikeCounter(const std::string& name) {
     constexpr std::array words{"#",         "eval", "evaluation", "id",  "idx", "index", "iter",
                                "iteration", "no",   "number",     "row", "run", "trial"};
@@ -168,6 +174,10 @@ public:
         const bool follows = isPlainNumber && !hasClasses(m_data.kind) && followsTarget(values);
         if (isPlainNumber && m_screensKnobs && countsTrials(column))
             return Suspicion{"counts the rows", idRemedy, true, isNamedLikeCounter(column.name)};
+        if (m_screensKnobs && stampsTrials(column)) return Suspicion{"tells when each trial ran", idRemedy, true};
+        if (!isText && vanishesInFloat(values))
+            return Suspicion{"is too near zero for float32, so models see all its values as 0",
+                             "Give it a smaller unit."};
         if (copies || follows)
             return Suspicion{fmt::format("{} the {}, which flatters the scores",
                                          copies ? "copies" : "is a monotone function of",
@@ -234,6 +244,17 @@ private:
         }
         return m_data.size() >= fewest * parts.size() &&
                std::ranges::all_of(parts, [&](const auto& part) { return counts(part.second); });
+    }
+
+    /// Dates, or numbers that rise from row to row and have the name or the size of a clock's readings.
+    [[nodiscard]] bool stampsTrials(const Column& column) const {
+        if (column.type != ColumnType::Number) return column.type == ColumnType::Date;
+        const Numbers values = gather(column.values, m_data.rows);
+        const std::string name = caseKey(column.name);
+        const auto isInName = [&](const char* word) { return name.find(word) != std::string::npos; };
+        return values.size() >= fewestExactValues &&
+               std::ranges::adjacent_find(values, std::not_fn(std::less{})) == values.end() &&
+               (values.front() > 1e9 || std::ranges::any_of(std::array{"time", "stamp", "elapsed"}, isInName));
     }
 
     /// A real knob can decide the cost alone, so this takes many irregular values, or else an exact ratio.

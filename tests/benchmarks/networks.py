@@ -1,6 +1,6 @@
 """The networks' accuracy, the mlp's speed beside scikit-learn's, and what debug mode costs.
 
-Run it with a Python that has scikit-learn, after a native release build. All times are CPU times on one thread.
+Run it with a Python that has scikit-learn, after a release build. All times are CPU times on one thread.
 """
 
 import json

@@ -66,6 +66,19 @@ private slots:
         QCOMPARE(allWarnings(tableWithNames(25)), "");
     }
 
+    void aTimestampIsNoKnob() {
+        const auto clock = [](int row, double time) { return 1.7e9 + 1e5 * (10 * row + time); };
+        QCOMPARE(leftOut(logWith(30, clock)), Strings{"extra"});
+        QCOMPARE(leftOut(logWith(30, [](int row, double) { return 1.7e9 + 1e6 * (row * 7 % 10); })), Strings{});
+    }
+
+    void valuesThatVanishInFloat32AreNamed() {
+        const auto line = [](int, Random& random) {
+            return fmt::format("{},{}", 1e-50 * random.normal(), random.normal());
+        };
+        VERIFY_CONTAINS(allWarnings(rowsUnder("x,y", 30, line)), "too near zero for float32");
+    }
+
     void aKeptColumnIsAFeatureAndGetsNoWarning() {
         QCOMPARE(datasetOf(tableWithNames(100), {.keep = {"NAME"}})->features, (Indices{0, 1}));
         QCOMPARE(allWarnings(tableWithNames(100), {.keep = {"name"}}), "");

@@ -126,6 +126,18 @@ private slots:
         }
     }
 
+    void eachRankRunsTrials() {
+        const Scratch scratch;
+        const std::string space = scratch.write(
+            "s.toml",
+            "run = ['sh', '-c', 'touch rank$OMPI_COMM_WORLD_RANK; echo {a}']\n[knobs]\na = [4, 2, 6, 8, 9]\n");
+        const Outcome outcome = Process(onRanks(2, {"tune", space, "--budget", "5", "--json"})).finish();
+        QVERIFY2(outcome.status == 0, outcome.errors.c_str());
+        QCOMPARE(outcome.json().at("best").at("config").dump(), "{\"a\":2}");
+        QCOMPARE(openDataset(scratch.path("s.trials.jsonl"))->size(), 5U);
+        QVERIFY(std::filesystem::exists(scratch.path("rank0")) && std::filesystem::exists(scratch.path("rank1")));
+    }
+
     void replayEqualsOneProcess() {
         const Scratch scratch;
         const Strings command{"replay", examplePath("matmul_cpu.json.gz"), "--budget", "24", "--runs", "2", "--json",
