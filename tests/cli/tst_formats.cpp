@@ -35,7 +35,7 @@ private slots:
         };
         const std::string clean = predictions({plants});
         QCOMPARE(std::ranges::count(clean, '\n'), 24);
-        QCOMPARE(predictions({fixturePath("containers/plants.1904.xlsx"), "--sheet", "1"}), clean);
+        QCOMPARE(predictions({fixturePath("containers/plants.1904.xlsx"), "--sheet", "2"}), clean);
         QCOMPARE(predictions({fixturePath("containers/several.sqlite"), "--table", "plants"}), clean);
         QCOMPARE(predictions({fixturePath("text_tables/plants.arff")}), clean);
     }

@@ -109,7 +109,8 @@ private slots:
         const std::string warnings = wordAsOptions(warningsOf(table));
         VERIFY_CONTAINS(warnings, "row 4: the table starts here");
         VERIFY_CONTAINS(warnings, "stands apart from the table, in columns A, J.");
-        VERIFY_CONTAINS(warnings, "To read another (--sheet), choose from: \"Blank\", \"Slips\", \"Formulas\".");
+        VERIFY_CONTAINS(warnings,
+                        "another sheet (--sheet), choose from: \"Blank\", \"Notes\", \"Slips\", \"Formulas\".");
         QCOMPARE(contentsOf(read("plants.1904.xlsx", {.skipLines = 3})), contentsOf(table));
     }
 
@@ -215,6 +216,9 @@ private slots:
         addText("a rule below the header", "x    y\n---  ---\n1    2\n3    4\n", "x|y / 1|2 / 3|4");
         addText("one column with a unit", "net weight\n1.5 kg\n2.5 kg\n4 kg\n", "net weight / 1.5 / 2.5 / 4");
         addText("one column of names", "full name\nAda King\nTom Lee\n", "full name / <Ada King> / <Tom Lee>");
+        addText("Orange's header under a title", "My data\nx\tk\t\nc\td\t\n\n1\t2\t\n3\t4\t\n", "x|k / 1|<2> / 3|<4>");
+        addText("letters that Orange uses too", "p,q\nc,d\nm,c\nd,d\nc,s\n",
+                "p|q / <c>|<d> / <m>|<c> / <d>|<d> / <c>|<s>");
         addText("a header like a signature", "PAR1,ORC\n1,2\n", "PAR1|ORC / 1|2");
     }
     void texts() {

@@ -1,4 +1,4 @@
-// Orange's .tab: tab-separated, under three rows of names, types and roles.
+// Orange's .tab: delimited text under three rows of names, types and roles.
 
 #include "core/io/tables/grid.h"
 
@@ -11,12 +11,6 @@ namespace {
 
 bool isOneOf(std::string_view word, std::initializer_list<std::string_view> words) {
     return std::ranges::count(words, word) > 0;
-}
-
-Strings takeTabbedLine(std::string_view& text) {
-    CellSplitter splitter('\t');
-    const auto cells = splitter.split(takeLine(text));
-    return {cells.begin(), cells.end()};
 }
 
 bool isCategoryType(std::string_view type) {
@@ -39,22 +33,60 @@ std::string_view orangeRole(std::string_view flags) {
     return {};
 }
 
-bool isOrange(std::string_view head) {
-    const Strings names = takeTabbedLine(head);
-    const Strings types = takeTabbedLine(head);
-    const Strings flags = takeTabbedLine(head);
+bool areOrangeTypes(const Strings& cells) {
     const auto isKeyword = [](const std::string& type) {
         return isNumberType(type) || isOneOf(type, {"d", "discrete", "s", "string", "t", "time"});
     };
-    const auto isType = [&](const std::string& type) {
-        return type.empty() || isKeyword(type) || isCategoryType(type);
-    };
-    const auto isFlag = [](const std::string& flag) {
+    return std::ranges::any_of(cells, isKeyword) && std::ranges::all_of(cells, [&](const std::string& type) {
+               return type.empty() || isKeyword(type) || isCategoryType(type);
+           });
+}
+
+bool areOrangeFlags(const Strings& cells) {
+    return std::ranges::all_of(cells, [](const std::string& flag) {
         return flag.empty() || !orangeRole(flag).empty() || flag.find('=') != std::string::npos;
-    };
-    const bool namesClass = std::ranges::count(flags, "class") > 0 && std::ranges::count(flags, "") > 0;
-    return names.size() > 1 && !head.empty() && (namesClass || std::ranges::any_of(types, isKeyword)) &&
-           std::ranges::all_of(types, isType) && std::ranges::all_of(flags, isFlag);
+    });
+}
+
+struct OrangeHeader {
+    char separator = '\t';
+    Strings names;
+    Strings types;
+    Strings flags;
+    std::size_t lastLine = 0;
+};
+
+/// Single letters are common in data too, so the types alone do not tell: a row of roles or a blank one must follow.
+std::optional<OrangeHeader> findOrangeHeader(std::string_view text) try {
+    constexpr std::size_t mostTitles = 5;
+    OrangeHeader header{.separator = detectSeparator(text, 0).value_or('\t')};
+    RecordScanner scanner({text}, header.separator, {});
+    CellSplitter splitter(header.separator);
+    std::vector<Strings> rows;
+    Indices lines;
+    for (std::optional<Record> record; rows.size() < mostTitles + 4 && (record = scanner.next());) {
+        const auto cells = splitter.split(record->text);
+        rows.emplace_back(cells.begin(), cells.end());
+        lines.push_back(record->line);
+    }
+    const std::size_t types = std::ranges::find_if(rows, areOrangeTypes) - rows.begin();
+    if (types == 0 || types + 1 >= rows.size() || rows[types - 1].size() < 2) return std::nullopt;
+    const bool hasFlags = areOrangeFlags(rows[types + 1]);
+    if (!hasFlags && lines[types + 1] == lines[types] + 1) return std::nullopt;
+    const std::size_t firstRow = types + (hasFlags ? 2 : 1);
+    const bool isLikeData = std::any_of(rows.begin() + std::ptrdiff_t(firstRow), rows.end(), areOrangeTypes);
+    if (firstRow == rows.size() || (isLikeData && std::ranges::count(rows[types + 1], "class") == 0))
+        return std::nullopt;
+    header.names = rows[types - 1];
+    while (header.names.back().empty()) header.names.pop_back();
+    header.types = rows[types];
+    if (hasFlags) header.flags = rows[types + 1];
+    header.types.resize(header.names.size());
+    header.flags.resize(header.names.size());
+    header.lastLine = lines[firstRow - 1];
+    return header;
+} catch (const InputError&) {
+    return std::nullopt; // A quote is not closed, which reading the file as CSV reports.
 }
 
 void declareOrangeColumn(CellGrid& grid, const std::string& name, std::string_view type, std::string_view role) {
@@ -66,25 +98,26 @@ void declareOrangeColumn(CellGrid& grid, const std::string& name, std::string_vi
         roles.weight = name;
     } else if (!role.empty()) {
         roles.ignore.push_back(name);
-        if (role == "class") grid.warn(grid.at(3, name), "this further class column is left out (⟦target⟧ takes one).");
+        if (role == "class") grid.warn(grid.at(0, name), "this further class column is left out (⟦target⟧ takes one).");
     }
 }
 
 void fillFromOrange(std::string_view text, CellGrid& grid, const Control& control) {
-    RecordScanner scanner({text}, '\t', grid.at(0).file);
-    Strings names = takeTabbedLine(text);
-    Strings types = takeTabbedLine(text);
-    Strings flags = takeTabbedLine(text);
-    scanner.skipLines(3);
+    std::optional<OrangeHeader> header = findOrangeHeader(text);
+    if (!header)
+        throw InputError(grid.at(0), "Orange's rows of names, types and roles are not there. Choose another format.");
+    Strings& names = header->names;
+    const Strings& types = header->types;
     makeNamesUnique(names);
     grid.setNames(names);
-    types.resize(names.size());
-    flags.resize(names.size());
     for (std::size_t column = 0; column < names.size(); ++column)
-        declareOrangeColumn(grid, names[column], types[column], orangeRole(flags[column]));
-    CellSplitter splitter('\t');
+        declareOrangeColumn(grid, names[column], types[column], orangeRole(header->flags[column]));
+    RecordScanner scanner({text}, header->separator, grid.at(0).file);
+    scanner.skipLines(header->lastLine);
+    CellSplitter splitter(header->separator);
     while (const std::optional<Record> record = scanner.next()) {
         control.check();
+        if (record->text == "```") continue;
         for (const std::string_view cell : splitter.split(record->text)) {
             if (grid.cellsInRow() == names.size() && cell.empty()) continue;
             if (grid.cellsInRow() < names.size() && isNumberType(types[grid.cellsInRow()]) && parsePlainNumber(cell))
@@ -93,8 +126,9 @@ void fillFromOrange(std::string_view text, CellGrid& grid, const Control& contro
                 grid.addText(isOneOf(cell, {"?", "~", "nan"}) ? "" : cell);
         }
         if (grid.cellsInRow() > names.size())
-            throw InputError(grid.at(record->line), fmt::format("the row has {}, but the header has {}. Remove a tab.",
-                                                                counted(grid.cellsInRow(), "cell"), names.size()));
+            throw InputError(grid.at(record->line),
+                             fmt::format("the row has {}, but the header has {}. Remove a separator.",
+                                         counted(grid.cellsInRow(), "cell"), names.size()));
         grid.padTo(names.size());
         grid.endRow(record->line);
     }
@@ -108,6 +142,8 @@ Table readOrange(Input& input, const ReadOptions& options, const Schema& known) 
 
 } // namespace
 
-extern const Format orangeFormat{.name = "orange", .recognises = isOrange, .readAs = readOrange};
+extern const Format orangeFormat{.name = "orange",
+                                 .recognises = [](std::string_view head) { return findOrangeHeader(head).has_value(); },
+                                 .readAs = readOrange};
 
 } // namespace core

@@ -135,47 +135,60 @@ Workbook::Workbook(const std::string& file, const std::string& path, const Contr
         sharedStrings = readSharedStrings(*zip.open(part), place, control);
 }
 
+namespace {
+
+Table readSheet(const Workbook& book, const Workbook::Worksheet& sheet, const Strings& names, GridRequest request) {
+    request.source = {.path = request.source.path, .part = {"sheet", sheet.name, names}, .countsRows = true};
+    const CellGrid whole = fillGrid("xlsx", request, [&](CellGrid& grid, const Control& control) {
+        readWorksheet(book, sheet.part, grid, control);
+    });
+    request.fileBytes = whole.text().text.size();
+    request.control = request.control.part(fillingShare, 1);
+    return readGrid("xlsx", request, [&](CellGrid& grid, const Control& control) {
+        cropToTable(whole, grid, request.options.skipLines.value_or(0), control);
+    });
+}
+
+std::string adviceOnSheets(const Strings& names, const std::string& taken) {
+    Strings others;
+    for (const std::string& name : names)
+        if (name != taken) others.push_back(inQuotes(name));
+    return fmt::format("To read another sheet (⟦sheet⟧), choose from: {}.", listed(others));
+}
+
+/// The first with a table, visible ones before hidden ones. A single column is a page of notes, unless nothing else is
+/// there.
+Table readLikeliestSheet(const Workbook& book, const Strings& names, const GridRequest& request) {
+    std::vector<Workbook::Worksheet> order = book.sheets;
+    std::ranges::stable_sort(order, {}, &Workbook::Worksheet::isHidden);
+    std::optional<Table> best;
+    for (const Workbook::Worksheet& sheet : order) {
+        if (best && (best->columns.size() > 1 || sheet.isHidden)) break;
+        try {
+            Table table = readSheet(book, sheet, names, request);
+            if (!best || table.columns.size() > 1) best = std::move(table);
+        } catch (const NoRowsError&) {
+            if (!best && &sheet == &order.back()) throw;
+        } catch (const InputError& error) {
+            throw PartError({}, fmt::format("{} {}", error.what(), adviceOnSheets(names, sheet.name)),
+                            {"sheet", sheet.name, names});
+        }
+    }
+    Table table = std::move(best).value();
+    table.warnings.push_back(table.location().describe("this is the first with a table. " +
+                                                       adviceOnSheets(names, table.sources.front().part.name)));
+    return table;
+}
+
+} // namespace
+
 Table readWorkbook(const std::string& file, const GridRequest& request) {
     const Workbook book(file, request.source.path, request.control.quiet());
     Strings names;
     for (const Workbook::Worksheet& sheet : book.sheets) names.push_back(sheet.name);
-    const auto read = [&](const Workbook::Worksheet& sheet) {
-        GridRequest own = request;
-        own.source = {.path = request.source.path, .part = {"sheet", sheet.name, names}, .countsRows = true};
-        const CellGrid whole = fillGrid("xlsx", own, [&](CellGrid& grid, const Control& control) {
-            readWorksheet(book, sheet.part, grid, control);
-        });
-        own.fileBytes = whole.text().text.size();
-        own.control = request.control.part(fillingShare, 1);
-        return readGrid("xlsx", own, [&](CellGrid& grid, const Control& control) {
-            cropToTable(whole, grid, request.options.skipLines.value_or(0), control);
-        });
-    };
-    if (!request.options.sheet.empty()) {
-        const FilePart chosen = choosePart("sheet", names, request.options.sheet, request.source.path);
-        return read(*std::ranges::find(book.sheets, chosen.name, &Workbook::Worksheet::name));
-    }
-    std::vector<Workbook::Worksheet> order = book.sheets;
-    std::ranges::stable_sort(order, {}, &Workbook::Worksheet::isHidden);
-    for (const Workbook::Worksheet& sheet : order) {
-        Strings others;
-        for (const std::string& name : names)
-            if (name != sheet.name) others.push_back(inQuotes(name));
-        const std::string advice = fmt::format("To read another (⟦sheet⟧), choose from: {}.", listed(others));
-        try {
-            Table table = read(sheet);
-            if (!others.empty())
-                table.warnings.push_back(table.location().describe("this is the first sheet with rows. " + advice));
-            return table;
-        } catch (const NoRowsError&) {
-            if (&sheet == &order.back()) throw;
-        } catch (const InputError& error) {
-            if (others.empty()) throw;
-            throw PartError({}, fmt::format("{} This is the first sheet with rows. {}", error.what(), advice),
-                            {"sheet", sheet.name, names});
-        }
-    }
-    return {};
+    if (request.options.sheet.empty() && names.size() > 1) return readLikeliestSheet(book, names, request);
+    const FilePart chosen = choosePart("sheet", names, request.options.sheet, request.source.path);
+    return readSheet(book, *std::ranges::find(book.sheets, chosen.name, &Workbook::Worksheet::name), names, request);
 }
 
 } // namespace core
