@@ -56,7 +56,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="*", type=Path, help="more CSV files; the last column but `fold` is the target")
     parser.add_argument("--program", type=Path, default=PROGRAM)
-    parser.add_argument("--models", nargs="+", default=["xgboost", "linear", "forest"])
+    parser.add_argument("--models", nargs="+", default=["xgboost", "linear"])
     parser.add_argument("--seeds", type=int, default=3)
     arguments = parser.parse_args()
     paths = [ROOT / "resources" / "examples" / "diabetes.csv", *arguments.tables]
