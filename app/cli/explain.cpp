@@ -1,7 +1,9 @@
+#include "app/cli/model_report.h"
 #include "app/cli/plot_output.h"
 #include "app/cli/terminal.h"
 #include "core/report/explanation_tables.h"
 #include "core/report/exploration/effect_figures.h"
+#include "core/report/figures/model.h"
 #include "core/report/result_json.h"
 #include "core/study/study_file.h"
 
@@ -35,6 +37,7 @@ Report explainRun(const core::Run& run, const std::vector<core::Importance>& wei
     report.json.update({{"importance", core::resultJson(importance)}, {"slices", core::resultJson(slices)}});
     addSheet(report, "Feature importance", importance);
     addSheet(report, "Slices with the worst error", slices);
+    addModelSummary(report, core::modelSummaryOf(run));
     return report;
 }
 

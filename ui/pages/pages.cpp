@@ -11,6 +11,7 @@ Page* makeFeaturesPage(Session& session);
 Page* makeIntervalsPage(Session& session);
 Page* makeLessonPage(Session& session);
 Page* makePredictPage(Session& session);
+Page* makeModelPage(Session& session);
 Page* makeRanksPage(Session& session);
 Page* makeRecallPage(Session& session);
 Page* makeResidualsPage(Session& session);
@@ -37,6 +38,7 @@ std::vector<Page*> makePages(Session& session) {
         makeIntervalsPage(session), // intervals_page.cpp
         makeRowsPage(session),      // rows_page.cpp
         makeFeaturesPage(session),  // features_page.cpp
+        makeModelPage(session),     // model_page.cpp
         makeComparePage(session),   // compare_page.cpp
         makePredictPage(session),   // predict_page.cpp
         makeTuningPage(session),    // tuning/tuning_page.cpp
