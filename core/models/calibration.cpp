@@ -37,10 +37,10 @@ Predictions probabilitiesOf(const Predictions& logits, double temperature) {
 
 double fitTemperature(const Predictions& logits, NumberSpan labels, NumberSpan weights) {
     // Newton's method on f = 1 / temperature, in which the loss and the pull f - ln f are both convex.
-    constexpr double pull = 0.5;
     double factor = 1;
     Numbers probabilities;
     for (int step = 0; step < 40; ++step) {
+        const double pull = factor > 1 ? std::max(0.5, 300 / double(labels.size())) : 0.5;
         double slope = pull * (1 - 1 / factor);
         double curvature = pull / (factor * factor);
         for (std::size_t row = 0; row < labels.size(); ++row) {

@@ -144,6 +144,15 @@ private slots:
         VERIFY_NEAR(ensemble::Blend::fit(members, {{1, 2}}).weights, (Numbers{0.25, 0.75, 0}), 1e-12);
     }
 
+    void fewSamplesSpreadTheWeights() {
+        const auto leadersWeight = [](std::size_t samples) {
+            const std::array members{Predictions{Numbers(samples, 1)}, Predictions{Numbers(samples, 1.1)}};
+            return ensemble::Blend::fit(members, {Numbers(samples)}).weights.front();
+        };
+        QVERIFY(leadersWeight(10) < 0.6);
+        QCOMPARE(leadersWeight(1000), 1.0);
+    }
+
     void theTemperatureUndoesOverconfidence() {
         Random random(2);
         Predictions logits{.width = 2};

@@ -8,6 +8,9 @@ namespace core::ensemble {
 namespace {
 
 constexpr std::size_t picks = 40;
+/// The log likelihood by which one member must lead to take all the weight. It matters only on few samples, which
+/// would otherwise pick a winner by luck.
+constexpr double costOfConcentration = 8;
 
 /// Per sample, all that the loss depends on: the error, or the probability of the true class.
 Numbers outcomesOf(const Predictions& predicted, const Truth& truth) {
@@ -18,7 +21,7 @@ Numbers outcomesOf(const Predictions& predicted, const Truth& truth) {
     return outcomes;
 }
 
-/// Of the mean of `count` outcomes, which are those in `sums` and one `more`.
+/// The negative log likelihood of the mean of `count` outcomes, which are those in `sums` and one `more`.
 double lossWith(const Numbers& sums, const Numbers& more, std::size_t count, const Truth& truth) {
     double loss = 0;
     for (std::size_t row = 0; row < sums.size(); ++row) {
@@ -26,7 +29,7 @@ double lossWith(const Numbers& sums, const Numbers& more, std::size_t count, con
         loss += (truth.weights.empty() ? 1 : truth.weights[row]) *
                 (truth.areClasses ? -std::log(std::max(outcome, 1e-15)) : outcome * outcome);
     }
-    return loss;
+    return truth.areClasses ? loss : double(sums.size()) / 2 * std::log(loss);
 }
 
 /// Caruana's ensemble selection: again and again, add the member that helps most, be it one that is already in.
@@ -37,7 +40,9 @@ Numbers greedyWeights(std::span<const Predictions> members, const Truth& truth) 
     Numbers sums(truth.labels.size());
     for (std::size_t count = 1; count <= picks; ++count) {
         Numbers losses;
-        for (const Numbers& own : outcomes) losses.push_back(lossWith(sums, own, count, truth));
+        for (std::size_t member = 0; member < members.size(); ++member)
+            losses.push_back(lossWith(sums, outcomes[member], count, truth) +
+                             costOfConcentration * 2 * weights[member] / double(count * count)); // Of Σ share².
         const std::size_t best = std::ranges::min_element(losses) - losses.begin();
         ++weights[best];
         std::ranges::transform(sums, outcomes[best], sums.begin(), std::plus{});
