@@ -11,7 +11,8 @@ namespace core {
 [[nodiscard]] Predictions probabilitiesOf(const Predictions& logits, double temperature = 1);
 
 /// The temperature with the least log loss. A weak pull towards 1 keeps it above 0 where every row is right. From
-/// below, the pull is the stronger the fewer the rows, since a few may all be right by luck. `weights` has a mean of about 1, or is empty.
+/// below, the pull is the stronger the fewer the rows, since a few may all be right by luck. `weights` has a mean of
+/// about 1, or is empty.
 [[nodiscard]] double fitTemperature(const Predictions& logits, NumberSpan labels, NumberSpan weights);
 
 } // namespace core

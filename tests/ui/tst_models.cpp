@@ -92,11 +92,12 @@ private slots:
         app.showPage("Summary");
         VERIFY_CONTAINS(app.text("verdict"), "oracle beats");
         VERIFY_CONTAINS(app.text("runWarnings"), "cannot use the run's saved models");
+        app.run();
+        VERIFY_CONTAINS(app.banner(), "There is no model \"oracle\"");
 
         QCOMPARE(runProgram({"compare", path}).status, 0);
-        QCOMPARE(runProgram({"export", path, "--report", scratch.path("report.html")}).status, 0);
+        QCOMPARE(runProgram({"export", path, "--out", scratch.path("report")}).status, 0);
         VERIFY_CONTAINS(runProgram({"explain", path, "--run", "1"}).errors, "cannot use the run's saved models");
-        VERIFY_CONTAINS(runProgram({"cv", path}).errors, "There is no model \"oracle\"");
     }
 };
 

@@ -18,8 +18,8 @@ public:
         m_note->setObjectName("modelNote");
         m_table->layout()->addWidget(m_note);
         auto* row = new QHBoxLayout;
-        row->addWidget(m_table, 1);
-        row->addWidget(makePlot("model"), 1);
+        row->addWidget(m_table, 5);
+        row->addWidget(makePlot("model"), 4);
         body()->addLayout(row, 1);
     }
 

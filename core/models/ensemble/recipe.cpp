@@ -18,8 +18,8 @@ struct EffortBudget {
 
 constexpr std::array<EffortBudget, 3> effortBudgets{{
     {4, 1, 24'000, 0.15, 10, 25, 20},
-    {5, 2, 50'000, 0.08, 20, 50, 40},
-    {10, 3, 160'000, 0.06, 25, 60, 30},
+    {5, 2, 50'000, 0.1, 15, 50, 40},
+    {10, 3, 160'000, 0.07, 20, 60, 30},
 }};
 
 constexpr double smallRows = 3000;
@@ -40,15 +40,15 @@ struct RecipeWriter {
     double inputs;
     bool calibrates;
 
-    [[nodiscard]] ModelSettings trees(int depth, int bins) const {
+    [[nodiscard]] ModelSettings trees(int depth, int bins, double columnShare) const {
         const double haste = rows > mostRowsForAllMembers ? 1.5 : 1;
         return {"xgboost",
                 std::size_t(80 / budget.rate / haste),
                 {{"max_depth", wholeText(depth)},
-                 {"max_bin", wholeText(rows > 2 * smallRows ? 256 : bins)},
+                 {"max_bin", wholeText(bins)},
                  {"eta", formatNumber(budget.rate * haste * (depth < 4 ? 1.25 : 1))},
                  {"subsample", "0.8"},
-                 {"colsample_bynode", "0.5"},
+                 {"colsample_bynode", formatNumber(columnShare)},
                  {"min_child_weight", "0.3"},
                  {"max_cat_to_onehot", "64"},
                  {"early_stopping_rounds", wholeText(budget.patience)}}};
@@ -98,8 +98,8 @@ EnsembleRecipe recipeFor(const Dataset& data, std::size_t samples, Effort effort
         if (wanted) recipe.candidates.push_back({std::move(name), std::move(settings)});
     };
     // The slowest come first, so that threads end together.
-    add(true, "trees", writer.trees(isLarge ? 8 : isQuick && writer.rows < 2 * smallRows ? 4 : 6, 64));
-    add(isFull, "shallow trees", writer.trees(3, 128));
+    add(true, "trees", writer.trees(isLarge ? 8 : isQuick && writer.rows < 2 * smallRows ? 4 : 6, 256, 0.7));
+    add(isFull, "shallow trees", writer.trees(3, 512, 0.5));
     add(hasNetworks && hasBins, "network on bins", writer.network(8, isQuick ? 0.01 : 0.02, !isQuick));
     add(hasNetworks && (!hasBins || isFull), "network", writer.network(0, 0.02, true));
     add(hasNetworks && hasBins && isThorough, "network on fine bins", writer.network(16, 0.007, false));
