@@ -116,16 +116,16 @@ private:
     }
 
     void presentImportance(std::vector<core::Importance> importance) {
-        const core::Dataset& data = *m_shown.run->data;
+        const core::Dataset& dataset = *m_shown.run->data;
         m_bars->setFigure(
             std::make_shared<const core::Figure>(core::importanceFigure(*m_shown.run, importance, m_shown.colour)));
         core::Strings names;
         for (const core::Importance& item : importance) names.push_back(item.feature);
         core::Strings tasks{"largest"};
-        if (data.kind == core::Kind::Ranking) core::append(tasks, data.tasks.names);
+        if (dataset.kind == core::Kind::Ranking) core::append(tasks, dataset.tasks.names);
         offer(m_first, names, 0);
         offer(m_second, names, 1);
-        offer(m_class, data.classes, data.classes.size() - 1);
+        offer(m_class, dataset.classes, dataset.classes.size() - 1);
         offer(m_task, tasks, 0);
         m_importance = std::move(importance);
         ask();

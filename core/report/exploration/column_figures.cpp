@@ -7,7 +7,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace core {
 namespace {
@@ -55,7 +57,7 @@ Partition colourGroups(const Exploration& explored, std::size_t index, std::size
     Partition groups = groupRows(column, allIndices(column.values.size()), most);
     groups.of = gather(groups.of, explored.rows);
     if (column.type != ColumnType::Text)
-        for (std::string& name : groups.names) name = column.name + ' ' + name;
+        for (std::string& name : groups.names) name = fmt::format("{} {}", column.name, name);
     return groups;
 }
 
