@@ -43,7 +43,9 @@ Report explainRun(const core::Run& run, const std::vector<core::Importance>& wei
 
 Report explainOneRow(const core::Run& run, const core::RowExplanation& row) {
     Report report{core::resultJson(row), core::describeRow(run, row) + '\n'};
-    addSheet(report, fmt::format("Contributions to the {}, from {}", row.output, core::formatRounded(row.base)),
+    addSheet(report,
+             fmt::format("Contributions to the {}, from {}{}", row.output, row.isAgainstPick ? "the pick's " : "",
+                         core::formatRounded(row.base)),
              core::contributionsSheet(row));
     addSheet(report, "Nearest training rows", core::neighboursSheet(row));
     addSheet(report, fmt::format("Against the model's pick, row {}", row.pick.value_or(0)),
@@ -84,6 +86,9 @@ public:
     Report run(const Context& context) override {
         if (m_features.size() > 2 || (m_row && !m_features.empty()))
             throw core::InputError("Choose one row (--row), or one or two features (--feature).");
+        if (m_row && !(m_class + m_task).empty())
+            throw core::InputError(
+                "A row is explained by its own predicted class and task. Leave out --class and --task.");
         m_plots.check(context);
         const core::Study study = core::loadStudy(m_path, core::FoldModels::Usable, context.control.part(0, 0.3));
         if (study.runs.empty())
