@@ -165,7 +165,7 @@ std::string summaryOf(const SpaceFile& file, const Standings& standings) {
         certainty =
             fmt::format(" That is the mean of {}, with a 95% interval of {} to {}.",
                         counted(best.repeats.size(), "fresh measurement"), rounded(range.low), rounded(range.high));
-    return fmt::format("The best {} is {}, after {}.{}", standings.inSeconds ? "wall time" : goal,
+    return fmt::format("The best has {} = {}, after {}.{}", standings.inSeconds ? "wall time" : goal,
                        rounded(best.measurements.at(goal)), spent, certainty);
 }
 
