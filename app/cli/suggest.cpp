@@ -2,6 +2,7 @@
 
 #include "app/cli/terminal.h"
 #include "app/cli/tuning_input.h"
+#include "core/io/saving.h"
 
 #include <fmt/core.h>
 
@@ -65,7 +66,7 @@ public:
         arguments.text("--space", "FILE", m_files.spaceFile,
                        "What may be picked: a TOML space as for tune, or a T1 file");
         arguments.count("--count", m_count, "How many configurations to suggest");
-        arguments.text("--out", "CSV", m_path, "Where to save them");
+        arguments.text("--out", "CSV|XLSX", m_path, "Where to save them");
         m_files.declare(arguments);
     }
 
@@ -81,7 +82,7 @@ public:
         core::append(report.warnings, suggestions.warnings);
         if (!suggestions.batch.empty()) report.text += '\n' + layOut(tuning::readableSheet(suggestions));
         if (m_path.empty()) return report;
-        core::writeCsv(m_path, tuning::suggestionsSheet(suggestions), context.control.quiet());
+        core::saveSheet(m_path, tuning::suggestionsSheet(suggestions), context.control.quiet());
         report.text += fmt::format("\nWrote {}.\n", m_path);
         return report;
     }

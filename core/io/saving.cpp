@@ -7,6 +7,8 @@
 #include <fmt/core.h>
 #include <xlsxwriter.h>
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace core {

@@ -215,6 +215,8 @@ private slots:
                 "column_1|x|y / 1|5|<a b> / 2|6|<c> / 3|7|<c>");
         addText("a rule below the header", "x    y\n---  ---\n1    2\n3    4\n", "x|y / 1|2 / 3|4");
         addText("one column with a unit", "net weight\n1.5 kg\n2.5 kg\n4 kg\n", "net weight / 1.5 / 2.5 / 4");
+        addText("one column of addresses", "place\nRoom 1 A\nRoom 2 B\nRoom 3 A\n",
+                "place / <Room 1 A> / <Room 2 B> / <Room 3 A>");
         addText("one column of names", "full name\nAda King\nTom Lee\n", "full name / <Ada King> / <Tom Lee>");
         addText("Orange's header under a title", "My data\nx\tk\t\nc\td\t\n\n1\t2\t\n3\t4\t\n", "x|k / 1|<2> / 3|<4>");
         addText("letters that Orange uses too", "p,q\nc,d\nm,c\nd,d\nc,s\n",

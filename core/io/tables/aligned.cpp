@@ -1,9 +1,8 @@
 // Columns between runs of spaces, as NumPy, R, Fortran and `column -t` print them.
 
+#include "core/base/limits.h"
 #include "core/io/cells.h"
 #include "core/io/tables/grid.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -19,10 +18,11 @@ struct AlignedLine {
     std::size_t number = 0;
 };
 
-/// A word in double quotes may hold spaces. The quotes are taken off.
+/// A word in double quotes may hold spaces. The quotes are taken off. It stops one past the limit on columns.
 Words wordsOf(std::string_view line) {
     Words words;
-    for (std::size_t at = 0; (at = line.find_first_not_of(blanks, at)) != std::string_view::npos;) {
+    for (std::size_t at = 0;
+         words.size() <= limits::columns && (at = line.find_first_not_of(blanks, at)) != std::string_view::npos;) {
         const std::size_t quote = line[at] == '"' ? line.find('"', at + 1) : std::string_view::npos;
         const bool isQuoted = quote != std::string_view::npos;
         const std::size_t end = isQuoted ? quote : std::min(line.find_first_of(blanks, at), line.size());
@@ -188,7 +188,8 @@ bool isAligned(std::string_view text, std::optional<char> separator, std::size_t
             (!isOneValue && std::ranges::count_if(cells, isNumberWord) > (cells.size() == 2 ? 1 : 0)))
             ++telling;
     }
-    const bool hasLoneName = wordsOf(lines.front().text).size() == 1 && cutter.width() == 2;
+    const bool hasLoneName = wordsOf(lines.front().text).size() == 1 && !hasRunOfSpaces(lines.back().text) &&
+                             (cutter.width() == 2 || !std::ranges::all_of(wordsOf(lines.back().text), isNumberWord));
     return cutter.width() > 1 && !hasLoneName && 4 * fitting >= 3 * lines.size() && 2 * telling >= fitting;
 }
 

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <list>
 #include <unordered_map>
+#include <utility>
 
 namespace core {
 namespace {
@@ -36,9 +37,14 @@ public:
         std::vector<std::optional<Json>> values;
         forEachRecord(0.5, [&](Json record, std::size_t line) {
             values.assign(m_names.size(), std::nullopt);
+            std::size_t next = 0; // Most records have their keys in one order, which saves looking them up.
             forEachLeaf(record, m_name, [&](const std::string& name, Json value) {
-                const auto column = m_columns.find(name);
-                if (column != m_columns.end() && std::exchange(values[column->second], value))
+                if (next == m_names.size() || m_names[next] != name) {
+                    const auto column = m_columns.find(name);
+                    if (column == m_columns.end()) return;
+                    next = column->second;
+                }
+                if (std::exchange(values[next++], value))
                     throw InputError(m_grid.at(line, name), "the record has this key twice. Remove or rename one.");
             });
             for (const std::optional<Json>& value : values) add(value);
@@ -65,25 +71,27 @@ private:
     /// A key that earlier records leave out takes its place among theirs, so that the last column stays the last.
     void findColumns() {
         struct Key {
-            std::list<std::string>::iterator place;
+            std::string name;
             bool hasValue = false;
         };
-        std::list<std::string> order;
-        std::map<std::string, Key> keys;
+        std::list<Key> order;
+        std::map<std::string, std::list<Key>::iterator> keys;
         forEachRecord(0, [&](Json record, std::size_t) {
             auto next = order.begin();
             forEachLeaf(record, m_name, [&](const std::string& name, Json value) {
-                const auto [key, isNew] = keys.try_emplace(name);
-                if (isNew) key->second.place = order.insert(next, name);
-                key->second.hasValue = key->second.hasValue || !value.is_null();
-                next = std::next(key->second.place);
+                if (next == order.end() || next->name != name) {
+                    const auto [key, isNew] = keys.try_emplace(name);
+                    if (isNew) key->second = order.insert(next, {name});
+                    next = key->second;
+                }
+                next->hasValue = next->hasValue || !value.is_null();
+                ++next;
             });
             m_grid.requireRoom(m_records.size(), keys.size());
         });
-        for (const std::string& name : order) {
+        for (const auto& [name, hasValue] : order) {
             const auto inner = keys.lower_bound(name + '.');
-            const bool isAbsentObject =
-                !keys[name].hasValue && inner != keys.end() && inner->first.starts_with(name + '.');
+            const bool isAbsentObject = !hasValue && inner != keys.end() && inner->first.starts_with(name + '.');
             if (isAbsentObject) continue;
             m_columns.emplace(name, m_names.size());
             m_names.push_back(name);
@@ -123,6 +131,7 @@ bool isJsonLines(std::string_view head) {
     head = afterComments(head);
     const std::string_view first = trimmed(takeLine(head));
     if (!first.starts_with('{') || !first.ends_with('}')) return false;
+    if (!firstMember(first, "op_code").empty()) return false; // Optuna's journal, whose lines are events.
     if (!afterComments(head).empty()) return true;
     return JsonParser().tryParse(strictJson(first)) &&
            std::ranges::none_of(outlineJson(first, {}).pieces, [](const JsonPiece& piece) {

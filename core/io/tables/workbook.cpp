@@ -2,7 +2,6 @@
 
 #include "core/io/tables/workbook.h"
 
-#include "core/base/limits.h"
 #include "core/io/parts.h"
 
 #include <fmt/core.h>
@@ -10,6 +9,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <map>
 
 namespace core {
 namespace {

@@ -3,7 +3,7 @@
 #include "core/io/tables/grid.h"
 #include "core/io/tables/xml.h"
 
-#include <map>
+#include <utility>
 
 namespace core {
 
