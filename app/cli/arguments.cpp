@@ -91,6 +91,20 @@ void Arguments::setting(const core::Setting& setting, const std::function<void(c
             ->type_name(placeholderOf(setting))
             ->group(m_section)
             ->allow_extra_args(false);
+    } else if (setting.name == "cost") {
+        const auto takeOne = [take](const core::Strings& costs) {
+            if (!std::ranges::all_of(costs, [&](const auto& cost) { return core::equalIgnoringCase(cost, costs[0]); }))
+                throw core::InputError(fmt::format("There can be one --cost, not {}. To weigh them against each other, "
+                                                   "give each to \"best\" with --objective.",
+                                                   core::joined(costs, " and ")));
+            take(costs.front());
+        };
+        m_command.add_option_function<core::Strings>(names, takeOne, help)
+            ->type_name(placeholderOf(setting))
+            ->group(m_section)
+            ->expected(1)
+            ->take_all()
+            ->allow_extra_args(false);
     } else {
         option(names, placeholderOf(setting), take, help);
     }

@@ -35,7 +35,7 @@ core::ReadOptions InputOptions::readOptions() const {
 
 core::SharedTable InputOptions::read(const core::Control& control) {
     table = std::make_shared<const core::Table>(core::readTable(files, readOptions(), control));
-    for (core::Strings* list : {&roles.ignore, &roles.keep})
+    for (core::Strings* list : {&roles.ignore, &roles.keep, &roles.measurements, &roles.knobs})
         for (const std::string& name : std::exchange(*list, {}))
             core::append(*list, table->find(name) ? core::Strings{name} : splitList(name));
     return table;

@@ -2,6 +2,7 @@
 
 #include "core/base/limits.h"
 #include "core/data/checks.h"
+#include "core/data/measurements.h"
 #include "core/data/suspect_features.h"
 #include "core/data/trial_states.h"
 #include "core/data/working_table.h"
@@ -25,8 +26,10 @@ bool hasRole(const Roles& roles, const std::string& column) {
 
 /// The last column without a role.
 std::string defaultTarget(const Table& table, const Roles& roles) {
-    const auto last = std::find_if(table.columns.rbegin() + std::ssize(table.calendar.parts), table.columns.rend(),
-                                   [&](const Column& column) { return !hasRole(roles, column.name); });
+    const auto last = std::find_if(
+        table.columns.rbegin() + std::ssize(table.calendar.parts), table.columns.rend(), [&](const Column& column) {
+            return !hasRole(roles, column.name) && std::ranges::count(roles.knobs, column.name) == 0;
+        });
     if (last != table.columns.rend()) return last->name;
     throw InputError(table.location(), "no column is left to predict. Choose a target (⟦target⟧).");
 }
@@ -35,6 +38,8 @@ std::size_t pickTask(const Table& table, const Partition& tasks, const std::stri
     auto named = std::ranges::find(tasks.names, choice);
     if (named == tasks.names.end()) named = std::ranges::find(tasks.names, caseKey(choice), caseKey);
     if (named != tasks.names.end()) return named - tasks.names.begin();
+    for (std::size_t row = 0; table.log && row < table.rows(); ++row)
+        if (equalIgnoringCase(table.taskOf(row)->formerName, choice)) return tasks.of[row];
     if (equalIgnoringCase(choice, "largest")) {
         const std::vector<Indices> members = positionsByKey(tasks.of);
         return std::ranges::max_element(members, {}, &Indices::size) - members.begin();
@@ -170,12 +175,35 @@ void numberClasses(Dataset& data, const Column& target) {
 void setUpRanking(Dataset& data, bool costWasNamed) {
     if (!data.tasks.isSet()) data.tasks = {Indices(data.size(), 0), {"all rows"}};
     const Table& table = *data.table;
-    const bool logsOwnCost = table.log && data.roles.cost == table.impliedRoles.cost;
     for (const Indices& samples : positionsByKey(data.tasks.of)) {
         Direction direction = data.isTrialLog() ? Direction::Minimize : Direction::Maximize;
-        if (logsOwnCost) direction = table.taskOf(data.firstRow(samples.front()))->direction;
+        if (const auto cost = declaredMeasurement(table, data.roles.cost, data.firstRow(samples.front())))
+            direction = cost->direction;
         if (direction == Direction::Unknown && costWasNamed) direction = Direction::Minimize;
         data.directions.push_back(data.roles.direction == Direction::Unknown ? direction : data.roles.direction);
+    }
+}
+
+/// Measurements are ignored, and knobs are kept. Once knobs are named, no other column is a feature.
+void separateKnobsFromMeasurements(const Table& table, Roles& roles) {
+    const auto has = [](const Strings& names, const std::string& name) { return std::ranges::count(names, name) > 0; };
+    const Strings marked = std::exchange(roles.measurements, {});
+    for (std::size_t index = 0; index < table.columns.size(); ++index) {
+        const std::string& name = table.columns[index].name;
+        const bool isDeclared = table.log && (index == TrialLog::costColumn || index >= table.firstMeasurement());
+        const bool isMeasured = isDeclared || has(marked, name);
+        if (has(roles.knobs, name)) {
+            if (isMeasured || hasRole(roles, name))
+                throw InputError(table.location(name),
+                                 "it cannot be a knob, as it is a measurement or has another role. "
+                                 "Leave it out of the knobs (⟦knob⟧).");
+            if (!has(roles.keep, name)) roles.keep.push_back(name);
+        } else if (isMeasured || (!roles.knobs.empty() && !hasRole(roles, name))) {
+            if (!hasRole(roles, name)) roles.ignore.push_back(name);
+            const bool couldBe = !table.log && table.columns[index].type == ColumnType::Number;
+            if ((isMeasured || couldBe) && name != roles.cost && has(roles.ignore, name))
+                roles.measurements.push_back(name);
+        }
     }
 }
 
@@ -234,7 +262,7 @@ Roles resolveRoles(const Table& table, const Roles& given) {
                              fmt::format("it cannot be both the {} and the {}. Choose another column for one of them.",
                                          earlier->second, role.name));
     }
-    for (Strings* names : {&roles.ignore, &roles.keep})
+    for (Strings* names : {&roles.ignore, &roles.keep, &roles.measurements, &roles.knobs})
         for (std::string& name : *names) name = table.columns[table.require(name)].name;
 
     const Roles& implied = table.impliedRoles;
@@ -250,6 +278,7 @@ Roles resolveRoles(const Table& table, const Roles& given) {
         if (!hasRole(roles, name) && (table.log || std::ranges::count(roles.keep, name) == 0))
             roles.ignore.push_back(name);
     if (roles.target.empty() && roles.cost.empty()) roles.target = defaultTarget(table, roles);
+    if (table.log || !roles.knobs.empty() || !roles.measurements.empty()) separateKnobsFromMeasurements(table, roles);
     return roles;
 }
 

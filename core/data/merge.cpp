@@ -1,6 +1,7 @@
 #include "core/data/merge.h"
 
 #include "core/base/limits.h"
+#include "core/data/measurements.h"
 
 #include <fmt/core.h>
 
@@ -25,8 +26,11 @@ void nameTasksByFile(std::vector<Table>& logs) {
     makeNamesUnique(files);
     for (std::size_t index = 0; index < logs.size(); ++index) {
         Strings& names = logs[index].columns[TrialLog::taskColumn].levels;
-        for (std::size_t task = 0; task < names.size(); ++task)
-            logs[index].log->tasks[task].name = names[task] = fmt::format("{}: {}", files[index], names[task]);
+        for (std::size_t at = 0; at < names.size(); ++at) {
+            Task& task = logs[index].log->tasks[at];
+            task.name = names[at] = fmt::format("{}: {}", files[index], names[at]);
+            if (!task.formerName.empty()) task.formerName = fmt::format("{}: {}", files[index], task.formerName);
+        }
     }
 }
 
@@ -88,7 +92,8 @@ void appendSparse(SparseBlock& whole, const SparseBlock& part) {
 
 class Merger {
 public:
-    explicit Merger(Table first) : m_whole(std::move(first)), m_levels(m_whole.columns.size()) {
+    explicit Merger(Table first) : m_whole(std::move(first)), m_levels(m_whole.firstMeasurement()) {
+        takeMeasurements(m_whole, 0);
         for (std::size_t index = ownColumns(); index < m_whole.columns.size(); ++index) enrol(index);
     }
 
@@ -97,6 +102,7 @@ public:
             refuse(m_whole, part, fmt::format("one is {} and the other {}", m_whole.format, part.format));
         if ((m_whole.impliedRoles.target == "column_1") != (part.impliedRoles.target == "column_1"))
             refuse(m_whole, part, "only one of them has a header");
+        takeMeasurements(part, m_whole.rows());
         addColumns(part);
         for (const Table::Source& source : part.sources)
             m_whole.sources.emplace_back(source).firstRow += m_whole.rows();
@@ -114,6 +120,7 @@ public:
 
     Table finish() {
         if (m_whole.log) renameOwnColumns();
+        for (auto& [measurement, values] : m_measured) appendMeasurement(m_whole, measurement, std::move(values));
         return std::move(m_whole);
     }
 
@@ -124,6 +131,23 @@ private:
     [[nodiscard]] std::optional<double> filler(const Column& column) const {
         if (m_whole.log) return undefined;
         return m_whole.sparse && column.name == "weight" ? std::optional(1.0) : std::nullopt;
+    }
+
+    /// They wait apart, so that they come last, and join neither a knob nor a measurement in another unit.
+    void takeMeasurements(Table& part, std::size_t firstRow) {
+        const std::size_t first = part.firstMeasurement();
+        for (std::size_t at = 0; at < part.measurements.size(); ++at) {
+            const Measurement& own = part.measurements[at];
+            auto same = std::ranges::find_if(m_measured, [&](const auto& earlier) {
+                return earlier.first.name == own.name && earlier.first.inSeconds == own.inSeconds;
+            });
+            if (same == m_measured.end()) same = m_measured.emplace(same, own, Numbers{});
+            if (same->first.direction != own.direction) same->first.direction = Direction::Unknown;
+            same->second.resize(firstRow, undefined);
+            append(same->second, part.columns[first + at].values);
+        }
+        part.columns.resize(first);
+        part.measurements.clear();
     }
 
     void enrol(std::size_t index) {
@@ -200,14 +224,16 @@ private:
     std::vector<LevelIndex> m_levels; ///< Per column.
     std::map<std::string, std::size_t> m_byName;
     std::map<std::string, std::size_t> m_byAnyCase;
+    std::vector<std::pair<Measurement, Numbers>> m_measured;
 };
 
 bool isSameTask(const Task& one, const Task& other) {
     const auto isSameKnob = [](const Knob& a, const Knob& b) {
         return a.name == b.name && a.kind == b.kind && a.levels == b.levels;
     };
-    return one.name == other.name && one.sizes == other.sizes && one.direction == other.direction &&
-           one.inSeconds == other.inSeconds && std::ranges::is_permutation(one.knobs, other.knobs, isSameKnob);
+    return (one.name == other.name || one.name == other.formerName) && one.sizes == other.sizes &&
+           one.direction == other.direction && one.inSeconds == other.inSeconds &&
+           std::ranges::is_permutation(one.knobs, other.knobs, isSameKnob);
 }
 
 /// An extent that the log leaves out is the least that all its splits divide, and now there are more splits.

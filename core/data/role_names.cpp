@@ -9,14 +9,16 @@ namespace core {
 Strings roleNames() {
     Strings names{"feature"};
     for (const ColumnRole& role : columnRoles) names.emplace_back(role.name);
-    names.emplace_back("ignored");
+    append(names, Strings{"measurement", "ignored"});
     return names;
 }
 
 std::string roleOf(const Roles& roles, const std::string& column) {
     for (const ColumnRole& role : columnRoles)
         if (roles.*role.column == column) return std::string(role.name);
-    return std::ranges::count(roles.ignore, column) > 0 ? "ignored" : "feature";
+    if (std::ranges::count(roles.measurements, column) > 0) return "measurement";
+    const bool isPassedOver = !roles.knobs.empty() && std::ranges::count(roles.knobs, column) == 0;
+    return isPassedOver || std::ranges::count(roles.ignore, column) > 0 ? "ignored" : "feature";
 }
 
 Roles withRole(Roles roles, const std::string& column, std::string_view role) {
@@ -40,7 +42,10 @@ Roles withRole(Roles roles, const std::string& column, std::string_view role) {
         if (holder == column || vanishes(holder)) holder.clear();
         if (each.name == role) holder = column;
     }
-    std::erase(roles.ignore, column);
+    const bool namesKnobs = !roles.knobs.empty();
+    for (Strings* names : {&roles.ignore, &roles.measurements, &roles.knobs}) std::erase(*names, column);
+    if (role == "feature" && namesKnobs) roles.knobs.push_back(column);
+    if (role == "measurement") roles.measurements.push_back(column);
     if (role == "ignored") roles.ignore.push_back(column);
     return roles;
 }

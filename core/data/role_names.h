@@ -5,7 +5,7 @@
 /// Roles as a list of columns shows them: one word for each column.
 namespace core {
 
-/// "feature", the names of columnRoles, and "ignored".
+/// "feature", the names of columnRoles, "measurement" and "ignored".
 [[nodiscard]] Strings roleNames();
 [[nodiscard]] std::string roleOf(const Roles& roles, const std::string& column);
 /// With `column` in that role alone. The column that had the role loses it, and a new target has its kind inferred.

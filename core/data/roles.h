@@ -31,6 +31,8 @@ struct Roles {
     std::string onlyTask;                     ///< A task's name, its index from 0, or "largest".
     Strings keep;     ///< Features even if they look like ids, counters or measurements, which are otherwise left out.
     std::string time; ///< Orders the rows. It is no feature, but its calendar parts are.
+    Strings measurements; ///< Outcomes of a trial beside its cost. They are ignored in training.
+    Strings knobs;        ///< If there are any, the only features. Other columns of numbers are measurements.
 
     bool operator==(const Roles&) const = default;
 };

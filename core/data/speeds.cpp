@@ -21,7 +21,7 @@ bool fingerprintsApply(const Dataset& data) {
     const std::vector<std::uint64_t>& all = data.table->log->fingerprints;
     const auto isOld = [](std::uint64_t print) { return print > TrialLog::fingerprintBits; };
     const auto isNew = [&](std::uint64_t print) { return print != 0 && !isOld(print); };
-    const std::size_t knobs = data.table->columns.size() - TrialLog::failureColumn - 1;
+    const std::size_t knobs = data.table->firstMeasurement() - TrialLog::failureColumn - 1;
     const auto isKnob = [](std::size_t column) { return column > TrialLog::failureColumn; };
     return std::size_t(std::ranges::count_if(data.features, isKnob)) == knobs &&
            !(std::ranges::any_of(all, isOld) && std::ranges::any_of(all, isNew));

@@ -28,7 +28,7 @@ struct MissingMarkers {
 
 /// Which of a file's several tables was read.
 struct FilePart {
-    std::string kind; ///< "sheet", "table" or "file". Empty if the format has no parts.
+    std::string kind; ///< "sheet", "table", "study" or "file". Empty if the format has no parts.
     std::string name;
     Strings choices; ///< The names of all.
 };
@@ -62,7 +62,12 @@ struct Table {
     std::shared_ptr<const Table> test;   ///< The file whose rows follow those, if any.
     Calendar calendar;                   ///< Its parts are the last columns.
 
+    /// Of a tuner's log: those beside the cost. They are the last columns, and empty for a trial that is not complete.
+    std::vector<Measurement> measurements;
+
     [[nodiscard]] std::size_t rows() const { return lines.size(); }
+    /// Of a tuner's log: its knobs are the columns after the cause of failure and before this one.
+    [[nodiscard]] std::size_t firstMeasurement() const { return columns.size() - measurements.size(); }
     /// 0 without a test file. Results number their rows from here.
     [[nodiscard]] std::size_t firstTestRow() const { return test ? origin->rows() : 0; }
     [[nodiscard]] bool isTestRow(std::size_t row) const { return test && row >= firstTestRow(); }

@@ -1,5 +1,7 @@
 #include "core/data/trial_states.h"
 
+#include "core/data/measurements.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -129,8 +131,7 @@ void discardZeroTimes(Dataset& data) {
         const auto areAll = [&](double one, double other) {
             return std::ranges::all_of(gather(data.targets, low), [&](double v) { return v == one || v == other; });
         };
-        const Task* task = data.table->taskOf(data.firstRow(samples.front()));
-        if (holdsRunTimes(data, samples.front()) && (areAll(0, -1) || (task && task->inSeconds)))
+        if (holdsRunTimes(data, samples.front()) && (areAll(0, -1) || costInSeconds(data, samples.front())))
             append(failed, low);
         else if (areAll(0, 0) && low.size() < samples.size())
             append(doubtful, low);
@@ -208,9 +209,10 @@ std::vector<TrialOutcome> trialOutcomes(const Dataset& data) {
 
 bool holdsRunTimes(const Dataset& data, std::size_t sample) {
     const Table& table = *data.table;
+    if (costInSeconds(data, sample)) return true;
     if (table.log && data.roles.cost == table.impliedRoles.cost) {
         // AKG counts cycles or seconds. What CLBlast calls a time without a unit is a penalty.
-        if (table.taskOf(data.firstRow(sample))->inSeconds || table.format == "akg") return true;
+        if (table.format == "akg") return true;
         if (table.format == "clblast") return false;
     }
     return namesRunTime(data.targetName());

@@ -1,6 +1,7 @@
 #include "core/explain/row.h"
 
 #include "core/base/random.h"
+#include "core/data/measurements.h"
 #include "core/explain/shapley.h"
 #include "core/metrics/ranks.h"
 
@@ -50,8 +51,7 @@ std::string targetOf(const Dataset& data, std::size_t sample) {
     const double target = data.targets[sample];
     if (hasClasses(data.kind)) return data.classes[std::size_t(target)];
     if (std::isnan(target)) return "failed";
-    const Task* task = data.table->taskOf(data.firstRow(sample));
-    if (task && task->inSeconds && data.roles.cost == data.table->impliedRoles.cost) return formatSeconds(target);
+    if (costInSeconds(data, sample)) return formatSeconds(target);
     return target == std::trunc(target) ? formatNumber(target) : formatRounded(target, 4);
 }
 

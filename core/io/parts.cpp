@@ -22,10 +22,10 @@ FilePart choosePart(const std::string& kind, const Strings& choices, const std::
     Strings quoted;
     for (const std::string& choice : choices) quoted.push_back(inQuotes(choice));
     const std::string cause =
-        wanted.empty() ? fmt::format("it holds {}.", counted(choices.size(), kind))
+        wanted.empty() ? fmt::format("it holds {}.", counted(choices.size(), kind, kind == "study" ? "studies" : ""))
                        : fmt::format("there is no {} {}.{}", kind, inQuotes(wanted), didYouMean(wanted, choices));
     throw PartError(
-        {path}, fmt::format("{} Choose one (⟦{}⟧): {}.", cause, kind == "sheet" ? kind : "table", listed(quoted, 20)),
+        {path}, fmt::format("{} Choose one (⟦{}⟧): {}.", cause, kind == "file" ? "table" : kind, listed(quoted, 20)),
         {kind, "", choices});
 }
 

@@ -22,6 +22,10 @@ struct ReadOptions {
     std::string objective;     ///< Which measurement is the cost, in a log that holds several.
     std::string sheet;         ///< Of a workbook: its name, or its index from 0.
     std::string table;         ///< A database's table or view, or a file in a zip archive.
+    std::string study;         ///< Of Optuna's storage or journal.
+    /// The columns that have roles. A tuner's CSV is read as a plain table if only that has them all.
+    Strings columnsWithRoles;
+    bool hasTarget = false; ///< Then it is a plain table in any case.
 
     bool operator==(const ReadOptions&) const = default;
 };

@@ -9,6 +9,12 @@ namespace core {
 /// it is also the time.
 [[nodiscard]] inline ReadOptions readOptionsFor(ReadOptions options, const Roles& roles) {
     options.objective = roles.cost;
+    options.hasTarget = !roles.target.empty();
+    options.columnsWithRoles = roles.ignore;
+    for (const Strings* names : {&roles.keep, &roles.measurements, &roles.knobs})
+        append(options.columnsWithRoles, *names);
+    for (const ColumnRole& role : columnRoles)
+        if (!(roles.*role.column).empty()) options.columnsWithRoles.push_back(roles.*role.column);
     if (!roles.id.empty() && !equalIgnoringCase(roles.id, roles.time)) options.textColumns.push_back(roles.id);
     return options;
 }

@@ -20,8 +20,8 @@ Strings namesWithin(const Table& table, Strings names) {
 Roles rolesWithin(const Table& table, Roles roles) {
     for (const ColumnRole& role : columnRoles)
         if (!table.find(roles.*role.column)) (roles.*role.column).clear();
-    roles.ignore = namesWithin(table, roles.ignore);
-    roles.keep = namesWithin(table, roles.keep);
+    for (Strings* names : {&roles.ignore, &roles.keep, &roles.measurements, &roles.knobs})
+        *names = namesWithin(table, *names);
     roles.onlyTask.clear();
     return roles;
 }

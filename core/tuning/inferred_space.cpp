@@ -47,6 +47,14 @@ std::optional<KnobRange> rangeBehind(const Axis& axis, const Trials& log) {
         sorted.push_back(std::get<double>(value.typed));
     }
     const bool isWhole = std::ranges::all_of(sorted, [](double value) { return value == std::trunc(value); });
+    if (const auto& declared = axis.knob.range) {
+        // Trials that were added by hand, or drawn before the range was narrowed, may lie outside it.
+        const KnobRange range{declared->low, declared->high, declared->step, declared->isLog, declared->isWhole};
+        const double steps = range.step > 0 ? (range.high - range.low) / range.step : 0;
+        if (range.low < range.high && range.step >= 0 && steps < 4e9 && (!range.isLog || range.low > 0) &&
+            std::ranges::all_of(sorted, [&](double value) { return range.find(value).has_value(); }))
+            return range;
+    }
     const std::size_t uses = log.size() - column->missing();
     if (sorted.size() < (isWhole ? fewestWholeValues : fewestRealValues) || 5 * sorted.size() < 3 * uses ||
         isGrid(sorted))

@@ -1,5 +1,7 @@
 #include "core/tuning/trials.h"
 
+#include "core/data/measurements.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -67,7 +69,7 @@ void groupIntoKnobs(Trials& trials, const Task* task) {
         const auto owner = owners.find(column.name);
         const Knob knob = owner == owners.end() ? Knob{column.name} : *owner->second;
         const auto [place, isNew] = places.try_emplace(knob.name, trials.knobs.size());
-        if (isNew) trials.knobs.push_back({knob.name, knob.kind});
+        if (isNew) trials.knobs.push_back({.name = knob.name, .kind = knob.kind, .range = knob.range});
         trials.knobs[place->second].columns.push_back(column.name);
     }
 }
@@ -113,8 +115,7 @@ Trials measuredTrials(const Dataset& data, const std::vector<TrialOutcome>& outc
     trials.areRunTimes = holdsRunTimes(data, samples.front());
     trials.costName = data.targetName();
     trials.direction = data.directions[task];
-    trials.inSeconds =
-        table.log && data.roles.cost == table.impliedRoles.cost && table.taskOf(trials.rows.front())->inSeconds;
+    trials.inSeconds = costInSeconds(data, samples.front());
     if (trials.direction == Direction::Unknown)
         throw InputError(
             table.location(trials.costName),
@@ -131,7 +132,8 @@ std::string tookLargest(const Trials& trials, std::size_t tasks) {
 bool hasRole(const Roles& roles, const std::string& column) {
     const auto isColumn = [&](const std::string& name) { return equalIgnoringCase(name, column); };
     return std::ranges::any_of(columnRoles, [&](const ColumnRole& role) { return isColumn(roles.*role.column); }) ||
-           std::ranges::any_of(roles.ignore, isColumn);
+           std::ranges::any_of(roles.ignore, isColumn) || std::ranges::any_of(roles.measurements, isColumn) ||
+           (!roles.knobs.empty() && std::ranges::none_of(roles.knobs, isColumn));
 }
 
 } // namespace
@@ -178,6 +180,15 @@ std::vector<Trials> trialsByTask(const Dataset& data) {
     return tasks;
 }
 
+std::vector<Trials> trialsOfEveryTask(const Dataset& data) {
+    const std::vector<TrialOutcome> outcomes = trialOutcomes(data);
+    std::vector<Indices> members = samplesByTask(data);
+    std::ranges::sort(members, {}, [&](const Indices& samples) { return data.tasks.of[samples.front()]; });
+    std::vector<Trials> tasks;
+    for (const Indices& samples : members) tasks.push_back(measuredTrials(data, outcomes, samples).finished());
+    return tasks;
+}
+
 Trials trialsOf(const Dataset& data, const std::string& task) {
     const std::vector<Indices> tasks = samplesByTask(data);
     const auto named = std::ranges::find(
@@ -191,7 +202,7 @@ Trials trialsOf(const Dataset& data, const std::string& task) {
 
 Trials candidatesOf(const SharedTable& table, const Roles& roles, const std::string& task) {
     if (table->rows() == 0) throw InputError(table->location(), "it lists no candidate. Add a row for each.");
-    Indices columns = allIndices(table->columns.size());
+    Indices columns = allIndices(table->firstMeasurement());
     std::erase_if(columns, [&](std::size_t index) {
         return (table->log && index <= TrialLog::failureColumn) || hasRole(roles, table->columns[index].name);
     });

@@ -11,6 +11,7 @@ struct KnobLayout {
     Strings columns;
     /// It stands for the parts of a schedule that are no knobs: it tells configurations apart and predicts nothing.
     bool isFingerprint = false;
+    std::optional<DeclaredRange> range;
 };
 
 /// One task's configurations, with their costs if they were measured.
@@ -50,6 +51,8 @@ struct Trials {
 
 /// The finished trials of each task, largest first. Throws InputError unless the data has costs, a direction and knobs.
 [[nodiscard]] std::vector<Trials> trialsByTask(const Dataset& data);
+/// The same in the order of the data's tasks, with those that have no knobs.
+[[nodiscard]] std::vector<Trials> trialsOfEveryTask(const Dataset& data);
 
 /// All trials of the task of that name or else, with a warning if there are others, of the largest. One that ended
 /// before it drew any knob is left out, so there may be none.

@@ -109,6 +109,11 @@ std::string bytesOf(const std::string& fixture) {
     return readFile(fixturePath(fixture));
 }
 
+Table withoutMeasurements(Table table) {
+    table.columns.resize(table.firstMeasurement());
+    return table;
+}
+
 const Numbers& costsOf(const Table& table) {
     return table.columns[TrialLog::costColumn].values;
 }
@@ -133,9 +138,10 @@ private slots:
         QCOMPARE(data->table->format, fixture.format);
         QCOMPARE(joined(data->tasks.names, "; "), joined(fixture.tasks, "; "));
         VERIFY_NEAR(data->targets, fixture.costs, 1e-15);
-        QCOMPARE(contentsOf(*data->table, TrialLog::failureColumn), fixture.contents);
+        const Table knobs = withoutMeasurements(*data->table);
+        QCOMPARE(contentsOf(knobs, TrialLog::failureColumn), fixture.contents);
         QCOMPARE(data->kind, Kind::Ranking);
-        QCOMPARE(data->features.size(), data->table->columns.size() - 3);
+        QCOMPARE(data->features.size(), knobs.columns.size() - 3);
         QCOMPARE(warningsOf(*data->table), "");
     }
 
@@ -252,7 +258,7 @@ private slots:
             "true": {"x": true, "time": 2.0, "energy": 7}}})";
         const SharedTable table = tableOf(cache);
         QCOMPARE(costsOf(*table), Numbers{0.002});
-        QCOMPARE(table->columns.back().text(0), "true");
+        QCOMPARE(table->columns[table->firstMeasurement() - 1].text(0), "true");
         const SharedTable several = tableOf(replaced(cache, R"(["time"])", R"(["energy", "time"])"));
         QCOMPARE(costsOf(*several), Numbers{7});
         VERIFY_CONTAINS(warningsOf(*several), "of the objectives energy, time, the first is the cost");
@@ -311,12 +317,12 @@ private slots:
 
     void otherSpellingsOfJson() {
         const std::string cache = bytesOf("json_documents/kernel_tuner.json");
-        const std::string expected = contentsOf(*tableOf(cache));
+        const std::string expected = contentsOf(withoutMeasurements(*tableOf(cache)));
         for (const std::string& other :
              {replaced(cache, "\n", ""), replaced(cache, "\"block\": 32", "\"block\": \"32\""),
               replaced(cache, "→", "\\u2192"), replaced(cache, "80.1", "123456789012345678901234567890"),
               "// Saved by hand.\n" + cache, fmt::format("```json\n{}```\n", cache)})
-            QCOMPARE(contentsOf(*tableOf(other)), expected);
+            QCOMPARE(contentsOf(withoutMeasurements(*tableOf(other))), expected);
     }
 
     void refusals() {

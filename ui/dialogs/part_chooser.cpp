@@ -29,7 +29,9 @@ void openPart(Session& session, const core::Strings& paths, const core::FilePart
             return;
         }
     Source draft{.name = QString("%1 (%2)").arg(qs(name), QFileInfo(qs(paths.front())).fileName()), .paths = paths};
-    (part.kind == "sheet" ? draft.reading.sheet : draft.reading.table) = name;
+    (part.kind == "sheet"   ? draft.reading.sheet
+     : part.kind == "study" ? draft.reading.study
+                            : draft.reading.table) = name;
     session.open(draft, [paths](SourceId) { rememberFile(qs(paths.front())); });
 }
 
@@ -40,7 +42,8 @@ void askWhichPart(Session& session, QWidget* parent, const Source& draft, const 
     QComboBox* box = dialog->form().addChoice(labelOfPart(part), {}, choicesOfPart(part));
     const QString note =
         QString("%1 holds %2. You can open the others later, from the Data page.")
-            .arg(QFileInfo(qs(draft.paths.front())).fileName(), qs(core::counted(part.choices.size(), part.kind)));
+            .arg(QFileInfo(qs(draft.paths.front())).fileName(),
+                 qs(core::counted(part.choices.size(), part.kind, part.kind == "study" ? "studies" : "")));
     dialog->ask([note] { return QString(note); },
                 [&session, paths = draft.paths, part, box] { openPart(session, paths, part, box->currentIndex()); });
 }

@@ -109,7 +109,7 @@ QVariant ColumnsModel::data(const QModelIndex& index, int role) const {
     if (role == Qt::ToolTipRole) return literalTip(qs(textAt(index)));
     if (role != Qt::ForegroundRole || index.column() > Role) return {};
     const std::string own = textAt(index.siblingAtColumn(Role));
-    return own == "feature" ? theme().text : own == "ignored" ? theme().muted : theme().accent;
+    return own == "feature" ? theme().text : own == "ignored" || own == "measurement" ? theme().muted : theme().accent;
 }
 
 QVariant ColumnsModel::headerData(int section, Qt::Orientation orientation, int role) const {

@@ -45,6 +45,13 @@ void addKernelTunerTrial(LogBuilder& log, Json entry, const Strings& knobs, cons
         log.fail(cause);
         return;
     }
+    for (const auto [key, value] : membersOf(entry)) {
+        if (!value.is_number() || std::ranges::count(knobs, key) > 0 || std::abs(numberOf(value)) >= 1e20) continue;
+        if (key == "time")
+            log.measureTime(key, numberOf(value) * 1e-3);
+        else
+            log.measure(key, numberOf(value));
+    }
     const double unit = objective == "time" ? 1e-3 : 1;
     const double cost = costOf(log, entry, knobs, objective);
     const std::optional<Json> repeats = optionalMember(entry, objective + 's');

@@ -62,6 +62,9 @@ void addKttCsvTrial(LogBuilder& log, const Section& section, std::span<const std
         else
             log.knob(section.header[column], std::string(cells[column]));
     }
+    const std::size_t firstCounter = section.knobs.empty() ? 2 : section.knobs.back() + 1;
+    for (std::size_t column = firstCounter; column < std::min(cells.size(), section.header.size()); ++column)
+        log.measure(section.header[column], parseNumber(cells[column], decimalMark).value_or(undefined));
     const std::optional<double> duration = parseNumber(cells[1], decimalMark);
     if (section.holdsFailures)
         log.fail(cells[1]);

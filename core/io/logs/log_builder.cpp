@@ -55,7 +55,7 @@ void LogBuilder::startTrial(const std::string& taskKey, const std::function<Task
     m_table.lines.push_back(static_cast<std::uint32_t>(m_line));
     m_log.timings.emplace_back();
     m_log.fingerprints.push_back(0);
-    if (m_tasks.size() * m_slots.size() > limits::filledCells)
+    if (m_tasks.size() * (m_slots.size() + m_measured.size()) > limits::filledCells)
         throw InputError(at(m_line), "trials times knobs pass the limit of 500 million. Split the log by task.");
 }
 
@@ -66,10 +66,30 @@ void LogBuilder::startTrial(const Task& task) {
 LogBuilder::Slot& LogBuilder::slotFor(const std::string& name) {
     const auto [slot, isNew] = m_slotIndices.try_emplace(name, m_slots.size());
     if (isNew) m_slots.push_back({{.name = name}});
-    if (m_slots.size() > limits::columns || m_tasks.size() * m_slots.size() > limits::filledCells)
+    checkRoom();
+    return m_slots[slot->second];
+}
+
+void LogBuilder::checkRoom() const {
+    const std::size_t columns = m_slots.size() + m_measured.size();
+    if (columns > limits::columns || m_tasks.size() * columns > limits::filledCells)
         throw InputError(at(m_line),
                          "the knobs pass the limit of 100,000 columns or 500 million cells. Split the log.");
-    return m_slots[slot->second];
+}
+
+void LogBuilder::measure(const Measurement& measurement, double value) {
+    if (!std::isfinite(value) || measurement.name.empty()) return;
+    const auto [index, isNew] = m_measuredIndices.try_emplace(measurement.name, m_measured.size());
+    if (isNew) m_measured.emplace_back(measurement, Numbers{});
+    checkRoom();
+    Numbers& values = m_measured[index->second].second;
+    values.resize(m_tasks.size(), undefined);
+    values.back() = value;
+}
+
+void LogBuilder::declareRange(const std::string& name, const DeclaredRange& range) {
+    const auto task = static_cast<std::size_t>(m_tasks.back());
+    m_log.tasks[task].knobs[m_knobIndices[task].at(name)].range = range;
 }
 
 void LogBuilder::store(Slot& slot, const Cell& value) {
@@ -178,20 +198,18 @@ Table LogBuilder::finish(std::string format, const std::string& costName) {
     }
 
     m_table.impliedRoles = {.cost = own[1], .task = own[0], .ignore = {own[2]}};
+    for (auto& [measurement, values] : m_measured) {
+        for (std::size_t row = 0; row < values.size(); ++row)
+            if (std::isnan(m_table.columns[TrialLog::costColumn].values[row])) values[row] = undefined;
+        if (!equalIgnoringCase(measurement.name, costName) &&
+            !std::ranges::all_of(values, [](double v) { return std::isnan(v); }))
+            appendMeasurement(m_table, measurement, std::move(values));
+    }
+    m_table.sources = {m_source};
     m_table.format = std::move(format);
     m_table.detected = {m_tool + " log", m_log.tasks.front().inSeconds ? "costs in seconds" : "costs without a unit"};
     m_table.log = std::move(m_log);
     return std::move(m_table);
-}
-
-Direction directionOf(std::string_view measurement) {
-    const auto among = [&](std::initializer_list<std::string_view> names) {
-        return std::ranges::any_of(names, [&](std::string_view name) { return equalIgnoringCase(name, measurement); });
-    };
-    if (among({"time", "energy", "cost", "loss"})) return Direction::Minimize;
-    if (among({"fitness", "GFLOP/s", "TFLOP/s", "GB/s", "TB/s", "GFLOPS/W", "TFLOPS/W", "GFLOP/J", "TFLOP/J"}))
-        return Direction::Maximize;
-    return Direction::Unknown;
 }
 
 std::optional<double> secondsPer(std::string_view unit) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/table.h"
+#include "core/data/measurements.h"
 #include "core/io/input.h"
 
 #include <unordered_map>
@@ -13,16 +13,17 @@ public:
     using std::runtime_error::runtime_error;
 };
 
-/// Collects trials into a Table. For each trial: startTrial, its knobs, then succeed or fail.
+/// Collects trials into a Table. For each trial: startTrial, its knobs and measurements, then succeed or fail.
 class LogBuilder {
 public:
     /// `tool` names the tuner in messages.
-    LogBuilder(const Input& input, std::string tool) : m_path(input.path()), m_tool(std::move(tool)) {}
+    LogBuilder(const Input& input, std::string tool) : LogBuilder(input.source(), std::move(tool)) {}
+    LogBuilder(Table::Source source, std::string tool) : m_source(std::move(source)), m_tool(std::move(tool)) {}
 
     /// Runs `read`, which reads the record on that line, and turns its RecordError into an InputError.
     void readRecord(std::size_t line, const std::function<void()>& read);
     void warn(std::size_t line, const std::string& message);
-    [[nodiscard]] Location at(std::size_t line) const { return {m_path, line}; }
+    [[nodiscard]] Location at(std::size_t line) const { return m_source.at(line); }
 
     /// `describe` is called the first time that a key occurs.
     void startTrial(const std::string& taskKey, const std::function<Task()>& describe);
@@ -33,6 +34,14 @@ public:
     /// A number that the log writes in a way of its own, such as "true" or "1e-05".
     void knob(const std::string& name, double value, std::string_view spelling);
     void knob(const std::string& name, KnobKind kind, std::span<const Cell> values);
+    /// Of a knob that the trial has. Where trials differ in it, the last one's holds.
+    void declareRange(const std::string& name, const DeclaredRange& range);
+    /// Beside the cost, and without a known unit. It is dropped unless the trial succeeds.
+    void measure(std::string_view name, double value) { measure({std::string(name), directionOf(name)}, value); }
+    void measureTime(std::string_view name, double seconds) {
+        measure({std::string(name), Direction::Minimize, true}, seconds);
+    }
+    void measure(const Measurement& measurement, double value);
     /// Makes a part of the schedule that is no knob count in telling configurations apart.
     void distinguishBy(std::uint64_t hash);
     /// In seconds, if the task has a unit. A cost that is not finite is a failure all the same.
@@ -55,10 +64,11 @@ private:
         LevelIndex levels;
     };
 
+    void checkRoom() const;
     Slot& slotFor(const std::string& name);
     void store(Slot& slot, const Cell& value);
 
-    std::string m_path;
+    Table::Source m_source;
     std::string m_tool;
     std::size_t m_line = 0;
     Table m_table;
@@ -68,12 +78,11 @@ private:
     Slot m_failures{{.type = ColumnType::Text}};
     std::vector<Slot> m_slots;
     std::unordered_map<std::string, std::size_t> m_slotIndices;
+    std::vector<std::pair<Measurement, Numbers>> m_measured;
+    std::unordered_map<std::string, std::size_t> m_measuredIndices;
     std::unordered_map<std::string, std::size_t> m_taskIndices;
     std::vector<std::unordered_map<std::string, std::size_t>> m_knobIndices; ///< Per task.
 };
-
-/// Which way a measurement of this name is better, for the names that tuners agree on.
-[[nodiscard]] Direction directionOf(std::string_view measurement);
 
 /// Seconds per unit for "ms", "Microseconds" and the like; nothing for what is no unit of time.
 [[nodiscard]] std::optional<double> secondsPer(std::string_view unit);

@@ -39,7 +39,7 @@ std::string_view nameOf(Json instruction) {
     return textOf(item(instruction, 0));
 }
 
-/// The block whose loops are asked for first is the one that gets tiled, and its name says what is computed.
+/// The block whose loops are asked for first. It is mostly the one that gets tiled.
 std::string_view mainBlock(const Instructions& instructions) {
     std::map<std::string_view, std::string_view> blocks;
     for (const Json instruction : instructions) {
@@ -53,11 +53,29 @@ std::string_view mainBlock(const Instructions& instructions) {
     return "workload";
 }
 
+/// Some operators have several stages, whose names do not tell the whole. Their blocks do.
+std::string_view operatorOf(const Instructions& instructions) {
+    for (const Json instruction : instructions) {
+        if (nameOf(instruction) != "GetBlock" && nameOf(instruction) != "GetSBlock") continue;
+        const std::string_view block = textOf(item(item(instruction, 2), 0));
+        if (block.find("winograd") != block.npos) return block;
+        if (block.starts_with("T_softmax_")) return "softmax";
+        if (block.starts_with("adaptive_pool_") && !block.ends_with("_sum")) return block;
+    }
+    return mainBlock(instructions);
+}
+
 Task describeMetaScheduleTask(double workload, const Instructions& instructions, Json record) {
-    const std::string name = fmt::format("{} #{}", mainBlock(instructions), workload);
     const Json target = item(record, 2);
     const std::optional<Json> kind = target.is_object() ? optionalMember(target, "kind") : std::nullopt;
-    return item(record, 3).is_null() ? Task{name} : describeTvmTask(name, item(record, 3), kind ? textOf(*kind) : "");
+    const auto calledBy = [&](std::string_view block) {
+        const std::string name = fmt::format("{} #{}", block, workload);
+        return item(record, 3).is_null() ? Task{name}
+                                         : describeTvmTask(name, item(record, 3), kind ? textOf(*kind) : "");
+    };
+    Task task = calledBy(operatorOf(instructions));
+    if (const Task former = calledBy(mainBlock(instructions)); former.name != task.name) task.formerName = former.name;
+    return task;
 }
 
 void addDecision(LogBuilder& log, StepCounter& decisions, Json instruction, Json decision) {

@@ -109,6 +109,11 @@ Table readOptuna(Input& input, const ReadOptions& options) {
     for (const Column& column : table.columns)
         if (startsWith(column.name, knobPrefix)) knobs.emplace_back(column, options, hasDecimalComma);
 
+    std::vector<Column> measured;
+    for (const Column& column : table.columns)
+        if (startsWith(column.name, "value") || startsWith(column.name, "user_attrs_"))
+            measured.push_back(column.asNumbers());
+
     const Task task{.name = bareName(input), .direction = Direction::Unknown, .inSeconds = false};
     const bool isCut = input.endsInMidLine() && !parseTrialState(states.text(table.rows() - 1));
     if (isCut) log.warn(table.lines.back(), "dropped the last line, which is half written.");
@@ -116,6 +121,7 @@ Table readOptuna(Input& input, const ReadOptions& options) {
         log.readRecord(table.lines[row], [&] {
             log.startTrial(task);
             for (const OptunaKnob& knob : knobs) knob.addTo(log, row);
+            for (const Column& column : measured) log.measure(Measurement{column.name}, column.values[row]);
             if (parseTrialState(states.text(row)) != TrialState::Complete)
                 log.fail(bareState(states.text(row)));
             else if (objective.strayAt(row))

@@ -39,12 +39,38 @@ std::optional<double> unitOf(const Objective& objective, const std::optional<Jso
     return isTime ? secondsPer(objective.fileUnit) : std::nullopt;
 }
 
+/// The measurements by name, and the overheads under "times".
+void addT4Measurements(LogBuilder& log, Json result, const std::string& fileUnit) {
+    const auto add = [&](std::string_view name, Json value, std::optional<double> seconds) {
+        if (!value.is_number()) return;
+        if (seconds)
+            log.measureTime(name, numberOf(value) * *seconds);
+        else
+            log.measure(name, numberOf(value));
+    };
+    if (const std::optional<Json> measurements = optionalMember(result, "measurements"))
+        for (const Json measurement : itemsOf(*measurements)) {
+            const std::string name(textOf(member(measurement, "name")));
+            if (const std::optional<Json> value = optionalMember(measurement, "value"))
+                add(name, *value, unitOf({name, fileUnit}, measurement));
+        }
+    if (const std::optional<Json> times = optionalMember(result, "times"))
+        for (const auto [name, value] : membersOf(*times)) add(name, value, secondsPer(fileUnit));
+}
+
 void addOutcome(LogBuilder& log, Json result, Objective& objective) {
     if (const std::string_view invalidity = textOf(member(result, "invalidity")); invalidity != "correct") {
         log.fail(invalidity);
         return;
     }
+    addT4Measurements(log, result, objective.fileUnit);
     const std::optional<Json> measurement = findMeasurement(result, objective.name);
+    if (const std::optional<Json> overheads = optionalMember(result, "times"); !measurement && overheads)
+        if (const std::optional<Json> cost = optionalMember(*overheads, objective.name); cost && cost->is_number()) {
+            objective.seconds = secondsPer(objective.fileUnit);
+            log.succeed(numberOf(*cost) * objective.seconds.value_or(1));
+            return;
+        }
     const std::optional<double> seconds = unitOf(objective, measurement);
     if (seconds) objective.seconds = seconds;
     const std::optional<Json> times = optionalMember(result, "times");

@@ -85,16 +85,20 @@ Table readTuneTable(Input& input, const ReadOptions& options) {
         for (const auto& entry : trial.measurements) measured.insert(entry.first);
     if (!options.objective.empty() && !measured.empty() && !measured.contains(cost))
         log.readRecord(1, [&] { log.refuseObjective(cost, {measured.begin(), measured.end()}); });
-    const auto goal = std::ranges::find(goals, cost, &Goal::name);
+    const auto wayOf = [&](const std::string& name) {
+        const auto goal = std::ranges::find(goals, name, &Goal::name);
+        return goal == goals.end() ? directionOf(name) : goal->direction;
+    };
     const auto isTimed = [](const LoggedTrial& trial) { return trial.isWallTime && trial.failure.empty(); };
-    const Task task{.name = trials.back().task,
-                    .direction = goal == goals.end() ? directionOf(cost) : goal->direction,
-                    .inSeconds = std::ranges::any_of(trials, isTimed)};
+    const Task task{
+        .name = trials.back().task, .direction = wayOf(cost), .inSeconds = std::ranges::any_of(trials, isTimed)};
     JsonParser parser;
     for (const LoggedTrial& trial : trials)
         log.readRecord(trial.line, [&] {
             log.startTrial(task);
             addKnobs(log, parser.parse(trial.config, log.at(trial.line)));
+            for (const auto& [name, each] : trial.measurements)
+                log.measure({name, wayOf(name)}, std::reduce(each.begin(), each.end()) / double(each.size()));
             const auto runs = trial.measurements.find(cost);
             if (!trial.failure.empty() || runs == trial.measurements.end())
                 log.fail(trial.failure.empty() ? "measured no " + cost : trial.failure);

@@ -43,6 +43,9 @@ void addTvmResult(LogBuilder& log, Json result) {
                                                      "run timed out",
                                                      "unknown error"};
     const double code = numberOf(item(result, 1));
+    // The time that compiling and measuring took.
+    if (itemsOf(result).size() > 2 && item(result, 2).is_number())
+        log.measureTime("all_cost", numberOf(item(result, 2)));
     if (code == 0)
         log.succeed(numbersOf(item(result, 0)));
     else if (code >= 1 && code < causes.size())

@@ -16,26 +16,35 @@ double numberIn(const JsonValue& json) {
 
 JsonValue describe(const Task& task) {
     JsonValue knobs = JsonValue::array();
-    for (const Knob& knob : task.knobs)
+    for (const Knob& knob : task.knobs) {
         knobs.push_back({{"name", knob.name},
                          {"kind", knobKindNames(knob.kind)},
                          {"levels", knob.levels},
                          {"extent", knob.extent}});
+        if (const auto& range = knob.range)
+            knobs.back()["range"] = {range->low, range->high, range->step, range->isLog, range->isWhole};
+    }
     return {{"name", task.name},
             {"sizes", task.sizes},
             {"knobs", knobs},
             {"direction", directionNames(task.direction)},
-            {"in_seconds", task.inSeconds}};
+            {"in_seconds", task.inSeconds},
+            {"former_name", task.formerName}};
 }
 
 Task taskFrom(const JsonValue& json) {
     Task task{.name = json.at("name"),
               .direction = directionNames.parse(json.at("direction").get<std::string>()),
-              .inSeconds = json.at("in_seconds")};
+              .inSeconds = json.at("in_seconds"),
+              .formerName = json.value("former_name", "")};
     for (const JsonValue& size : json.at("sizes")) task.sizes.push_back(numberIn(size));
-    for (const JsonValue& knob : json.at("knobs"))
+    for (const JsonValue& knob : json.at("knobs")) {
         task.knobs.push_back({knob.at("name"), knobKindNames.parse(knob.at("kind").get<std::string>()),
                               knob.at("levels"), numberIn(knob.at("extent"))});
+        if (const auto range = knob.find("range"); range != knob.end())
+            task.knobs.back().range =
+                DeclaredRange{range->at(0), range->at(1), range->at(2), range->at(3), range->at(4)};
+    }
     return task;
 }
 
@@ -71,6 +80,9 @@ JsonValue describe(const Table& table) {
     if (table.sparse) json["sparse"] = {{"width", table.sparse->width}, {"absent_is_zero", table.sparse->absentIsZero}};
     if (table.log)
         for (const Task& task : table.log->tasks) json["tasks"].push_back(describe(task));
+    for (const auto& [name, direction, inSeconds] : table.measurements)
+        json["measurements"].push_back(
+            {{"name", name}, {"direction", directionNames(direction)}, {"in_seconds", inSeconds}});
     return json;
 }
 
@@ -86,6 +98,9 @@ Table tableFrom(const JsonValue& json) {
         table.log.emplace();
         for (const JsonValue& task : json["tasks"]) table.log->tasks.push_back(taskFrom(task));
     }
+    for (const JsonValue& each : json.value("measurements", JsonValue::array()))
+        table.measurements.push_back(
+            {each.at("name"), directionNames.parse(each.at("direction").get<std::string>()), each.at("in_seconds")});
     return table;
 }
 
@@ -140,7 +155,7 @@ bool isSound(const SparseBlock& block, std::size_t rows) {
 }
 
 bool isSoundLog(const Table& table) {
-    if (table.columns.size() <= TrialLog::failureColumn) return false;
+    if (table.columns.size() <= TrialLog::failureColumn + table.measurements.size()) return false;
     const Column& tasks = table.columns[TrialLog::taskColumn];
     return table.log->timings.size() == table.rows() && table.log->fingerprints.size() == table.rows() &&
            tasks.type == ColumnType::Text && tasks.levels.size() == table.log->tasks.size() && tasks.strays.empty() &&
@@ -151,7 +166,8 @@ bool isSound(const Table& table) {
     const std::size_t rows = table.rows();
     return !table.sources.empty() && table.sources.front().firstRow == 0 &&
            std::ranges::all_of(table.columns, [&](const Column& column) { return isSound(column, rows); }) &&
-           (!table.sparse || isSound(*table.sparse, rows)) && (!table.log || isSoundLog(table));
+           (!table.sparse || isSound(*table.sparse, rows)) &&
+           (table.log ? isSoundLog(table) : table.measurements.empty());
 }
 
 } // namespace
@@ -209,6 +225,7 @@ std::string serialise(const ReadOptions& options) {
     if (options.dateOrder) json["date_order"] = dateOrderNames(*options.dateOrder);
     if (!options.sheet.empty()) json["sheet"] = options.sheet;
     if (!options.table.empty()) json["table"] = options.table;
+    if (!options.study.empty()) json["study"] = options.study;
     return spellJson(json);
 }
 
@@ -227,6 +244,7 @@ ReadOptions parseReadOptions(std::string_view text) {
     if (json.contains("date_order")) options.dateOrder = dateOrderNames.parse(json["date_order"].get<std::string>());
     options.sheet = json.value("sheet", "");
     options.table = json.value("table", "");
+    options.study = json.value("study", "");
     return options;
 }
 
