@@ -138,6 +138,7 @@ private slots:
                                     "|2.5|<9223372036854775810>||<false>||");
         VERIFY_CONTAINS(warningsOf(table), "column \"photo\": its binary data is read as missing");
         QCOMPARE(table.locate(1).within, "row 2");
+        VERIFY_CONTAINS(refusal("wide_decimal.parquet"), "column \"sum\": decimals of more than 38 digits");
         const Scratch scratch;
         const SharedDataset shuffled =
             openDataset(scratch.write("a=1/it's [*]", readFile(container("shuffled.parquet"))));

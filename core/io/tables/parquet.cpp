@@ -47,6 +47,7 @@ public:
         grid.requireRoom(std::size_t(std::clamp(rows, 0.0, 1e18)), columns.size());
         if (number("SELECT sum(CAST(total_uncompressed_size AS DOUBLE)) FROM parquet_metadata") > limits::fileBytes)
             refuseSize(m_request.source.path);
+        refuseWideDecimals(grid);
         putIndexFirst(columns, grid.table.impliedRoles);
 
         Strings names;
@@ -86,6 +87,15 @@ private:
             grid.addNumber(*text);
         else
             grid.addText(text ? *text : "");
+    }
+
+    /// DuckDB would give wrong numbers for them.
+    void refuseWideDecimals(const CellGrid& grid) const {
+        ask("SELECT CASE WHEN precision > 38 THEN name END FROM parquet_schema", [&](DuckRow row) {
+            if (const auto* name = std::get_if<std::string_view>(row.data()))
+                throw InputError(grid.at(0, std::string(*name)),
+                                 "decimals of more than 38 digits are not read. Save the column as double.");
+        });
     }
 
     /// pandas stores a data frame's index after its columns, where it would be taken for the target.
