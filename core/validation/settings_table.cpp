@@ -332,7 +332,7 @@ std::vector<Setting> readingSettings() {
                      {.name = "input-format", .words = formatNames(), .help = "One of: " + joined(formatNames(), ", ")},
                      {.key = "format", .placeholder = "NAME", .label = "Format"}),
             describe(&ReadOptions::sheet,
-                     {.name = "sheet", .help = "Of a workbook, by name or from 0 (default: the first with rows)"},
+                     {.name = "sheet", .help = "Of a workbook, by name or from 0 (default: the first with a table)"},
                      {.placeholder = "NAME|INDEX", .place = "Data page > Sheet"}),
             describe(&ReadOptions::table,
                      {.name = "table", .help = "A table or view of a SQLite database, or a file of a zip archive"},
