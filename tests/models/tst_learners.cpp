@@ -46,7 +46,8 @@ struct Case {
 Case caseFor(const Learner& learner, Kind kind, std::size_t rounds = 6) {
     const bool takesImages = std::ranges::count(learner.rules(kind), "image", &ParameterRule::name) > 0;
     Case given{dataFor(kind, !takesImages)};
-    given.settings = {std::string(learner.name), rounds};
+    given.settings.learner = learner.name;
+    if (learner.hasRounds()) given.settings.rounds = rounds;
     if (takesImages) given.settings.parameters["image"] = "2x2";
     if (learner.name == "auto") given.settings.parameters["effort"] = "quick";
     return given;

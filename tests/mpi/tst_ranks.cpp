@@ -100,6 +100,8 @@ private slots:
             << Strings{wine, "--model", "mlp", "--rounds", "2", "--threads", "2", "--learning-curves"} << Indices{2};
         QTest::newRow("early stopping") << Strings{examplePath("diabetes.csv"), "--param", "early_stopping_rounds=2"}
                                         << Indices{2};
+        QTest::newRow("auto and its members")
+            << Strings{wine, "--model", "auto", "--param", "effort=quick", "--folds", "2"} << Indices{2};
         QTest::newRow("a threshold from costs")
             << Strings{examplePath("breast_cancer.csv"), "--rounds", "2", "--error-costs", "1,20"} << Indices{2};
         QTest::newRow("intervals")

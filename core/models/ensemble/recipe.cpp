@@ -17,7 +17,7 @@ struct EffortBudget {
 };
 
 constexpr std::array<EffortBudget, 3> effortBudgets{{
-    {4, 1, 24'000, 0.15, 10, 25, 20},
+    {4, 1, 24'000, 0.15, 10, 35, 20},
     {5, 2, 50'000, 0.1, 15, 50, 40},
     {10, 3, 160'000, 0.07, 20, 60, 30},
 }};
@@ -100,7 +100,7 @@ EnsembleRecipe recipeFor(const Dataset& data, std::size_t samples, Effort effort
     // The slowest come first, so that threads end together.
     add(true, "trees", writer.trees(isLarge ? 8 : isQuick && writer.rows < 2 * smallRows ? 4 : 6, 256, 0.7));
     add(isFull, "shallow trees", writer.trees(3, 512, 0.5));
-    add(hasNetworks && hasBins, "network on bins", writer.network(8, isQuick ? 0.01 : 0.02, !isQuick));
+    add(hasNetworks && hasBins, "network on bins", writer.network(8, 0.02, true));
     add(hasNetworks && (!hasBins || isFull), "network", writer.network(0, 0.02, true));
     add(hasNetworks && hasBins && isThorough, "network on fine bins", writer.network(16, 0.007, false));
     add(writer.inputs <= mostInputsForExtraTrees && !isLarge, "extra trees", writer.extraTrees());
