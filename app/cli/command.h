@@ -42,6 +42,7 @@ struct Report {
     Json json = Json::object();
     std::string text;
     core::Strings warnings;
+    bool failsCheck = false; ///< The command has done its work, and found what the user asked it to fail on.
 };
 
 /// Each command is defined in its own file and listed in commands.cpp.

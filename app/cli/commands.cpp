@@ -2,9 +2,11 @@
 
 namespace cli {
 
+CommandEntry bestCommand();
 CommandEntry compareCommand();
 CommandEntry compareModelsCommand();
 CommandEntry cvCommand();
+CommandEntry diffCommand();
 CommandEntry exportCommand();
 CommandEntry explainCommand();
 CommandEntry inspectCommand();
@@ -30,6 +32,8 @@ std::vector<CommandEntry> makeCommands() {
     all.push_back(compareModelsCommand());
     all.push_back(compareCommand());
     all.push_back(exportCommand());
+    all.push_back(bestCommand());
+    all.push_back(diffCommand());
     all.push_back(suggestCommand());
     all.push_back(replayCommand());
     all.push_back(tuneCommand());

@@ -56,7 +56,8 @@ Ending execute(const core::Strings& words, const Services& services, const std::
         return {};
     }
     control.threads = common.threadCount(control.threads);
-    return {.report = commands[*chosen].command->run({common.settings.seed, common.settings.debug, control, services})};
+    Report report = commands[*chosen].command->run({common.settings.seed, common.settings.debug, control, services});
+    return {report.failsCheck ? HasFindings : Done, std::move(report)};
 }
 
 /// Call it while an exception is being handled.

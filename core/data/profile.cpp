@@ -1,5 +1,7 @@
 #include "core/data/profile.h"
 
+#include "core/base/cost_unit.h"
+#include "core/data/measurements.h"
 #include "core/data/speeds.h"
 #include "core/data/trial_states.h"
 
@@ -59,19 +61,17 @@ ColumnProfile profileColumn(const Column& column) {
 }
 
 std::vector<TaskProfile> profileTasks(const Dataset& data) {
-    const Table& table = *data.table;
     const std::vector<TrialOutcome> outcomes = trialOutcomes(data);
     const Indices configurations = configurationIds(data);
     std::size_t distinct = 0;
     std::vector<TaskProfile> profiles(data.tasks.names.size());
     for (std::size_t sample = 0; sample < data.size(); ++sample) {
         const std::size_t task = data.tasks.of[sample];
-        const std::size_t row = data.firstRow(sample);
         const double cost = data.targets[sample];
         TaskProfile& profile = profiles[task];
         if (profile.trials++ == 0) {
             profile.name = data.tasks.names[task];
-            profile.inSeconds = table.log && data.isTrialLog() && table.taskOf(row)->inSeconds;
+            profile.inSeconds = data.isTrialLog() && costInSeconds(data, sample);
         }
         ++(configurations[sample] < distinct ? profile.repeats : distinct);
         if (const auto& [state, cause] = outcomes[sample]; state == TrialState::Failed) {
@@ -104,15 +104,16 @@ TaskProfile totalOf(const std::vector<TaskProfile>& tasks) {
 
 Sheet taskProfileSheet(const std::vector<TaskProfile>& tasks) {
     const TaskProfile total = totalOf(tasks);
-    Strings header{"index", "task", "trials", "repeats", "best", "failed", "causes"};
+    const bool inSeconds = std::ranges::all_of(tasks, &TaskProfile::inSeconds);
+    const CostUnit unit = CostUnit::suiting(total.best, inSeconds);
+    Strings header{"index", "task", "trials", "repeats", unit.title("best"), "failed", "causes"};
     if (total.pending > 0) header.emplace_back("pending");
     if (total.pruned > 0) header.emplace_back("pruned");
     std::vector<std::vector<Cell>> rows;
     for (const TaskProfile& task : tasks) {
         Strings causes;
         for (const auto& [cause, count] : task.causes) causes.push_back(fmt::format("{}: {}", cause, count));
-        const Cell best = task.inSeconds && !std::isnan(task.best) ? Cell(formatSeconds(task.best)) : Cell(task.best);
-        rows.push_back({double(rows.size()), task.name, double(task.trials), double(task.repeats), best,
+        rows.push_back({double(rows.size()), task.name, double(task.trials), double(task.repeats), unit.of(task.best),
                         double(task.failed), joined(causes, ", ")});
         if (total.pending > 0) rows.back().emplace_back(double(task.pending));
         if (total.pruned > 0) rows.back().emplace_back(double(task.pruned));

@@ -23,6 +23,8 @@ struct TuningChoices {
     std::string task;                    ///< Without one, the largest.
     std::vector<RelatedFile> candidates; ///< One at most.
     std::vector<RelatedFile> priors;
+    std::vector<RelatedFile> weights;  ///< Of the tasks. One at most.
+    std::vector<RelatedFile> baseline; ///< The earlier log that this one is compared with. One at most.
 };
 
 /// Which rows were last predicted, and by which model.

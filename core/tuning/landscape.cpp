@@ -4,6 +4,7 @@
 #include "core/metrics/statistics.h"
 #include "core/tuning/embedding.h"
 #include "core/tuning/inferred_space.h"
+#include "core/tuning/knob_values.h"
 #include "core/tuning/surrogate.h"
 
 #include <fmt/core.h>
@@ -93,19 +94,8 @@ void nameBest(Landscape& landscape, const Trials& trials) {
     const double cost = landscape.costs[*best];
     landscape.summary = fmt::format("The best of {} has the {} {}.", counted(trials.size(), "trial"), trials.costName,
                                     trials.inSeconds ? formatSeconds(cost) : formatRounded(cost, 4));
-    Strings parts;
-    nlohmann::ordered_json config;
-    for (const KnobLayout& knob : trials.knobs) {
-        Strings cells;
-        for (const std::string& column : knob.columns) cells.push_back(trials.find(column)->text(*best));
-        if (knob.isFingerprint || joined(cells, "").empty()) continue;
-        const std::string spelling = spellSetting(cells);
-        parts.push_back(knob.name + " = " + spelling);
-        const bool isLiteral = !spelling.starts_with('"') && nlohmann::json::accept(spelling);
-        config[knob.name] = isLiteral ? nlohmann::ordered_json::parse(spelling) : nlohmann::ordered_json(spelling);
-    }
-    landscape.bestKnobs = joined(parts, ", ");
-    landscape.bestJson = config.dump();
+    landscape.bestKnobs = describeKnobs(trials, *best);
+    landscape.bestJson = knobsJson(trials, *best).dump();
 }
 
 } // namespace

@@ -159,6 +159,7 @@ private slots:
         QVERIFY(tuner.waitForReadyRead(-1)); // It reports its first success.
         Window app;
         app.open(log);
+        app.showPage("Data");
         app.click("follow");
         showView(app, NextTrials);
         Window::waitFor([&] { return app.text("suggestionsSummary").ends_with("after 48 distinct trials."); });

@@ -3,6 +3,7 @@
 namespace ui {
 
 Page* makeAccuracyPage(Session& session);
+Page* makeBestPage(Session& session);
 Page* makeComparePage(Session& session);
 Page* makeDataPage(Session& session);
 Page* makeDebugPage(Session& session);
@@ -26,6 +27,7 @@ std::vector<Page*> makePages(Session& session) {
     return {
         makeLessonPage(session),    // lesson_page.cpp
         makeDataPage(session),      // data_page.cpp
+        makeBestPage(session),      // best/best_page.cpp
         makeExplorePage(session),   // explore_page.cpp
         makeSummaryPage(session),   // summary_page.cpp
         makeTimePage(session),      // time_page.cpp

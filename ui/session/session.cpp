@@ -66,6 +66,7 @@ SourceId Session::addSource(Source added) {
     }
     switchTo(id);
     emit pageRequested(source().runs.empty() ? "Data" : "Summary");
+    if (source().runs.empty() && source().table->log) emit pageRequested("Best"); // If its roles could be applied.
     return id;
 }
 

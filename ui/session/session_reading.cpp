@@ -196,8 +196,11 @@ void Session::readTuningFiles(const core::Strings& paths, bool arePriors) {
 
 void Session::setTuning(core::TuningChoices tuning) {
     Source& own = edit(m_current);
-    if (tuning.priors.size() != own.tuning.priors.size() || tuning.candidates.size() != own.tuning.candidates.size())
-        ++own.changes;
+    for (const auto files : {&core::TuningChoices::candidates, &core::TuningChoices::priors,
+                             &core::TuningChoices::weights, &core::TuningChoices::baseline})
+        if (!std::ranges::equal(tuning.*files, own.tuning.*files, {}, &core::RelatedFile::table,
+                                &core::RelatedFile::table))
+            ++own.changes;
     own.tuning = std::move(tuning);
     emit tuningChanged();
 }

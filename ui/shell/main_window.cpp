@@ -93,7 +93,8 @@ void MainWindow::followSession() {
         connect(&m_session, signal, this, &MainWindow::updateTabs);
     connect(&m_session, &Session::pageRequested, this, &MainWindow::showPage);
     connect(&m_session, &Session::runningChanged, this, [this](bool running) {
-        if (running && m_tabs->currentWidget()->objectName() == "Data") showPage("Summary");
+        const QString shown = m_tabs->currentWidget()->objectName();
+        if (running && (shown == "Data" || shown == "Best")) showPage("Summary");
     });
     connect(&m_session, &Session::readingFailed, this, [this](const Source& draft, const Failure& failure) {
         if (!failure.part.choices.empty() && draft.id == SourceId::None) {

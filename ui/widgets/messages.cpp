@@ -19,7 +19,7 @@ const std::map<std::string_view, std::string_view>& commandControls() {
         {"budget", "the box Trials"},      {"jobs", "the box Side by side"},
         {"log", "move the log away"},      {"space", "File > Tune a program"},
         {"runs", "Tuning > Runs"},         {"candidates", "Tuning > Candidates"},
-        {"prior", "Tuning > Priors"}};
+        {"prior", "Tuning > Priors"},      {"tolerance", "the box Tolerance"}};
     return controls;
 }
 

@@ -1,0 +1,83 @@
+#include "ui/pages/best/answer_view.h"
+#include "ui/pages/page.h"
+#include "ui/widgets/messages.h"
+#include "ui/widgets/widgets.h"
+
+#include <QStackedWidget>
+#include <QTabBar>
+
+namespace ui {
+namespace {
+
+class BestPage final : public Page {
+public:
+    explicit BestPage(Session& session)
+        : Page(session, "Best"),
+          m_preparing(session.jobs()),
+          m_problem(makeLabel({}, "problem", true)),
+          m_stack(new QStackedWidget),
+          m_views{makeOverviewView(session), makeWinnersView(session), makeAcrossView(session), makeDiffView(session),
+                  makeTradeOffView(session)} {
+        auto* tabs = new QTabBar;
+        tabs->setObjectName("bestViews");
+        tabs->setAccessibleName("Questions about the log");
+        tabs->setDrawBase(false);
+        tabs->setUsesScrollButtons(false);
+        for (const char* title : {"Overview", "Winners", "Across tasks", "Before and after", "Trade-off"})
+            tabs->addTab(title);
+        for (AnswerView* view : m_views) m_stack->addWidget(view);
+        m_problem->setObjectName("bestProblem");
+        m_problem->setAlignment(Qt::AlignCenter);
+        m_problem->hide();
+        auto* layout = new QVBoxLayout(this);
+        layout->setContentsMargins({});
+        layout->addLayout(makeRow({tabs, nullptr}));
+        layout->addWidget(m_problem, 1);
+        layout->addWidget(m_stack, 1);
+        m_preparing.onFailure = [this](const Failure& failure) {
+            m_problem->setText(
+                inWindowTerms(withoutFile(failure.message.toStdString(), this->session().source().table->location())));
+            m_problem->show();
+            m_stack->hide();
+        };
+        connect(tabs, &QTabBar::currentChanged, m_stack, &QStackedWidget::setCurrentIndex);
+        connect(&session, &Session::datasetChanged, this, &BestPage::invalidate);
+        connect(&session, &Session::sourcesChanged, this, [this] {
+            m_preparing.stop();
+            for (AnswerView* view : m_views) view->setLog(nullptr);
+            invalidate();
+        });
+    }
+
+    [[nodiscard]] bool applies() const override {
+        const core::SharedDataset& dataset = session().source().dataset;
+        return dataset && dataset->isTrialLog() && !dataset->hasBlocks() && !dataset->table->sparse;
+    }
+
+private:
+    void refresh() override {
+        m_preparing.start(
+            {},
+            [dataset = session().source().dataset](const core::Control& control) {
+                return std::make_shared<const core::tuning::TunedLog>(core::tuning::TunedLog::of(dataset, control));
+            },
+            [this](const SharedLog& log) {
+                for (AnswerView* view : m_views) view->setLog(log);
+                m_problem->hide();
+                m_stack->show();
+            });
+    }
+
+    Job m_preparing;
+    QLabel* m_problem;
+    QStackedWidget* m_stack;
+    std::array<AnswerView*, 5> m_views;
+};
+
+} // namespace
+
+Page* makeBestPage(Session& session) {
+    return new BestPage(session);
+}
+
+} // namespace ui
