@@ -103,6 +103,9 @@ public:
           m_loss(*m_handler),
           m_features(m_state.inputs->read(*training.data.table, m_examples.rows)) {
         m_network.requireRoomFor(m_batchSize);
+        constexpr std::size_t mostInputsKept = 2'000'000;
+        if (m_features.rows * m_state.inputs->size() <= mostInputsKept)
+            fillBatch(m_allInputs, *m_state.inputs, m_features, allIndices(m_features.rows));
     }
 
     SharedModel run() {
@@ -159,7 +162,7 @@ private:
     /// Sets the gradients for one batch, and returns its loss.
     double learn(IndexSpan batch, Accuracy& accuracy) {
         m_handler->whereabouts.layer = "input";
-        fillBatch(m_host, *m_state.inputs, m_features, batch);
+        fillInputs(batch);
         const HostArray labels{{batch.size(), 1}, gather(m_examples.labels, batch)};
         upload(m_inputs, m_host);
         upload(m_labels, labels);
@@ -176,6 +179,15 @@ private:
         }
         m_network.backward(m_loss.deltas());
         return loss;
+    }
+
+    void fillInputs(IndexSpan batch) {
+        if (m_allInputs.values.empty()) return fillBatch(m_host, *m_state.inputs, m_features, batch);
+        const std::size_t width = m_state.inputs->size();
+        m_host.shape = {batch.size(), width};
+        m_host.values.clear();
+        for (const std::size_t row : batch)
+            append(m_host.values, NumberSpan(m_allInputs.values).subspan(row * width, width));
     }
 
     void upload(Tensor<float>& tensor, const HostArray& array) {
@@ -199,6 +211,7 @@ private:
     Loss<float> m_loss;
     Matrix m_features;
     SoloCommunicator m_devices;
+    HostArray m_allInputs; ///< Of a small table, so that they are made once and not in every epoch.
     HostArray m_host;
     Tensor<float> m_inputs;
     Tensor<float> m_labels;

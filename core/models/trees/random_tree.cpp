@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 namespace core {
 
@@ -21,8 +22,9 @@ public:
 
     [[nodiscard]] std::vector<Node> grow() {
         std::vector<Node> nodes;
-        for (std::vector<Rows> waiting{m_rows}; !waiting.empty();) {
-            const Rows rows = waiting.back();
+        for (std::vector<std::pair<Rows, std::size_t>> waiting{{m_rows, 0}}; !waiting.empty();) {
+            Rows rows;
+            std::tie(rows, m_constants) = waiting.back();
             waiting.pop_back();
             const Node node = nodes.emplace_back(nodeFor(rows));
             if (node.input == leaf) continue;
@@ -30,8 +32,8 @@ public:
             std::size_t left = 0; // std::partition leaves another order with each standard library.
             for (Row& row : rows)
                 if (column[row.index] <= node.value) std::swap(row, rows[left++]);
-            waiting.push_back(rows.subspan(left));
-            waiting.push_back(rows.first(left));
+            waiting.emplace_back(rows.subspan(left), m_constants);
+            waiting.emplace_back(rows.first(left), m_constants);
         }
         return nodes;
     }
@@ -59,7 +61,7 @@ private:
         Node best;
         double highestPurity = -1;
         m_levels.resize(rows.size());
-        for (std::size_t drawn = 0, tried = 0; drawn < m_inputs.size() && tried < m_problem.tries; ++drawn) {
+        for (std::size_t drawn = m_constants, tried = 0; drawn < m_inputs.size() && tried < m_problem.tries; ++drawn) {
             std::swap(m_inputs[drawn], m_inputs[drawn + m_random.below(m_inputs.size() - drawn)]);
             const std::vector<Level>& column = m_problem.columns[m_inputs[drawn]];
             Level lowest = column[rows.front().index];
@@ -69,7 +71,10 @@ private:
                 lowest = std::min(lowest, level);
                 highest = std::max(highest, level);
             }
-            if (lowest == highest) continue;
+            if (lowest == highest) {
+                std::swap(m_inputs[drawn], m_inputs[m_constants++]);
+                continue;
+            }
             ++tried;
             const int threshold = lowest + int(m_random.below(highest - lowest));
             if (const double purity = purityAt(rows, threshold); purity > highestPurity) {
@@ -114,6 +119,7 @@ private:
     const Problem& m_problem;
     Random m_random;
     Indices m_inputs;
+    std::size_t m_constants = 0; ///< The first so many of m_inputs do not vary in this node, and so in none below it.
     std::vector<Row> m_rows;
     std::vector<Level> m_levels; ///< Of a node's rows, for the input that is being tried.
     Numbers m_sides;
