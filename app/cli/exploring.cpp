@@ -4,6 +4,7 @@
 #include "core/base/sheet_filter.h"
 #include "core/data/subset.h"
 #include "core/explore/flags.h"
+#include "core/io/saving.h"
 #include "core/report/exploration/overview_figures.h"
 #include "core/report/result_json.h"
 
@@ -78,7 +79,7 @@ void ExploringOptions::addTo(Report& report, const core::SharedTable& table, con
                                    core::counted(explored.rows.size(), "row"), layOut(leads, 10));
     }
     if (!m_savedRows.empty()) {
-        core::writeCsv(m_savedRows, core::cellsSheet(table).reordered(explored.rows), control);
+        core::saveSheet(m_savedRows, core::cellsSheet(table).reordered(explored.rows), control);
         report.text += fmt::format("\nWrote {} to {}.\n", core::counted(explored.rows.size(), "row"), m_savedRows);
     }
     if (!m_plots.isWanted()) return;

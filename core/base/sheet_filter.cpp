@@ -37,12 +37,12 @@ RowTest comparison(const Sheet& sheet, std::string_view query) {
     return [&sheet, column = named - sheet.header.begin(), wanted, bound = parsePlainNumber(wanted), below = has('<'),
             above = has('>'), equal = has('='), negated = has('!')](std::size_t row) {
         const Cell cell = sheet.cell(row, column);
-        const std::optional<double> number = bound ? numberOf(cell) : std::nullopt;
         if (!bound && !isEmpty(cell) && (below || above)) { // Dates are spelt so that this orders them.
             const auto order = spell(cell) <=> wanted;
             return negated != ((below && order < 0) || (above && order > 0) || (equal && order == 0));
         }
-        if (!number) return negated != (equal && equalIgnoringCase(spell(cell), wanted));
+        const std::optional<double> number = numberOf(cell);
+        if (!bound || !number) return negated != (equal && equalIgnoringCase(spell(cell), wanted));
         return negated != ((below && *number < *bound) || (above && *number > *bound) || (equal && *number == *bound));
     };
 }

@@ -29,7 +29,9 @@ def toml_of(problem: Problem) -> str:
     lines = ["""run = ["sh", "-c", 'echo "$0" > ask; read -r line < answer; echo "$line"', "{config}"]"""]
     lines += [f"constraints = {json.dumps(problem.constraints)}", "[knobs]"]
     for name, knob in problem.knobs.items():
-        fields = ", ".join(f"{key} = {json.dumps(value)}" for key, value in knob.items()) if isinstance(knob, dict) else ""
+        fields = (
+            ", ".join(f"{key} = {json.dumps(value)}" for key, value in knob.items()) if isinstance(knob, dict) else ""
+        )
         lines.append(f"{name} = {{ {fields} }}" if fields else f"{name} = {json.dumps(knob)}")
     return "\n".join([*lines, "[objectives]", *(f'f{at} = "minimize"' for at in range(problem.objectives))])
 
@@ -141,7 +143,9 @@ def compare(title: str, problems: dict[str, Problem], peers: Sequence[str], seed
         for problem in problems.values():
             budget, score = (60, log_regret) if problem.objectives == 1 else (100, hypervolume)
             runs = [
-                with_foldsight(problem, budget, seed) if tuner == "foldsight" else with_optuna(tuner, problem, budget, seed)
+                with_foldsight(problem, budget, seed)
+                if tuner == "foldsight"
+                else with_optuna(tuner, problem, budget, seed)
                 for seed in seeds
             ]
             means.append(fmean(score(problem, results) for results, _ in runs))

@@ -8,6 +8,8 @@
 
 #include <csignal>
 #include <filesystem>
+#include <set>
+#include <sstream>
 
 using namespace core;
 using namespace test;

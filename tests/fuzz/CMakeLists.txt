@@ -9,7 +9,11 @@ find_package(SQLite3 REQUIRED)
 find_package(ZLIB REQUIRED)
 
 set(core ${PROJECT_SOURCE_DIR}/core)
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${core}/base/*.cpp ${core}/data/*.cpp ${core}/io/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${core}/base/*.cpp ${core}/data/*.cpp ${core}/io/*.cpp
+    ${core}/tuning/declared/*.cpp)
+foreach(name IN ITEMS range space trials vocabulary)
+    list(APPEND sources ${core}/tuning/${name}.cpp)
+endforeach()
 add_library(foldsight_parsers STATIC ${sources} harness.cpp)
 compile_by_folder(foldsight_parsers)
 target_link_libraries(foldsight_parsers

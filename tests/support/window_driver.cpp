@@ -1,6 +1,7 @@
 #include "tests/support/window_driver.h"
 
 #include "ui/shell/application.h"
+#include "ui/shell/page_tabs.h"
 
 #include <QAbstractButton>
 #include <QAbstractItemView>
@@ -85,17 +86,19 @@ void Window::run() {
 void Window::showPage(const QString& title) {
     QTabBar& bar = *find<QTabWidget>("pages").tabBar();
     require(pages().contains(title), "There is no page " + title);
+    // A lesson hides the stages' buttons.
+    const QString stage = ui::PageTabs::stageOf(title);
+    if (stage != ui::PageTabs::stageOf(bar.tabText(bar.currentIndex()))) {
+        if (!shows("stage" + stage)) showPage("Summary");
+        click("stage" + stage, false);
+    }
     for (int index = 0; index < bar.count(); ++index)
         if (bar.tabText(index) == title) QTest::mouseClick(&bar, Qt::LeftButton, {}, bar.tabRect(index).center());
     settle();
 }
 
 QStringList Window::pages() {
-    const auto& tabs = find<QTabWidget>("pages");
-    QStringList titles;
-    for (int index = 0; index < tabs.count(); ++index)
-        if (tabs.isTabVisible(index)) titles << tabs.tabText(index);
-    return titles;
+    return static_cast<ui::PageTabs&>(find("pages")).titles();
 }
 
 void Window::click(const QString& name, bool waits) {

@@ -2,11 +2,11 @@
 
 #include "ui/dialogs/part_chooser.h"
 #include "ui/dialogs/reading_dialog.h"
-#include "ui/pages/page.h"
 #include "ui/pages/welcome_page.h"
 #include "ui/shell/closing.h"
 #include "ui/shell/menus.h"
 #include "ui/shell/opening.h"
+#include "ui/shell/page_tabs.h"
 #include "ui/shell/settings_panel.h"
 #include "ui/shell/sidebar.h"
 #include "ui/shell/status.h"
@@ -18,7 +18,6 @@
 #include <QShortcut>
 #include <QSplitter>
 #include <QStackedWidget>
-#include <QTabWidget>
 
 namespace ui {
 namespace {
@@ -33,7 +32,7 @@ core::Strings localFiles(const QDropEvent& event) {
 } // namespace
 
 MainWindow::MainWindow(Session& session)
-    : m_session(session), m_screens(new QStackedWidget), m_workspace(new QSplitter), m_tabs(new QTabWidget) {
+    : m_session(session), m_screens(new QStackedWidget), m_workspace(new QSplitter), m_tabs(new PageTabs(session)) {
     setWindowTitle("Foldsight");
     setAcceptDrops(true);
     m_screens->addWidget(makeWelcomePage(session));
@@ -58,23 +57,20 @@ MainWindow::MainWindow(Session& session)
 }
 
 QWidget* MainWindow::makeWorkspace() {
-    m_tabs->setObjectName("pages");
-    m_tabs->setAccessibleName("Pages");
-    for (Page* page : makePages(m_session)) m_tabs->addTab(page, page->objectName());
     connect(m_tabs, &QTabWidget::currentChanged, this, [this] {
         // A lesson has sliders in place of the settings, and needs the room.
         for (int side = 0; side < m_workspace->count(); side += 2)
             m_workspace->widget(side)->setVisible(m_tabs->currentWidget()->objectName() != "Lesson");
     });
     for (int digit = 1; digit <= 10; ++digit)
-        new QShortcut(QKeySequence(QString("Ctrl+%1").arg(digit % 10)), this, [this, digit] {
-            for (int index = 0, seen = 0; index < m_tabs->count(); ++index)
-                if (m_tabs->isTabVisible(index) && ++seen == digit) m_tabs->setCurrentIndex(index);
-        });
+        new QShortcut(QKeySequence(QString("Ctrl+%1").arg(digit % 10)), this,
+                      [this, digit] { m_tabs->showPage(m_tabs->titles().value(digit - 1)); });
     auto* middle = new QWidget;
     middle->setLayout(makeRow({m_tabs}));
     middle->layout()->setContentsMargins(4, 2, 4, 8);
-    m_workspace->addWidget(makeSidebar(m_session));
+    QWidget* sidebar = makeSidebar(m_session);
+    static_cast<QBoxLayout*>(sidebar->layout())->insertWidget(0, m_tabs->stageButtons());
+    m_workspace->addWidget(sidebar);
     m_workspace->addWidget(middle);
     m_workspace->addWidget(makeSettingsPanel(m_session));
     m_workspace->setCollapsible(1, false);
@@ -88,13 +84,9 @@ void MainWindow::followSession() {
         m_screens->setCurrentIndex(m_session.isEmpty() ? 0 : 1);
         setWindowTitle(m_session.isEmpty() ? "Foldsight" : m_session.source().name + " – Foldsight");
     });
-    for (const auto signal : {&Session::sourcesChanged, &Session::datasetChanged, &Session::experimentChanged,
-                              &Session::sceneChanged, &Session::findingsChanged})
-        connect(&m_session, signal, this, &MainWindow::updateTabs);
-    connect(&m_session, &Session::pageRequested, this, &MainWindow::showPage);
     connect(&m_session, &Session::runningChanged, this, [this](bool running) {
         const QString shown = m_tabs->currentWidget()->objectName();
-        if (running && (shown == "Data" || shown == "Best")) showPage("Summary");
+        if (running && (shown == "Data" || shown == "Best")) m_tabs->showPage("Summary");
     });
     connect(&m_session, &Session::readingFailed, this, [this](const Source& draft, const Failure& failure) {
         if (!failure.part.choices.empty() && draft.id == SourceId::None) {
@@ -107,19 +99,6 @@ void MainWindow::followSession() {
         };
         emit m_session.announced({failure.message, true, "Reading options…", ask, draft.id});
     });
-}
-
-void MainWindow::updateTabs() {
-    for (int index = 0; index < m_tabs->count(); ++index) {
-        const bool applies = m_session.isEmpty() || static_cast<Page*>(m_tabs->widget(index))->applies();
-        if (!applies && index == m_tabs->currentIndex()) showPage("Data");
-        if (applies != m_tabs->isTabVisible(index)) m_tabs->setTabVisible(index, applies);
-    }
-}
-
-void MainWindow::showPage(const QString& title) {
-    for (int index = 0; index < m_tabs->count(); ++index)
-        if (m_tabs->tabText(index) == title && m_tabs->isTabVisible(index)) m_tabs->setCurrentIndex(index);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

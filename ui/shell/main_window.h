@@ -4,10 +4,10 @@
 
 class QSplitter;
 class QStackedWidget;
-class QTabWidget;
 
 namespace ui {
 
+class PageTabs;
 class Session;
 
 /// Lays out the welcome page, the sidebar, the pages and the settings. The session must outlive it.
@@ -23,13 +23,11 @@ protected:
 private:
     QWidget* makeWorkspace();
     void followSession();
-    void updateTabs();
-    void showPage(const QString& title);
 
     Session& m_session;
     QStackedWidget* m_screens;
     QSplitter* m_workspace;
-    QTabWidget* m_tabs;
+    PageTabs* m_tabs;
     bool m_mayClose = false; ///< The user has answered for all work that is under way or unsaved.
 };
 
