@@ -52,7 +52,7 @@ def write(name: str, rows: list[list[object]]) -> None:
 def main() -> None:
     rows = make_rows()
     write("demand.csv", [[*HEADER], *rows[:-UNKNOWN_DAYS]])
-    write("demand_next_month.csv", [row[:-1] for row in [[*HEADER], *rows[-UNKNOWN_DAYS:]]])
+    write("demand_next_month.csv", [[*HEADER[:-1]], *(row[:-1] for row in rows[-UNKNOWN_DAYS:])])
 
 
 if __name__ == "__main__":

@@ -98,7 +98,8 @@ def solver(knob: Config) -> float | None:
         "sor": 6 * (knob.get("omega", 0) - 1.7) ** 2,
         "gmres": 0.1 + 0.2 * log(knob.get("restart", 1) / 40) ** 2,
     }[knob["method"]]
-    return (1 + own) * (1 + 0.1 * log(knob["block"] / 200) ** 2) * (12 / knob["threads"] + knob["threads"] / 12) / 2
+    threads = knob["threads"] / 12
+    return float((1 + own) * (1 + 0.1 * log(knob["block"] / 200) ** 2) * (threads + 1 / threads) / 2)
 
 
 def zdt1(*x: float) -> tuple[float, float]:

@@ -1,4 +1,4 @@
-// Tables in other formats than CSV. fixtures/make.py writes the files.
+// Tables in other formats than CSV. fixtures/make_tables.py writes the files.
 
 #include "core/base/limits.h"
 #include "core/base/random.h"
