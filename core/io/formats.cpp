@@ -3,6 +3,7 @@
 #include "core/data/checks.h"
 #include "core/data/merge.h"
 #include "core/io/json_outline.h"
+#include "core/io/logs/ray.h"
 #include "core/io/readers.h"
 #include "core/io/signatures.h"
 #include "core/io/tables/grid.h"
@@ -11,36 +12,50 @@
 
 #include <algorithm>
 #include <cstring>
+#include <sstream>
 
 namespace core {
 
 extern const Format akgFormat, ansorFormat, arffFormat, autotvmFormat, cinnFormat, clblastFormat, csvFormat,
     jsonArrayFormat, jsonLinesFormat, kernelTunerFormat, kttFormat, kttCsvFormat, libsvmFormat, metaScheduleFormat,
-    optunaFormat, orangeFormat, t4Format, tritonFormat, tuneLogFormat;
+    optunaFormat, orangeFormat, t4Format, tritonFormat, tuneLogFormat, cutlassFormat, googleBenchmarkFormat,
+    helionFormat, hyperfineFormat, nvbenchFormat, optunaJournalFormat, optunaTwoRowFormat, rayFormat, scikitLearnFormat,
+    smacFormat, ytoptFormat;
 
 namespace {
 
 /// The first to recognise a file reads it, so the laxer signs come last.
 constexpr std::array formats{
-    &autotvmFormat,      // logs/autotvm.cpp
-    &ansorFormat,        // logs/ansor.cpp
-    &metaScheduleFormat, // logs/metaschedule.cpp
-    &cinnFormat,         // logs/cinn.cpp
-    &kernelTunerFormat,  // logs/kernel_tuner.cpp
-    &clblastFormat,      // logs/clblast.cpp
-    &t4Format,           // logs/t4.cpp
-    &kttFormat,          // logs/ktt.cpp
-    &tritonFormat,       // logs/triton.cpp
-    &tuneLogFormat,      // logs/tune_log.cpp
-    &akgFormat,          // logs/akg.cpp
-    &kttCsvFormat,       // logs/ktt_csv.cpp
-    &optunaFormat,       // logs/optuna.cpp
-    &jsonLinesFormat,    // tables/json_records.cpp
-    &jsonArrayFormat,    // tables/json_records.cpp
-    &arffFormat,         // tables/arff.cpp
-    &orangeFormat,       // tables/orange.cpp
-    &libsvmFormat,       // libsvm.cpp
-    &csvFormat,          // csv.cpp
+    &autotvmFormat,         // logs/autotvm.cpp
+    &ansorFormat,           // logs/ansor.cpp
+    &metaScheduleFormat,    // logs/metaschedule.cpp
+    &cinnFormat,            // logs/cinn.cpp
+    &kernelTunerFormat,     // logs/kernel_tuner.cpp
+    &clblastFormat,         // logs/clblast.cpp
+    &t4Format,              // logs/t4.cpp
+    &kttFormat,             // logs/ktt.cpp
+    &tritonFormat,          // logs/triton.cpp
+    &tuneLogFormat,         // logs/tune_log.cpp
+    &optunaJournalFormat,   // logs/optuna_journal.cpp
+    &smacFormat,            // logs/smac.cpp
+    &nvbenchFormat,         // logs/nvbench.cpp
+    &googleBenchmarkFormat, // logs/google_benchmark.cpp
+    &hyperfineFormat,       // logs/hyperfine.cpp
+    &rayFormat,             // logs/ray.cpp
+    &cutlassFormat,         // logs/cutlass.cpp
+    &helionFormat,          // logs/helion.cpp
+    &scikitLearnFormat,     // logs/scikit_learn.cpp
+    &ytoptFormat,           // logs/ytopt.cpp
+    &akgFormat,             // logs/akg.cpp
+    &kttCsvFormat,          // logs/ktt_csv.cpp
+    &optunaFormat,          // logs/optuna.cpp
+    &optunaTwoRowFormat,    // logs/optuna.cpp
+    &jsonLinesFormat,       // tables/json_records.cpp
+    &jsonArrayFormat,       // tables/json_records.cpp
+    &arffFormat,            // tables/arff.cpp
+    &orangeFormat,          // tables/orange.cpp
+    &libsvmFormat,          // libsvm.cpp
+    &csvFormat,             // csv.cpp
 };
 
 bool looksLikeJson(std::string_view head) {
@@ -60,16 +75,34 @@ void refuseDocuments(const Input& input) {
     throw InputError(input.at(0),
                      fmt::format("this is JSON, but no tuner's log that Foldsight knows. It reads: {}. A table is an "
                                  "object for each row, as pandas writes with to_json(orient=\"records\").",
-                                 listed(formatNames(), 20)));
+                                 listed(formatNames(), 40)));
+}
+
+/// Some tuners keep only the best configuration of each problem.
+void refuseWinners(const Input& input) {
+    const std::string_view head = afterComments(input.head());
+    if (head.starts_with("Validator,") && head.find("\nValidator,") != head.npos)
+        throw InputError(input.at(0),
+                         "this is PyTorch's TunableOp file, which holds only the winner of each problem, so "
+                         "there is nothing to rank. Open a log of all trials.");
+    const auto isWinner = [](const JsonPiece& piece) {
+        return parsePlainNumber(piece.key) && !firstMember(piece.text, "BLOCK_SIZE_M").empty();
+    };
+    if (head.starts_with('{') && head.find("\"BLOCK_SIZE_M\"") != head.npos &&
+        std::ranges::any_of(outlineJson(head, input.at(1)).pieces, isWinner))
+        throw InputError(input.at(0),
+                         "these are vLLM's tuned configurations, which are only the winners, without times, "
+                         "so there is nothing to rank. Open a log of all trials.");
 }
 
 const Format& formatOf(const Input& input, const std::string& chosen) {
+    if (chosen.empty()) refuseWinners(input);
     const auto* found = std::ranges::find_if(formats, [&](const Format* format) {
         return chosen.empty() ? format->recognises(input.head()) : equalIgnoringCase(format->name, chosen);
     });
     if (found == formats.end())
         throw InputError(
-            fmt::format("There is no format {}. Choose from: {}.", inQuotes(chosen), listed(formatNames(), 20)));
+            fmt::format("There is no format {}. Choose from: {}.", inQuotes(chosen), listed(formatNames(), 40)));
     if (chosen.empty() && *found == &csvFormat) refuseDocuments(input);
     return **found;
 }
@@ -78,6 +111,35 @@ void treatInfiniteAsMissing(Table& table) {
     for (Column& column : std::span(table.columns).subspan(table.log ? TrialLog::failureColumn + 1 : 0))
         std::ranges::replace_if(column.values, [](double value) { return !fitsFloat(value); }, undefined);
     if (table.sparse) std::ranges::replace_if(table.sparse->values, [](float v) { return std::isinf(v); }, undefined);
+}
+
+/// A tool's CSV as a plain table, if the roles, a model or earlier rows call for that and it has all that they name.
+std::optional<Table> asPlainTable(const Table& log, Input& input, const ReadOptions& options, const Schema& known) try {
+    Strings wanted = options.columnsWithRoles;
+    append(wanted, options.textColumns);
+    for (const Schema::Field& field : known.fields) wanted.push_back(field.name);
+    const auto hasAll = [&](const Table& table) {
+        const auto has = [&](const std::string& name) { return table.find(name).has_value(); };
+        // One entry may be a list.
+        return std::ranges::all_of(wanted, [&](const std::string& entry) {
+            std::istringstream list(entry);
+            bool hasEach = true;
+            for (std::string name; std::getline(list, name, ',');) hasEach = hasEach && has(name);
+            return hasEach || has(entry);
+        });
+    };
+    const bool joinsRows = !known.fields.empty() && known.target.empty();
+    if (looksLikeJson(afterComments(input.head())) || (hasAll(log) && !options.hasTarget && !joinsRows))
+        return std::nullopt;
+    Table table = csvFormat.readAs(input, options, known);
+    if (!hasAll(table)) return std::nullopt;
+    if (known.fields.empty())
+        table.warnings.push_back(input.at(0).describe(
+            fmt::format("read as a plain table, to suit the roles that are given. Without them it is read as a {}.",
+                        log.detected.front())));
+    return table;
+} catch (const InputError&) {
+    return std::nullopt; // It is no plain table, and applying the roles will say which of them does not fit the log.
 }
 
 Table readContent(ByteSource& bytes, const ReadOptions& options, const Control& control, const Schema& known) {
@@ -90,19 +152,41 @@ Table readContent(ByteSource& bytes, const ReadOptions& options, const Control& 
         return read(bytes.file(), {bytes.source(), bytes.expectedBytes(), options, known, control});
     Input input(bytes, control);
     const Format& format = formatOf(input, options.format);
-    return format.readAs ? format.readAs(input, options, known) : format.read(input, options);
+    Table table = format.readAs ? format.readAs(input, options, known) : format.read(input, options);
+    if (format.isTable && options.format.empty())
+        if (std::optional<Table> plain = asPlainTable(table, input, options, known)) return std::move(*plain);
+    return table;
 }
 
 Table readFile(const std::string& path, const ReadOptions& options, const Control& control, const Schema& known) try {
     ByteSource bytes(path, control, options.table);
     Table table = readContent(bytes, options, control, known);
     if (table.rows() == 0) throw NoRowsError({path}, "it has no rows of data. Choose another file.");
-    if (table.log || table.sparse) table.sources = {bytes.source()};
+    if (table.sparse) table.sources = {bytes.source()};
     table.missing = {options.missingWords, options.infiniteIsMissing};
     if (options.infiniteIsMissing) treatInfiniteAsMissing(table);
     return table;
 } catch (const std::bad_alloc&) {
     throw InputError({path}, "it does not fit in the memory that is free. Split it, or take a sample.");
+}
+
+Table readEach(const Strings& files, const ReadOptions& options, const Control& control, const Schema& known) {
+    std::vector<Table> parts;
+    Strings empty;
+    for (const std::string& file : files) {
+        const double share = 1.0 / double(files.size());
+        const double start = share * double(&file - files.data());
+        try {
+            parts.push_back(readFile(file, options, control.part(start, start + share), known));
+        } catch (const NoRowsError&) {
+            empty.push_back(file);
+            if (empty.size() == files.size()) throw;
+        }
+    }
+    Table table = mergeTables(std::move(parts));
+    if (!empty.empty())
+        table.warnings.push_back(Location{listed(empty, 3)}.describe("passed over for having no rows."));
+    return table;
 }
 
 bool hasName(const std::string& path, std::string_view start) {
@@ -119,7 +203,7 @@ Strings tritonFilesBelow(const std::string& folder) {
     return files;
 }
 
-Strings filesIn(const std::string& folder) {
+Strings plainFilesIn(const std::string& folder) {
     Strings files;
     std::error_code failure;
     // Programs that write parts leave empty ones, and markers such as _SUCCESS.
@@ -127,6 +211,12 @@ Strings filesIn(const std::string& folder) {
         if (entry.is_regular_file(failure) && entry.file_size(failure) > 0 && !hasName(entry.path(), ".") &&
             !hasName(entry.path(), "_"))
             files.push_back(entry.path());
+    return files;
+}
+
+Strings filesIn(const std::string& folder) {
+    Strings files = rayResultsBelow(folder);
+    if (files.empty()) files = plainFilesIn(folder);
     if (files.empty()) files = tritonFilesBelow(folder);
     // A MetaSchedule work folder holds more than its records.
     const auto isRecords = [](const std::string& file) { return hasName(file, "database_tuning_record"); };
@@ -162,21 +252,8 @@ Table readTable(const Strings& paths, ReadOptions options, const Control& contro
     options.infiniteIsMissing = missing.infinite;
     const Strings files = filesToRead(paths);
     if (files.empty()) throw InputError("Choose a file to read.");
-    std::vector<Table> parts;
-    Strings empty;
-    for (const std::string& file : files) {
-        const double share = 1.0 / double(files.size());
-        const double start = share * double(&file - files.data());
-        try {
-            parts.push_back(readFile(file, options, control.part(start, start + share), known));
-        } catch (const NoRowsError&) {
-            empty.push_back(file);
-            if (empty.size() == files.size()) throw;
-        }
-    }
-    Table table = mergeTables(std::move(parts));
-    if (!empty.empty())
-        table.warnings.push_back(Location{listed(empty, 3)}.describe("passed over for having no rows."));
+    Table table =
+        areRayResults(files) ? readRayTrials(files, options, control) : readEach(files, options, control, known);
     for (const std::string& name : options.textColumns) {
         if (table.format == "optuna" && name.starts_with("params_")) continue; // The file's name for a knob.
         const std::size_t index = table.require(name);

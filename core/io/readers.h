@@ -14,6 +14,8 @@ struct Format {
     Table (*read)(Input& input, const ReadOptions& options) = nullptr;
     /// In place of `read`, for a table: reads the columns that `known` has as it says, and detects the others.
     Table (*readAs)(Input& input, const ReadOptions& options, const Schema& known) = nullptr;
+    /// A tool's CSV that is read as a plain table where the roles ask for columns that only this has.
+    bool isTable = false;
 };
 
 /// What a format says of its cells, where a CSV leaves it to be detected.

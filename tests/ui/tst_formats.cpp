@@ -48,6 +48,21 @@ private slots:
         QCOMPARE(study.table->locate(2).within, "table \"plants\", row 3");
     }
 
+    void storageAsksForItsStudy() {
+        Window app;
+        app.open(fixturePath("tools/optuna_storage.gz"));
+        app.choose("Study", "single");
+        app.click("accept");
+        QCOMPARE(app.session.source().table->rows(), 12U);
+        app.choose("part", "pair");
+        QCOMPARE(app.session.source().dataset->roles.cost, "size");
+
+        const Scratch scratch;
+        app.trigger("Save study as");
+        app.answerFileDialog(scratch.path("a.foldsight"));
+        QCOMPARE(loadStudy(scratch.path("a.foldsight")).provenance.reading.study, "pair");
+    }
+
     void pastedCellsAreSavedAsAWorkbook() {
         Window app;
         const auto paste = [&](const QString& text) {

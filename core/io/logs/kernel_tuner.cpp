@@ -80,10 +80,7 @@ std::string objectiveInHeader(JsonDocument& document, LogBuilder& log) {
         else
             for (const Json name : itemsOf(objective)) names.emplace_back(trimmed(textOf(name)));
     });
-    if (names.size() > 1)
-        log.warn(0,
-                 fmt::format("of the objectives {}, the first is the cost. Choose another (⟦cost⟧).", listed(names)));
-    return names.empty() ? "" : names.front();
+    return names.empty() ? "" : log.chooseCost(names, "");
 }
 
 Table readKernelTuner(Input& input, const ReadOptions& options) {

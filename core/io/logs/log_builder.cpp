@@ -44,6 +44,14 @@ void LogBuilder::warn(std::size_t line, const std::string& message) {
     m_table.warnings.push_back(at(line).describe(message));
 }
 
+std::string LogBuilder::chooseCost(const Strings& objectives, const std::string& chosen) {
+    if (chosen.empty() && objectives.size() > 1)
+        warn(0,
+             fmt::format("of the objectives {}, the first is the cost. Choose another (⟦cost⟧).", listed(objectives)));
+    const auto named = std::ranges::find(objectives, caseKey(chosen), caseKey);
+    return named == objectives.end() ? objectives.front() : *named;
+}
+
 void LogBuilder::startTrial(const std::string& taskKey, const std::function<Task()>& describe) {
     const auto [task, isNew] = m_taskIndices.try_emplace(taskKey, m_log.tasks.size());
     if (isNew) {
@@ -120,6 +128,14 @@ void LogBuilder::knob(const std::string& name, double value, std::string_view sp
     if (!std::isnan(value) && spelling != formatNumber(value))
         slotFor(name).column.spellings.try_emplace(value, spelling);
     knob(name, value);
+}
+
+void LogBuilder::writtenKnob(const std::string& name, std::string_view text) {
+    const bool isCode = text.size() > 1 && text[0] == '0' && text.find_first_not_of("0123456789") == text.npos;
+    if (const std::optional<double> number = parsePlainNumber(text); number && std::isfinite(*number) && !isCode)
+        knob(name, *number, text);
+    else
+        knob(name, std::string(text));
 }
 
 void LogBuilder::distinguishBy(std::uint64_t hash) {

@@ -24,6 +24,13 @@ public:
     void readRecord(std::size_t line, const std::function<void()>& read);
     void warn(std::size_t line, const std::string& message);
     [[nodiscard]] Location at(std::size_t line) const { return m_source.at(line); }
+    /// Of the record that is being read.
+    [[nodiscard]] std::size_t line() const { return m_line; }
+    [[nodiscard]] const Table::Source& source() const { return m_source; }
+    void setSource(Table::Source source) { m_source = std::move(source); }
+    /// The objective that was `chosen`, if it is one. Otherwise the first, with a warning if there was a choice to
+    /// make.
+    [[nodiscard]] std::string chooseCost(const Strings& objectives, const std::string& chosen);
 
     /// `describe` is called the first time that a key occurs.
     void startTrial(const std::string& taskKey, const std::function<Task()>& describe);
@@ -33,6 +40,8 @@ public:
     void knob(const std::string& name, const Cell& value);
     /// A number that the log writes in a way of its own, such as "true" or "1e-05".
     void knob(const std::string& name, double value, std::string_view spelling);
+    /// A value that the log has as text. It is a number if it reads as one, but a code such as 0011 stays as it is.
+    void writtenKnob(const std::string& name, std::string_view text);
     void knob(const std::string& name, KnobKind kind, std::span<const Cell> values);
     /// Of a knob that the trial has. Where trials differ in it, the last one's holds.
     void declareRange(const std::string& name, const DeclaredRange& range);

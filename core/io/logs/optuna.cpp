@@ -2,11 +2,10 @@
 
 #include "core/data/trial_states.h"
 #include "core/io/cells.h"
-#include "core/io/logs/log_builder.h"
+#include "core/io/logs/csv_log.h"
+#include "core/io/logs/optuna_study.h"
 #include "core/io/readers.h"
 #include "core/io/records.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -86,10 +85,9 @@ Column chooseObjective(const Table& table, LogBuilder& log, const std::string& c
     Strings names;
     for (const Column& column : table.columns)
         if (startsWith(column.name, "value")) names.push_back(column.name);
-    if (chosen.empty() && names.size() > 1)
-        log.warn(0,
-                 fmt::format("of the objectives {}, the first is the cost. Choose another (⟦cost⟧).", listed(names)));
-    return table.columns[table.require(!chosen.empty() ? chosen : names.empty() ? "value" : names.front())].asNumbers();
+    if (names.empty()) names = {"value"};
+    const bool isOwn = chosen.empty() || equalIgnoringCase(chosen, "duration");
+    return table.columns[table.require(isOwn ? log.chooseCost(names, chosen) : chosen)].asNumbers();
 }
 
 /// Before version 1.0, Optuna wrote the enumerator with its type: TrialState.COMPLETE.
@@ -114,6 +112,11 @@ Table readOptuna(Input& input, const ReadOptions& options) {
         if (startsWith(column.name, "value") || startsWith(column.name, "user_attrs_"))
             measured.push_back(column.asNumbers());
 
+    const std::optional<std::size_t> starts = table.find("datetime_start");
+    const std::optional<std::size_t> ends = table.find("datetime_complete");
+    const bool isTimed = starts && ends && table.columns[*starts].type == ColumnType::Date &&
+                         table.columns[*ends].type == ColumnType::Date;
+
     const Task task{.name = bareName(input), .direction = Direction::Unknown, .inSeconds = false};
     const bool isCut = input.endsInMidLine() && !parseTrialState(states.text(table.rows() - 1));
     if (isCut) log.warn(table.lines.back(), "dropped the last line, which is half written.");
@@ -122,6 +125,9 @@ Table readOptuna(Input& input, const ReadOptions& options) {
             log.startTrial(task);
             for (const OptunaKnob& knob : knobs) knob.addTo(log, row);
             for (const Column& column : measured) log.measure(Measurement{column.name}, column.values[row]);
+            if (isTimed)
+                log.measureTime("duration",
+                                secondsIn(table.columns[*ends].values[row] - table.columns[*starts].values[row]));
             if (parseTrialState(states.text(row)) != TrialState::Complete)
                 log.fail(bareState(states.text(row)));
             else if (objective.strayAt(row))
@@ -135,8 +141,37 @@ Table readOptuna(Input& input, const ReadOptions& options) {
     return trials;
 }
 
+constexpr std::array<std::string_view, 4> twoRowSigns{"params", "number", "state", "value*"};
+
+/// With multi_index=True, the knobs are named in a second row, which is empty below "number".
+bool isOptunaWithTwoRows(std::string_view head) {
+    return hasHeaderWith(takeLine(head), twoRowSigns) && head.find_first_of(",;\t") == 0;
+}
+
+Table readOptunaWithTwoRows(Input& input, const ReadOptions& options) {
+    CsvLog file(input, options, "Optuna", twoRowSigns);
+    file.takeSubheader();
+    Strings measured = file.namesStartingWith("value");
+    const std::string cost = file.log.chooseCost(measured, options.objective);
+    append(measured, file.namesStartingWith("user_attrs_"));
+    const Strings knobs = file.namesStartingWith(knobPrefix);
+    file.forEachRow([&] {
+        file.log.startTrial({.name = bareName(input), .direction = Direction::Unknown, .inSeconds = false});
+        for (const std::string& knob : knobs) file.addKnob(knob, knobPrefix.size());
+        for (const std::string& name : measured) file.log.measure(Measurement{name}, file.number(name));
+        file.log.measureTime("duration", secondsBetween(file.text("datetime_start"), file.text("datetime_complete")));
+        if (parseTrialState(file.text("state")) == TrialState::Complete)
+            file.log.succeed(file.cost(cost));
+        else
+            file.log.fail(bareState(std::string(file.text("state"))));
+    });
+    return file.log.finish("optuna-multiindex", cost);
+}
+
 } // namespace
 
+extern const Format optunaTwoRowFormat{
+    .name = "optuna-multiindex", .recognises = isOptunaWithTwoRows, .read = readOptunaWithTwoRows, .isTable = true};
 extern const Format optunaFormat{"optuna", isOptuna, readOptuna};
 
 } // namespace core
