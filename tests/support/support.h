@@ -4,6 +4,7 @@
 #include "core/io/read_options.h"
 #include "core/settings/mentions.h"
 
+#include <QFloat16> // Comparing JSON values asks whether they convert to it.
 #include <QTemporaryDir>
 #include <QTest>
 
