@@ -177,8 +177,9 @@ void setUpRanking(Dataset& data, bool costWasNamed) {
     const Table& table = *data.table;
     for (const Indices& samples : positionsByKey(data.tasks.of)) {
         Direction direction = data.isTrialLog() ? Direction::Minimize : Direction::Maximize;
-        if (const auto cost = declaredMeasurement(table, data.roles.cost, data.firstRow(samples.front())))
-            direction = cost->direction;
+        const auto declared = declaredMeasurement(table, data.targetName(), data.firstRow(samples.front()));
+        if (declared && (data.isTrialLog() || declared->direction != Direction::Unknown))
+            direction = declared->direction;
         if (direction == Direction::Unknown && costWasNamed) direction = Direction::Minimize;
         data.directions.push_back(data.roles.direction == Direction::Unknown ? direction : data.roles.direction);
     }

@@ -26,6 +26,7 @@ Roles withRole(Roles roles, const std::string& column, std::string_view role) {
     const bool overrules = role == "feature" && roleOf(roles, column) == "feature";
     std::erase(roles.keep, column);
     if (overrules) roles.keep.push_back(column);
+    if (role == "cost" && !roles.cost.empty()) roles.measurements.push_back(roles.cost);
     if (role == "target" || role == "cost") {
         roles.target.clear();
         roles.cost.clear();

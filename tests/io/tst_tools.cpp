@@ -103,6 +103,7 @@ private slots:
         QCOMPARE(featuresOf(byTime), "block");
         QCOMPARE(measuredIn(byTime), "time<s gpu_energy< GFLOP/s>");
         QCOMPARE(roleOf(byTime.roles, "gpu_energy"), "measurement");
+        QCOMPARE(makeDataset(table, {.target = "gpu_energy"}).directions.front(), Direction::Minimize);
         QCOMPARE(tuning::candidatesOf(table, {}).knobs.size(), 1U);
         VERIFY_CONTAINS(errorOf([&] { return makeDataset(table, {.knobs = {"gpu_energy"}}); }), "cannot be a knob");
 
@@ -150,6 +151,7 @@ private slots:
             QCOMPARE(tuning::candidatesOf(table, roles).knobs.size(), 2U);
             QCOMPARE(resolveRoles(*table, data.roles), data.roles);
             QCOMPARE(featuresOf(makeDataset(table, withRole(roles, "depth", "measurement"))), "lr");
+            QCOMPARE(measuredIn(makeDataset(table, withRole(roles, "val_loss", "cost"))), "val_loss< loss<");
         }
     }
 

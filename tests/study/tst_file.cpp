@@ -38,6 +38,7 @@ std::string bytesOf(const Table& table) {
         bytes += pack(task.name, task.sizes, int(task.direction), task.inSeconds);
         for (const Knob& knob : task.knobs) bytes += pack(knob.name, int(knob.kind), knob.levels, knob.extent);
     }
+    for (const auto& [name, direction, inSeconds] : table.measurements) bytes += pack(name, int(direction), inSeconds);
     return bytes + pack(table.log->timings, table.log->fingerprints);
 }
 
@@ -119,12 +120,13 @@ private slots:
 
     void keepsTheTableOfEveryFormat() {
         std::size_t files = 0;
-        for (const auto& file : fs::recursive_directory_iterator(fixturePath(""))) {
-            if (!file.is_regular_file()) continue;
-            const SharedTable table = tableAt(file.path());
-            QVERIFY2(bytesOf(*reopened({table}).table) == bytesOf(*table), file.path().c_str());
-            ++files;
-        }
+        for (const char* folder : {"delimited", "json_documents", "json_lines", "libsvm", "text_tables", "tools"})
+            for (const auto& file : fs::directory_iterator(fixturePath(folder))) {
+                if (file.path().filename() == "answers.json") continue;
+                const auto table = std::make_shared<const Table>(readTable({file.path()}, {.study = "single"}));
+                QVERIFY2(bytesOf(*reopened({table}).table) == bytesOf(*table), file.path().c_str());
+                ++files;
+            }
         QVERIFY(files >= 15);
     }
 

@@ -54,6 +54,7 @@ private slots:
         app.choose("Study", "single");
         app.click("accept");
         QCOMPARE(app.session.source().table->rows(), 12U);
+        app.showPage("Data");
         app.choose("part", "pair");
         QCOMPARE(app.session.source().dataset->roles.cost, "size");
 
@@ -61,6 +62,19 @@ private slots:
         app.trigger("Save study as");
         app.answerFileDialog(scratch.path("a.foldsight"));
         QCOMPARE(loadStudy(scratch.path("a.foldsight")).provenance.reading.study, "pair");
+    }
+
+    void measurementIsPlottedAndChosenAsTheCost() {
+        Window app;
+        app.open(fixturePath("tools/gbench.json"));
+        app.showPage("Explore");
+        app.choose("exploreY", "cpu_time");
+        VERIFY_CONTAINS(app.figure("pair").y.title, "cpu_time");
+        app.choose("Target", "items_per_second");
+        const Dataset& data = *app.session.source().dataset;
+        QCOMPARE(data.roles.cost, "items_per_second");
+        QCOMPARE(data.directions.front(), Direction::Maximize);
+        QCOMPARE(data.features.size(), 4U);
     }
 
     void pastedCellsAreSavedAsAWorkbook() {

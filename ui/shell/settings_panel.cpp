@@ -196,9 +196,10 @@ private:
         core::Experiment& experiment = settings.experiment;
         if (setting.name == "target") {
             const std::string& column = value.at(0);
+            const bool isCost = column == source.table->impliedRoles.cost ||
+                                (source.dataset && core::roleOf(source.dataset->roles, column) == "measurement");
             if (!column.empty() && !(source.dataset && source.dataset->targetName() == column))
-                experiment.roles = core::withRole(experiment.roles, column,
-                                                  column == source.table->impliedRoles.cost ? "cost" : "target");
+                experiment.roles = core::withRole(experiment.roles, column, isCost ? "cost" : "target");
         } else if (setting.name == "time") {
             experiment.roles = core::withRole(experiment.roles, value.empty() ? "" : value.front(), "time");
         } else if (setting.name == "model") {

@@ -164,7 +164,7 @@ QTableView* makeColumnsTable(ColumnsModel* model) {
     QObject::connect(model, &ColumnsModel::modelReset, view, [view] {
         view->verticalHeader()->setDefaultSectionSize(view->fontMetrics().height() + 9);
         int field = 0;
-        for (const int width : {190, 92, 86, 70, 130}) view->setColumnWidth(field++, qRound(width * theme().scale));
+        for (const int width : {190, 124, 86, 70, 130}) view->setColumnWidth(field++, qRound(width * theme().scale));
     });
     return view;
 }
