@@ -7,14 +7,14 @@
 
 namespace cli {
 
-core::tuning::TunedLog readTunedLog(InputOptions& input, const Context& context, core::Strings& warnings,
-                                    const std::vector<core::Measurement>& objectives) {
+core::SharedDataset readTrials(InputOptions& input, const Context& context, core::Strings& warnings,
+                               const std::vector<core::Measurement>& objectives) {
     const core::SharedTable table = input.read(context.control);
     auto data = std::make_shared<const core::Dataset>(
         core::makeDataset(table, core::tuning::rolesForObjectives(*table, input.roles, objectives)));
     core::append(warnings, table->warnings);
     core::append(warnings, data->warnings);
-    return core::tuning::TunedLog::of(std::move(data), context.control.quiet());
+    return data;
 }
 
 void AnswerOutput::declare(Arguments& arguments) {

@@ -8,8 +8,8 @@
 namespace cli {
 
 /// Adds the warnings of reading.
-[[nodiscard]] core::tuning::TunedLog readTunedLog(InputOptions& input, const Context& context, core::Strings& warnings,
-                                                  const std::vector<core::Measurement>& objectives = {});
+[[nodiscard]] core::SharedDataset readTrials(InputOptions& input, const Context& context, core::Strings& warnings,
+                                             const std::vector<core::Measurement>& objectives = {});
 
 /// --export, --plots and --out.
 class AnswerOutput {

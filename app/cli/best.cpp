@@ -34,7 +34,9 @@ public:
         if (!m_weights.empty()) inputs.push_back(m_weights);
         m_output.check(inputs, m_records, context);
         Report report;
-        const core::tuning::TunedLog log = readTunedLog(m_input, context, report.warnings, objectives());
+        const core::SharedDataset data = readTrials(m_input, context, report.warnings, objectives());
+        const auto log = core::tuning::TunedLog::of(m_across ? core::tuning::TunedLog::withFilesAsTasks(data) : data,
+                                                    context.control.quiet());
         const core::Numbers weights =
             m_weights.empty()
                 ? core::Numbers{}
@@ -76,6 +78,7 @@ private:
     void reportOverview(const core::tuning::TunedLog& log, const core::tuning::Overview& overview, Report& report,
                         const Context& context) const {
         report.text = core::summaryOf(log, overview) + '\n';
+        if (!overview.caution.empty()) report.text += overview.caution + '\n';
         const auto figures = [&] {
             std::vector<core::Figure> all;
             for (const core::tuning::TunedTask& task : log.tasks) {
@@ -93,7 +96,7 @@ private:
             portabilityOf(log, m_criterion.value_or(core::tuning::Compromise::Mean), weights, context.control);
         core::append(report.warnings, across.warnings);
         report.json.update(core::acrossJson(log, across));
-        report.text = fmt::format("{}\n\n{}", core::summaryOf(across), layOut(core::portfoliosSheet(across)));
+        report.text = fmt::format("{}\n\n{}", core::summaryOf(across), layOut(core::portfoliosSheet(log, across)));
         m_output.write(
             core::lossesSheet(log, across), [&] { return std::vector{core::transferFigure(log, across)}; }, report,
             context);

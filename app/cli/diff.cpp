@@ -14,7 +14,8 @@ public:
         arguments.option(
             "--tolerance", "PERCENT", [this](const std::string& text) { setTolerance(text); },
             "A change within this is unclear; it also judges the tasks that have no repeated timings");
-        arguments.flag("--fail-if-slower", m_failsIfSlower, "End with status 3 if any task is slower");
+        arguments.flag("--fail-if-slower", m_failsIfSlower,
+                       "End with status 3 if a task is slower or, with no repeats and no tolerance, over 5% worse");
         m_output.declare(arguments);
         m_input.declare(arguments);
     }
@@ -25,7 +26,7 @@ public:
         const auto read = [&](const std::string& path) {
             InputOptions input = m_input;
             input.files = {path};
-            return readTunedLog(input, context, report.warnings);
+            return core::tuning::TunedLog::of(readTrials(input, context, report.warnings), context.control.quiet());
         };
         const core::tuning::TunedLog before = read(m_before);
         const core::tuning::TunedLog after = read(m_after);
@@ -33,7 +34,13 @@ public:
         core::append(report.warnings, diff.warnings);
         report.json = core::diffJson(before, after, diff);
         report.text = core::summaryOf(diff) + '\n';
-        report.failsCheck = m_failsIfSlower && diff.count(core::tuning::Change::Slower) > 0;
+        core::Strings failing;
+        for (const core::tuning::TaskChange& change : diff.tasks)
+            if (m_failsIfSlower && change.failsCheck)
+                failing.push_back(core::inQuotes(after.tasks[change.after].name()));
+        report.failsCheck = !failing.empty();
+        if (report.failsCheck)
+            report.warnings.push_back(fmt::format("The check fails on {}.", core::listed(failing, 5)));
         const auto figures = [&] {
             std::vector<core::Figure> all;
             for (const core::tuning::TaskChange& change : diff.tasks)

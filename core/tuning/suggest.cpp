@@ -1,5 +1,6 @@
 #include "core/tuning/suggest.h"
 
+#include "core/base/cost_unit.h"
 #include "core/tuning/inferred_space.h"
 #include "core/tuning/planner.h"
 
@@ -163,13 +164,6 @@ Sheet sheetOf(Strings header, const Strings& more, const Suggestions& suggestion
     return Sheet::fromRows(std::move(header), std::move(rows));
 }
 
-std::string spellCost(const Forecast& forecast, bool inSeconds) {
-    const auto rounded = [&](double cost) { return inSeconds ? formatSeconds(cost) : formatRounded(cost); };
-    if (std::isnan(forecast.cost)) return {};
-    if (std::isnan(forecast.low)) return rounded(forecast.cost);
-    return fmt::format("{} ({} to {})", rounded(forecast.cost), rounded(forecast.low), rounded(forecast.high));
-}
-
 } // namespace
 
 Suggestions suggest(const SuggestRequest& asked, const Control& control) {
@@ -191,8 +185,10 @@ Suggestions suggest(const SuggestRequest& asked, const Control& control) {
     const Problem problem(space, candidates, request.log ? request.log->direction : Direction::Minimize, request.priors,
                           measurements.tried(), control.quiet());
     append(result.warnings, problem.warnings());
-    for (const Axis& axis : space.axes)
+    for (const Axis& axis : space.axes) {
         result.knobs.push_back(axis.knob.isFingerprint ? KnobLayout{.name = "line", .columns = {"line"}} : axis.knob);
+        if (axis.size() == 1 && space.combinations() > 1) result.constantKnobs.push_back(axis.knob.name);
+    }
     result.measured = measurements.size() + measurements.pruned.size();
     result.pending = measurements.pending.size();
     result.annealed = !problem.isListed();
@@ -240,19 +236,27 @@ Sheet suggestionsSheet(const Suggestions& suggestions) {
 }
 
 Sheet readableSheet(const Suggestions& suggestions) {
+    const auto isShown = [&](const KnobLayout& knob) {
+        return std::ranges::count(suggestions.constantKnobs, knob.name) == 0;
+    };
     Strings names;
-    for (const KnobLayout& knob : suggestions.knobs) names.push_back(knob.name);
-    return sheetOf(names, {"predicted", "may fail", "reason"}, suggestions, [&](const Suggestion& suggestion) {
+    for (const KnobLayout& knob : suggestions.knobs)
+        if (isShown(knob)) names.push_back(knob.name);
+    double least = undefined;
+    for (const Suggestion& suggestion : suggestions.batch) least = std::fmin(least, suggestion.forecast.cost);
+    const CostUnit unit = CostUnit::suiting(least, suggestions.inSeconds);
+    const Strings own{unit.title("predicted"), "low", "high", "may fail (%)", "reason"};
+    return sheetOf(names, own, suggestions, [&](const Suggestion& suggestion) {
         std::vector<Cell> row;
         auto value = suggestion.spellings.begin();
         for (const KnobLayout& knob : suggestions.knobs) {
-            row.emplace_back(spellSetting({value, value + std::ssize(knob.columns)}));
+            if (isShown(knob)) row.emplace_back(spellSetting({value, value + std::ssize(knob.columns)}));
             value += std::ssize(knob.columns);
         }
         const Forecast& expected = suggestion.forecast;
-        const double risk = 100 * expected.failureChance;
-        append(row, Strings{spellCost(expected, suggestions.inSeconds),
-                            std::isnan(risk) ? "" : fmt::format("{}%", std::lround(risk)), expected.reason});
+        append(row, Numbers{unit.of(expected.cost), unit.of(expected.low), unit.of(expected.high),
+                            std::round(100 * expected.failureChance)});
+        row.emplace_back(expected.reason);
         return row;
     });
 }

@@ -35,6 +35,7 @@ struct Suggestions {
     std::size_t pending = 0; ///< Distinct configurations that are running or waiting. They are not among the measured.
     bool hasRanges = false;
     bool omitsUnused = false; ///< The space knows its conditions, so a knob that is not in use is left out of a config.
+    Strings constantKnobs;    ///< Those of `knobs` that have one value in the whole space.
 };
 
 /// Untried configurations that are worth a trial, most promising first. Throws InputError where the candidates
@@ -47,7 +48,7 @@ struct Suggestions {
 /// The knobs, then predicted_cost, uncertainty, failure_chance and reason.
 [[nodiscard]] Sheet suggestionsSheet(const Suggestions& suggestions);
 
-/// The same for people, with a column per knob, units and rounded numbers.
+/// The same for people, with a column per knob that varies, and times in one unit.
 [[nodiscard]] Sheet readableSheet(const Suggestions& suggestions);
 
 } // namespace core::tuning

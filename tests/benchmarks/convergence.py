@@ -34,7 +34,7 @@ KERNELS = [
     "ansor/matmul_a100.log.gz",
     "ansor/matmul_rtx3080.log.gz",
 ]
-CUTS = [16, 32, 64, 128, 256, 500]
+CUTS = [16, 32, 64, 128, 256, 500, 1000]
 
 Search = list[float]  # The costs of one task in order. A failure is infinite.
 
@@ -71,7 +71,7 @@ def check_verdicts(program: Path, searches: list[Search], targets: Targets) -> N
     for cut in CUTS:
         long = [costs for costs in searches if len(costs) >= 2 * cut and min(costs[:cut]) < math.inf]
         for costs, task in zip(long, ask(program, [costs[:cut] for costs in long], 0), strict=True):
-            for group in ("all", "the first 16 to 64" if cut <= 64 else "the first 128 to 500"):
+            for group in ("all", "under 500" if cut < 500 else "500 or more"):
                 gains[f"{group}: {task['verdict']}"].append(100 * (1 - min(costs[: 2 * cut]) / min(costs[:cut])))
     print("Cut and verdict | cases | gain from as many trials again: median, mean | gained over 5%")
     for name, found in sorted(gains.items()):

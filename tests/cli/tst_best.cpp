@@ -86,7 +86,7 @@ private slots:
         const Json& tasks = json["tasks"];
         VERIFY_NEAR(each(tasks, "best_seconds"), (Numbers{1, 11, undefined}), 0);
         VERIFY_NEAR(each(tasks, "gain"), (Numbers{3, 35.5 / 11, undefined}), 1e-12);
-        VERIFY_NEAR(each(tasks, "late_gain"), (Numbers{0, 10.0 / 21, undefined}), 1e-12);
+        VERIFY_NEAR(each(tasks, "late_gain"), (Numbers{0, 15.0 / 26, undefined}), 1e-12);
         QCOMPARE(words(tasks, "verdict"), "converged, still improving, only failed");
         QVERIFY(tasks[0]["converged"] == true && tasks[1]["converged"] == false && tasks[2]["converged"] == false);
         QCOMPARE(tasks[1]["config"].dump(), R"({"tile":29,"vec":4})");
@@ -192,6 +192,13 @@ private slots:
         QCOMPARE(answer(line)["config"].dump(), R"({"tile":2})");
     }
 
+    void eachTableIsADevice() {
+        const Json json =
+            answer({"best", m_scratch.write("gpu_a.csv", "tile,time\n1,1\n2,2\n3,5\n"),
+                    m_scratch.write("gpu_b.csv", "tile,time\n3,1\n2,1.5\n1,4\n"), "--cost", "time", "--across"});
+        QCOMPARE(numbersIn(json["slowdowns"]), (Numbers{2, 1.5}));
+    }
+
     void theBestSetsAreThoseOfAnExhaustiveSearch() {
         for (std::uint64_t seed = 0; seed < 10; ++seed) {
             Random random(seed);
@@ -238,6 +245,11 @@ private slots:
         QCOMPARE(runProgram({"diff", before, after, "--fail-if-slower"}).status, 3);
         QCOMPARE(runProgram({"diff", before, before, "--fail-if-slower"}).status, 0);
         QCOMPARE(runProgram({"diff", before, m_log}).status, 2);
+        const std::string once = m_scratch.write("once.log", record(4, 0, "10.4"));
+        const std::string worse = m_scratch.write("worse.log", record(4, 0, "11"));
+        QCOMPARE(runProgram({"diff", before, once, "--fail-if-slower"}).status, 0);
+        QCOMPARE(runProgram({"diff", before, worse, "--fail-if-slower"}).status, 3);
+        QCOMPARE(runProgram({"diff", before, worse, "--fail-if-slower", "--tolerance", "20%"}).status, 0);
     }
 
     void repeatedRowsOfATableAreRepeats() {

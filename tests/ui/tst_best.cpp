@@ -48,6 +48,13 @@ class BestPageTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aLogOpensOnItsOverview() {
+        Window app;
+        app.open(examplePath("matmul_cpu.json.gz"));
+        QVERIFY(app.shows("bestKnobs") && !app.figure("search").isEmpty());
+        app.snap("best_overview");
+    }
+
     void twoDevicesAreWeighedAndJoined() {
         const Scratch scratch;
         Window app;
@@ -120,7 +127,7 @@ private slots:
         Window app;
         app.open(trialsPath("autotvm-v0.1/dense_tiling_cuda.log.gz"));
         QCOMPARE(app.sheet("overview").rows, 8U);
-        app.snap("best_overview");
+        app.snap("best_tasks");
         ask(app, Winners);
         app.snap("best_winners");
         app.open(trialsPath("ansor/matmul_rtx3080.log.gz"));

@@ -13,10 +13,6 @@ double percentLost(double slowdown) {
     return std::round(1000 * (slowdown - 1)) / 10;
 }
 
-std::string memberLetter(std::size_t member) {
-    return {char('A' + member)};
-}
-
 /// What tells the tasks apart: the names of their files if those do, and without the start and end that all share.
 Strings shortTaskNames(const tuning::TunedLog& log) {
     Strings names;
@@ -59,24 +55,26 @@ Sheet lossesSheet(const tuning::TunedLog& log, const tuning::Portability& portab
     std::vector<std::vector<Cell>> rows;
     for (const std::string& name : shortTaskNames(log)) rows.push_back({name});
     for (const tuning::Portfolio& portfolio : portability.portfolios) {
-        const std::size_t size = portfolio.members.size();
-        header.push_back(fmt::format("with {} (%)", size));
-        if (size > 1) header.push_back(fmt::format("of {}", size));
-        for (std::size_t task = 0; task < rows.size(); ++task) {
+        header.push_back(fmt::format("with {} (%)", portfolio.members.size()));
+        for (std::size_t task = 0; task < rows.size(); ++task)
             rows[task].emplace_back(percentLost(portfolio.slowdowns[task]));
-            if (size > 1)
-                rows[task].emplace_back(log.tasks[task].hasWinner() ? memberLetter(portfolio.choices[task]) : "");
-        }
     }
     return Sheet::fromRows(std::move(header), std::move(rows));
 }
 
-Sheet portfoliosSheet(const tuning::Portability& portability) {
+Sheet portfoliosSheet(const tuning::TunedLog& log, const tuning::Portability& portability) {
+    const Strings names = shortTaskNames(log);
     std::vector<std::vector<Cell>> rows;
     for (const tuning::Portfolio& portfolio : portability.portfolios)
-        for (std::size_t member = 0; member < portfolio.members.size(); ++member)
-            rows.push_back({double(portfolio.members.size()), memberLetter(member), portfolio.members[member].knobs});
-    return Sheet::fromRows({"set of", "member", "configuration"}, std::move(rows));
+        for (std::size_t member = 0; member < portfolio.members.size(); ++member) {
+            Strings users;
+            for (std::size_t task = 0; task < names.size(); ++task)
+                if (log.tasks[task].hasWinner() && portfolio.choices[task] == member) users.push_back(names[task]);
+            rows.push_back({double(portfolio.members.size()),
+                            portfolio.members.size() == 1 ? "all" : joined(users, ", "),
+                            portfolio.members[member].knobs});
+        }
+    return Sheet::fromRows({"set of", "for", "configuration"}, std::move(rows));
 }
 
 Figure transferFigure(const tuning::TunedLog& log, const tuning::Portability& portability) {
@@ -90,7 +88,7 @@ Figure transferFigure(const tuning::TunedLog& log, const tuning::Portability& po
     const Strings names = shortTaskNames(log);
     return {.name = "transfer",
             .title = "Each winner on the others",
-            .caption = "Its cost over the best there. A cross: it failed. Blank: it was not measured.",
+            .caption = "Times slower than the best. Cross: failed. Blank: untried.",
             .x = {.title = "Run on", .labels = names},
             .y = {.title = "Winner of", .labels = names, .reversed = true},
             .grid = std::move(grid)};

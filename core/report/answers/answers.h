@@ -36,7 +36,7 @@ Strings saveWinners(const tuning::TunedLog& log, std::size_t count, const std::f
 /// A row per task, with what it loses under each portfolio.
 [[nodiscard]] Sheet lossesSheet(const tuning::TunedLog& log, const tuning::Portability& portability);
 /// A row per member of each portfolio.
-[[nodiscard]] Sheet portfoliosSheet(const tuning::Portability& portability);
+[[nodiscard]] Sheet portfoliosSheet(const tuning::TunedLog& log, const tuning::Portability& portability);
 [[nodiscard]] Figure transferFigure(const tuning::TunedLog& log, const tuning::Portability& portability);
 [[nodiscard]] nlohmann::ordered_json acrossJson(const tuning::TunedLog& log, const tuning::Portability& portability);
 

@@ -37,7 +37,7 @@ std::array<Series, 2> searchSeries(const TunedTask& task, const CostUnit& unit, 
 std::string summaryOf(const tuning::TunedLog& log, const tuning::Overview& overview) {
     if (std::isnan(log.leastBest())) return "No trial has succeeded.";
     if (const TunedTask& task = log.tasks.front(); log.tasks.size() == 1 && !overview.isWeighted)
-        return fmt::format("The best of {} has the {} {}: {}.", counted(task.trials.size(), "trial"),
+        return fmt::format("After {} the best {} is {}: {}.", counted(task.profile.trials, "trial"),
                            task.trials.costName, task.spell(task.best()),
                            tuning::convergenceNames(overview.tasks.front().verdict));
     Strings counts;
@@ -102,7 +102,8 @@ nlohmann::ordered_json overviewJson(const tuning::TunedLog& log, const tuning::O
     }
     return {{"tasks", std::move(tasks)},
             {"total_seconds", log.inSeconds() ? overview.total : undefined},
-            {"total", overview.total}};
+            {"total", overview.total},
+            {"caution", overview.caution}};
 }
 
 Figure searchFigure(const TunedTask& task, const TunedTask* before) {

@@ -1,5 +1,6 @@
 #include "core/report/figures/tuning.h"
 
+#include "core/base/cost_unit.h"
 #include "core/base/random.h"
 #include "core/data/speeds.h"
 #include "core/metrics/statistics.h"
@@ -24,10 +25,9 @@ struct CostScale {
         const Numbers costs = definedValues(landscape.costs);
         if (costs.empty()) return;
         const auto [lowest, highest] = std::ranges::minmax(costs);
-        if (landscape.inSeconds)
-            std::tie(axis.title, factor) = lowest >= 1      ? std::pair("Time (s)", 1.0)
-                                           : lowest >= 1e-4 ? std::pair("Time (ms)", 1e3)
-                                                            : std::pair("Time (µs)", 1e6);
+        const CostUnit unit = CostUnit::suiting(lowest, landscape.inSeconds);
+        if (landscape.inSeconds) axis.title = unit.title("Time");
+        factor = unit.perSecond;
         axis.logarithmic = lowest > 0 && highest > 30 * lowest;
         const double gap = highest > lowest ? 0.08 * (highest - lowest) : 0.1 * std::abs(highest);
         failures = factor * (axis.logarithmic ? highest * std::pow(highest / lowest, 0.08) : highest + gap);

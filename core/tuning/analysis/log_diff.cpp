@@ -8,6 +8,8 @@
 namespace core::tuning {
 namespace {
 
+constexpr double unjudgedTolerance = 0.05;
+
 const Task* workloadOf(const TunedLog& log, const TunedTask& task) {
     return task.trials.rows.empty() ? nullptr : log.table().taskOf(task.trials.rows.front());
 }
@@ -149,6 +151,9 @@ LogDiff diffLogs(const TunedLog& before, const TunedLog& after, std::optional<do
                                          inQuotes(then.trials.costName), before.table().location().file));
         TaskChange& change = diff.tasks.emplace_back(changeBetween(
             RepeatedCost::of(before, then), RepeatedCost::of(after, now), now.trials.direction, tolerance));
+        const bool isUnjudged = !tolerance && std::isnan(change.interval.low);
+        change.failsCheck = change.verdict == Change::Slower ||
+                            (isUnjudged && now.slowdown(change.costAfter, change.costBefore) > 1 + unjudgedTolerance);
         std::tie(change.before, change.after) = std::pair(*matches[task], task);
     }
     for (std::size_t task = 0; task < before.tasks.size(); ++task)

@@ -17,6 +17,8 @@ struct TaskChange {
     double ratio = undefined; ///< After over before.
     Interval interval;        ///< 95%, of the ratio. Undefined unless both winners were timed repeatedly.
     Change verdict = Change::Unclear;
+    /// It is slower, or has neither repeats nor a tolerance to be judged by and is more than 5% worse.
+    bool failsCheck = false;
     std::string note; ///< Why it is unclear, or has no interval.
 };
 

@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::size_t firstSuccesses = 10;
 constexpr std::size_t leastTrialsToJudge = 12;
+constexpr std::size_t trialsOfALongSearch = 500; ///< See docs/best.md.
 constexpr double negligibleGain = 0.01;
 
 TaskProgress progressOf(const TunedTask& task) {
@@ -26,7 +27,7 @@ TaskProgress progressOf(const TunedTask& task) {
         (std::ranges::is_sorted(successes) || std::ranges::is_sorted(successes, std::greater{})) &&
         !distinctValues(successes, leastTrialsToJudge))
         return {.verdict = Convergence::Sorted};
-    const double earlier = task.bestSoFar[2 * task.trials.size() / 3 - 1];
+    const double earlier = task.bestSoFar[task.trials.size() / 2 - 1];
     const double scale = std::max(std::abs(earlier), std::abs(task.best()));
     progress.lateGain = std::isnan(earlier) ? 1 : scale > 0 ? std::abs(earlier - task.best()) / scale : 0;
     progress.verdict = progress.lateGain < negligibleGain ? Convergence::Converged : Convergence::Improving;
@@ -81,6 +82,9 @@ Overview overviewOf(const TunedLog& log, NumberSpan weights, std::size_t moreTri
         TaskProgress& progress = overview.tasks.emplace_back(progressOf(task));
         if (overview.isWeighted) progress.weight = weights[overview.tasks.size() - 1];
         if (task.hasWinner()) overview.total += progress.weight * task.best();
+        if (progress.verdict == Convergence::Converged && task.trials.size() < trialsOfALongSearch)
+            overview.caution = fmt::format(
+                "Under {} trials, converged is often only a pause, unless the space is small.", trialsOfALongSearch);
         if (progress.verdict == Convergence::Failed)
             overview.alerts.push_back(alertOn(task, !std::isnan(overview.total)));
     }

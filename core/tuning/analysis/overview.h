@@ -12,7 +12,7 @@ inline constexpr Names<Convergence, 5> convergenceNames{
 struct TaskProgress {
     Convergence verdict = Convergence::Failed;
     double gain = undefined; ///< How many times better the best is than the median of the first ten successes.
-    /// The share by which the last third of the trials improved on the best before them. Under 1% is converged.
+    /// The share by which the later half of the trials improved on the best before them. Under 1% is converged.
     double lateGain = undefined;
     double weight = 1;
     std::size_t moreTrials = 0;
@@ -23,7 +23,8 @@ struct Overview {
     /// The sum of weight × best over the tasks that have a best. Undefined unless the costs are run times.
     double total = undefined;
     bool isWeighted = false;
-    Strings alerts; ///< One for each task that only failed.
+    Strings alerts;      ///< One for each task that only failed.
+    std::string caution; ///< Against trusting the verdicts, where there is cause.
 };
 
 /// `weights` has one per task, or none. `moreTrials` are shared out so as to lower the total the most.

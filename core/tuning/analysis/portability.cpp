@@ -198,7 +198,7 @@ Indices judgedTasks(const TunedLog& log, Strings& warnings) {
     if (judged.size() < 2)
         throw InputError(log.table().location(),
                          "this needs two or more tasks with a success. Open the logs of several "
-                         "devices or sizes together.");
+                         "devices or sizes together, or name the column that tells them apart (⟦task-column⟧).");
     return judged;
 }
 

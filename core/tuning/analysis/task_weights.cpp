@@ -56,7 +56,8 @@ Numbers taskWeights(const TunedLog& log, const RelatedFile& file, Strings& warni
     if (!isInOrder && table.columns.size() != 2 && !table.find("weight"))
         throw InputError(table.location(), "it should have the columns \"task\" and \"weight\".");
     const std::size_t weightColumn = table.find("weight").value_or(table.columns.size() - 1);
-    const Column& tasks = table.columns[table.find("task").value_or(weightColumn == 0 && table.columns.size() > 1)];
+    const Column& tasks =
+        table.columns[table.find("task").value_or(weightColumn == 0 && table.columns.size() > 1 ? 1 : 0)];
     if (!isInOrder && &tasks == &table.columns[weightColumn])
         throw InputError(table.location(),
                          fmt::format("it has {} for {}. Add the column \"task\".", counted(table.rows(), "weight"),

@@ -36,14 +36,14 @@ std::string TunedTask::spell(double cost) const {
     return trials.inSeconds ? formatSeconds(cost) : formatRounded(cost, 4);
 }
 
-TunedLog TunedLog::of(SharedDataset data, const Control& control) {
-    std::vector<Trials> all = trialsOfEveryTask(*data);
+TunedLog TunedLog::of(SharedDataset dataset, const Control& control) {
+    std::vector<Trials> all = trialsOfEveryTask(*dataset);
     control.check();
-    std::vector<TaskProfile> profiles = profileTasks(*data);
-    const Indices ids = configurationIds(*data);
-    Indices idOfRow(data->table->rows());
-    for (std::size_t sample = 0; sample < data->size(); ++sample) idOfRow[data->firstRow(sample)] = ids[sample];
-    TunedLog log{std::move(data)};
+    std::vector<TaskProfile> profiles = profileTasks(*dataset);
+    const Indices ids = configurationIds(*dataset);
+    Indices idOfRow(dataset->table->rows());
+    for (std::size_t sample = 0; sample < dataset->size(); ++sample) idOfRow[dataset->firstRow(sample)] = ids[sample];
+    TunedLog log{std::move(dataset)};
     for (Trials& trials : all) {
         control.check();
         const auto profile = std::ranges::find(profiles, trials.task, &TaskProfile::name);
@@ -51,6 +51,19 @@ TunedLog TunedLog::of(SharedDataset data, const Control& control) {
         rankTrials(log.tasks.emplace_back(TunedTask{std::move(trials), *profile, std::move(configurations)}));
     }
     return log;
+}
+
+SharedDataset TunedLog::withFilesAsTasks(const SharedDataset& dataset) {
+    const Table& whole = *dataset->table;
+    if (whole.sources.size() < 2 || !dataset->isTrialLog() || !dataset->roles.task.empty()) return dataset;
+    Dataset split = *dataset;
+    split.tasks = {};
+    LevelIndex files;
+    for (std::size_t sample = 0; sample < split.size(); ++sample)
+        split.tasks.of.push_back(
+            std::size_t(files.valueOf(whole.locate(split.firstRow(sample)).file, split.tasks.names)));
+    split.directions.assign(split.tasks.names.size(), dataset->directions.front());
+    return std::make_shared<const Dataset>(std::move(split));
 }
 
 bool TunedLog::inSeconds() const {

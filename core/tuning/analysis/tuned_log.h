@@ -29,7 +29,10 @@ struct TunedLog {
     std::vector<TunedTask> tasks; ///< In the log's order.
 
     /// Throws InputError unless the data has costs and a direction.
-    [[nodiscard]] static TunedLog of(SharedDataset data, const Control& control = {});
+    [[nodiscard]] static TunedLog of(SharedDataset dataset, const Control& control = {});
+    /// Tables that were opened together are one task, unless a column says otherwise. This makes each file a task, and
+    /// returns any other data as it is.
+    [[nodiscard]] static SharedDataset withFilesAsTasks(const SharedDataset& dataset);
 
     [[nodiscard]] const Table& table() const { return *data->table; }
     [[nodiscard]] bool inSeconds() const;

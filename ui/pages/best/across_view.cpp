@@ -36,23 +36,31 @@ private:
             "Joining the tasks",
             [tuned = log(), choices = session().source().tuning,
              criterion = core::tuning::Compromise(m_criterion->currentIndex())](const core::Control& control) {
+                const core::SharedDataset split = core::tuning::TunedLog::withFilesAsTasks(tuned->data);
                 core::Strings warnings;
-                core::tuning::Portability across =
-                    portabilityOf(*tuned, criterion, weightsIn(choices, *tuned, warnings), control);
+                // The weights are of the tasks that the overview shows.
+                const core::Numbers weights =
+                    split == tuned->data ? weightsIn(choices, *tuned, warnings) : core::Numbers{};
+                const SharedLog joined =
+                    split == tuned->data
+                        ? tuned
+                        : std::make_shared<const core::tuning::TunedLog>(core::tuning::TunedLog::of(split, control));
+                core::tuning::Portability across = portabilityOf(*joined, criterion, weights, control);
                 core::append(across.warnings, warnings);
-                return across;
+                return std::pair(joined, across);
             },
-            [this](const core::tuning::Portability& across) {
+            [this](const std::pair<SharedLog, core::tuning::Portability>& made) {
+                const auto& [joined, across] = made;
                 say(core::summaryOf(across), across.warnings);
                 m_single->setVisible(across.common > 0);
                 if (across.common > 0) {
                     const core::tuning::Portable& single = across.portfolios.front().members.front();
                     m_single->present("One for all", qs(single.knobs), qs(single.json));
                 }
-                m_losses->setSheet(core::lossesSheet(*log(), across));
-                m_sets->setSheet(core::portfoliosSheet(across));
+                m_losses->setSheet(core::lossesSheet(*joined, across));
+                m_sets->setSheet(core::portfoliosSheet(*joined, across));
                 m_transfer->compute(
-                    [tuned = log(), across](const core::Control&) { return core::transferFigure(*tuned, across); });
+                    [made](const core::Control&) { return core::transferFigure(*made.first, made.second); });
             });
     }
 

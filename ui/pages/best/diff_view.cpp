@@ -56,9 +56,9 @@ private:
         job().start(
             {},
             [after = log(), file = baseline.front(), share](const core::Control& control) {
-                const auto data = std::make_shared<const core::Dataset>(core::makeDataset(file.table, file.roles));
+                const auto earlier = std::make_shared<const core::Dataset>(core::makeDataset(file.table, file.roles));
                 const auto before =
-                    std::make_shared<const core::tuning::TunedLog>(core::tuning::TunedLog::of(data, control));
+                    std::make_shared<const core::tuning::TunedLog>(core::tuning::TunedLog::of(earlier, control));
                 ShownDiff shown{before, after,
                                 diffLogs(*before, *after, share > 0 ? std::optional(share) : std::nullopt)};
                 core::append(shown.diff.warnings, file.warnings);

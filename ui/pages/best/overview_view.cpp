@@ -87,6 +87,7 @@ public:
         : AnswerView(session),
           m_moreTrials(makeCountBox("Next trials", 1000, 100'000'000)),
           m_tasks(new SheetView(session, "Tasks", "overview", SheetView::Rows::Pickable)),
+          m_caution(makeLabel({}, "note")),
           m_winner(new BestConfiguration),
           m_search(new PlotView(session)) {
         m_moreTrials->setToolTip("How many more trials to share out among the tasks");
@@ -102,7 +103,8 @@ public:
                 return file;
             });
         m_tasks->view()->setItemDelegate(new VerdictDelegate(*m_tasks, m_shown));
-        m_tasks->fitHeight(7);
+        m_tasks->fitHeight(6);
+        m_tasks->layout()->addWidget(m_caution);
         body()->addWidget(m_tasks);
         body()->addWidget(m_winner);
         body()->addWidget(m_search, 1);
@@ -135,6 +137,8 @@ private:
                 say(core::summaryOf(*m_shown.log, m_shown.overview), m_shown.warnings);
                 m_moreTrials->setEnabled(tasks.size() > 1);
                 m_tasks->setSheet(m_shown.sheet);
+                m_caution->setText(qs(m_shown.overview.caution));
+                m_caution->setVisible(!m_shown.overview.caution.empty());
                 const auto same = std::ranges::find(tasks, m_taskName, &core::tuning::TunedTask::name);
                 showTask(same == tasks.end() ? m_shown.log->largestTask() : same - tasks.begin());
             });
@@ -156,6 +160,7 @@ private:
     std::string m_taskName; ///< Stays in view while a followed log grows.
     QSpinBox* m_moreTrials;
     SheetView* m_tasks;
+    QLabel* m_caution;
     BestConfiguration* m_winner;
     PlotView* m_search;
 };
