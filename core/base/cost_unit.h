@@ -13,6 +13,7 @@ struct CostUnit {
 
     [[nodiscard]] static CostUnit suiting(double least, bool inSeconds) {
         if (!inSeconds) return {};
+        if (least < 1e-7) return {"ns", 1e9};
         return least < 1e-4 ? CostUnit{"µs", 1e6} : least < 1 ? CostUnit{"ms", 1e3} : CostUnit{"s", 1};
     }
 

@@ -271,6 +271,18 @@ private slots:
             QCOMPARE(runProgram({"best", table, "--objective", "time", "--objective", second}).status, 2);
     }
 
+    void noDirectionIsGuessedInSilence() {
+        const std::string table = m_scratch.write("yield.csv", "tile,yield,time\n1,1,1\n2,2,5\n");
+        VERIFY_CONTAINS(answer({"best", table, "--objective", "yield", "--objective", "time"})["warnings"].dump(),
+                        "--objective yield:max");
+        const std::string log = m_scratch.write(
+            "optuna.csv", "number,values_0,values_1,params_x,state\n0,1,1,0.5,COMPLETE\n1,2,5,0.7,COMPLETE\n");
+        VERIFY_CONTAINS(answer({"best", log, "--objective", "values_0", "--objective", "values_1:min"})["error"].dump(),
+                        "lower or higher");
+        QCOMPARE(answer({"best", log, "--objective", "values_0:max", "--objective", "values_1:min"})["front"].size(),
+                 2U);
+    }
+
     void answersOnPublicLogs() {
         SKIP_WITHOUT_TRIALS();
         Strings line{"best", "--across"};

@@ -33,6 +33,19 @@ public:
     }
 };
 
+/// Over one or two decades QCustomPlot spaces its ticks evenly, which leaves the low end bare.
+class DecadeTicker final : public QCPAxisTickerLog {
+protected:
+    QVector<double> createTickVector(double tickStep, const QCPRange& range) override {
+        const double span = range.upper / range.lower;
+        if (!(range.lower > 0 && span > 8 && span < 100)) return QCPAxisTickerLog::createTickVector(tickStep, range);
+        const double first = std::pow(10, std::floor(std::log10(range.lower)));
+        QVector<double> ticks;
+        for (const double step : {1, 3, 10, 30, 100, 300, 1000}) ticks << first * step;
+        return ticks;
+    }
+};
+
 /// Lets QCustomPlot draw a series, or a grid if there is no series, through our painters.
 class Marks final : public QCPAbstractPlottable {
 public:
@@ -99,7 +112,7 @@ QSharedPointer<QCPAxisTicker> tickerFor(const core::Axis& axis) {
         return ticker;
     }
     if (axis.dates) return QSharedPointer<DayTicker>::create();
-    if (axis.logarithmic) return QSharedPointer<QCPAxisTickerLog>::create();
+    if (axis.logarithmic) return QSharedPointer<DecadeTicker>::create();
     if (!axis.whole) return QSharedPointer<QCPAxisTicker>::create();
     auto ticker = QSharedPointer<QCPAxisTickerFixed>::create();
     ticker->setScaleStrategy(QCPAxisTickerFixed::ssMultiples);

@@ -9,6 +9,8 @@ namespace core::tuning {
 namespace {
 
 constexpr double unjudgedTolerance = 0.05;
+/// Their knobs are often sizes, of which the smallest is always the best.
+constexpr std::array<std::string_view, 3> benchmarkFormats{"gbench", "hyperfine", "nvbench"};
 
 const Task* workloadOf(const TunedLog& log, const TunedTask& task) {
     return task.trials.rows.empty() ? nullptr : log.table().taskOf(task.trials.rows.front());
@@ -168,6 +170,10 @@ LogDiff diffLogs(const TunedLog& before, const TunedLog& after, std::optional<do
         if (!names->empty())
             diff.warnings.push_back(
                 fmt::format("Only the {} log has {}: {}.", log, counted(names->size(), "task"), listed(*names, 3)));
+    if (std::ranges::count(benchmarkFormats, after.table().format) > 0 &&
+        std::ranges::any_of(after.tasks, [](const TunedTask& task) { return task.ranking.size() > 1; }))
+        diff.warnings.emplace_back("Only the fastest case of each task is compared. To compare each value of a "
+                                   "parameter, make that the task (⟦task-column⟧).");
     const auto unrepeated = std::ranges::count_if(diff.tasks, [](const TaskChange& change) {
         return !std::isnan(change.ratio) && std::isnan(change.interval.low);
     });

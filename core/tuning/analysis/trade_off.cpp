@@ -10,6 +10,10 @@
 namespace core::tuning {
 namespace {
 
+Direction statedDirection(const Measurement& objective) {
+    return objective.direction == Direction::Unknown ? directionOf(objective.name) : objective.direction;
+}
+
 Measurement completeObjective(const TunedLog& log, const Measurement& asked, Strings& warnings) {
     const std::vector<Measurement> known = measurementsOf(*log.data);
     const auto found = std::ranges::find_if(
@@ -22,7 +26,9 @@ Measurement completeObjective(const TunedLog& log, const Measurement& asked, Str
                                      didYouMean(asked.name, names), listed(names, 20)));
     }
     Measurement objective = *found;
-    if (asked.direction != Direction::Unknown) objective.direction = asked.direction;
+    // That a table's cost is minimized is only a default.
+    if (found == known.begin() && !log.table().log) objective.direction = log.data->roles.direction;
+    objective.direction = asked.direction == Direction::Unknown ? statedDirection(objective) : asked.direction;
     if (objective.direction == Direction::Unknown) {
         objective.direction = Direction::Minimize;
         warnings.push_back(
@@ -45,15 +51,18 @@ Measurement parseObjective(const std::string& text) {
 Roles rolesForObjectives(const Table& table, Roles roles, const std::vector<Measurement>& objectives) {
     if (objectives.empty()) return roles;
     if (table.log) {
-        // Only the failures are taken from the cost, unless it is an objective.
-        if (roles.direction == Direction::Unknown && table.log->tasks.front().direction == Direction::Unknown)
-            roles.direction = Direction::Minimize;
+        if (roles.direction != Direction::Unknown || table.log->tasks.front().direction != Direction::Unknown)
+            return roles;
+        // A cost that is no objective only tells the failures, so any direction will do.
+        const auto cost = std::ranges::find_if(objectives, [&](const Measurement& objective) {
+            return table.find(objective.name) == TrialLog::costColumn;
+        });
+        roles.direction = cost == objectives.end() ? Direction::Minimize : statedDirection(*cost);
         return roles;
     }
     if (const Measurement& first = objectives.front(); roles.cost.empty() && roles.target.empty()) {
         roles.cost = first.name;
-        if (roles.direction == Direction::Unknown)
-            roles.direction = first.direction == Direction::Unknown ? directionOf(first.name) : first.direction;
+        if (roles.direction == Direction::Unknown) roles.direction = statedDirection(first);
     }
     for (const Measurement& objective : objectives)
         if (!equalIgnoringCase(objective.name, roles.cost) &&
