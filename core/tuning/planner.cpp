@@ -21,6 +21,8 @@ constexpr std::size_t annealedCandidates = 512;
 constexpr std::size_t drawnCandidates = 2048;
 constexpr std::size_t glancedCandidates = 64;
 constexpr std::size_t leadingTrials = 16;
+/// A process that is fitted to the few trials that a search chose is too sure of the rest of the space.
+constexpr double explorationFactor = 1.5;
 /// After this many, the device's own trials say more than the priors do.
 constexpr std::size_t guidedTrials = 48;
 
@@ -201,7 +203,8 @@ private:
             const double mean = belief.mean(index);
             // The chance counts twice: a failure neither improves on the best nor teaches anything about speed.
             const double success = 1 - risks[index];
-            const double gain = expectedImprovement(mean, belief.deviation(index), best) * success * success;
+            const double gain =
+                expectedImprovement(mean, explorationFactor * belief.deviation(index), best) * success * success;
             // Where the model is sure that nothing beats the best, every gain is 0 and the mean decides.
             if (std::pair(gain, mean) > std::pair(highest, highestMean))
                 std::tie(chosen, highest, highestMean) = std::tuple(index, gain, mean);

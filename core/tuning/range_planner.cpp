@@ -15,6 +15,11 @@ constexpr std::size_t mostRangeTrials = 384;
 /// Picks beyond this many in one batch are each the best of a few draws.
 constexpr std::size_t mostSearchedPicks = 32;
 
+/// Trials that run together differ by at least this squared distance, in the model's length scales.
+constexpr double leastSeparation = 0.003;
+
+constexpr double lastResort = -1e300; ///< The lowest score of a configuration that may be picked.
+
 /// A model of the costs on a scale where higher is better.
 struct WarpedFit {
     Numbers targets;
@@ -119,6 +124,7 @@ private:
         const Beliefs beliefs = m_model->beliefs(more);
         for (std::size_t row = 0; row < more.rows; ++row) {
             m_fit.targets.push_back(beliefs.means[row] - deviations * beliefs.deviations[row]);
+            if (deviations == 0) m_running.push_back(m_features.rows + row);
             if (deviations > 0) m_fit.targets.back() = std::min(m_fit.targets.back(), m_best);
             m_best = std::max(m_best, m_fit.targets.back());
         }
@@ -127,17 +133,28 @@ private:
         m_model.emplace(m_features, m_fit.targets, m_fit.covariance);
     }
 
+    [[nodiscard]] bool crowdsARunningTrial(std::span<const float> point) const {
+        return std::ranges::any_of(m_running, [&](std::size_t row) {
+            double distance = 0;
+            for (std::size_t at = 0; at < point.size(); ++at)
+                distance += m_fit.covariance.weights[at] * std::pow(point[at] - m_features.row(row)[at], 2);
+            return distance < leastSeparation;
+        });
+    }
+
     /// The logarithm of each one's expected improvement times a power of its chance of success.
     [[nodiscard]] Numbers scoresOf(const Configurations& configurations) const {
         const Matrix features = m_problem.encode(configurations, m_control);
         const Beliefs beliefs = m_model->beliefs(features);
         const Numbers risks = m_failures.chances(features, m_control);
         Numbers scores(configurations.size(), -infinity);
-        for (std::size_t at = 0; at < scores.size(); ++at)
-            if (!m_tried.contains(configurations[at]))
-                scores[at] = std::fmax(logExpectedImprovement(beliefs.means[at], beliefs.deviations[at], m_best) +
-                                           4 * std::log1p(-risks[at]),
-                                       -1e300);
+        for (std::size_t at = 0; at < scores.size(); ++at) {
+            if (m_tried.contains(configurations[at])) continue;
+            const double gain = logExpectedImprovement(beliefs.means[at], beliefs.deviations[at], m_best);
+            scores[at] = crowdsARunningTrial(features.row(at))
+                             ? lastResort
+                             : std::fmax(gain + 4 * std::log1p(-risks[at]), lastResort);
+        }
         return scores;
     }
 
@@ -207,6 +224,7 @@ private:
     Configurations m_trials;  ///< The successful ones that the model learns from.
     Configurations m_leaders; ///< The best of those, best first.
     Matrix m_features;        ///< Of m_trials, then of what is assumed to be measured.
+    Indices m_running;        ///< The rows of m_features that are pending or picked.
     WarpedFit m_fit;
     std::optional<GaussianProcess> m_model;
     double m_best = 0; ///< The highest that the model believes of any trial, which discounts a lucky measurement.

@@ -103,6 +103,7 @@ private slots:
                 csv += csvField(value) + ",1\n";
                 expected.push_back(value + "|1");
             }
+            std::ranges::sort(expected);
             const Suggestions result = suggestFrom({.candidates = csv});
             QCOMPARE(spellingsOf(result), joined(expected, " / "));
             QCOMPARE(csvField(suggestionsSheet(result).cell(0, 0)), csvField(result.batch[0].spellings[0]));

@@ -237,6 +237,9 @@ private slots:
         QCOMPARE(result.batch.size(), 6U);
         for (const Suggestion& each : result.batch) QCOMPARE(each.spellings[2].empty(), each.spellings[0] == "a");
         VERIFY_NEAR(std::get<double>(result.batch[0].values[1]), 0.01, 0.003);
+        Numbers logRates;
+        for (const Suggestion& each : result.batch) logRates.push_back(std::log10(std::get<double>(each.values[1])));
+        QVERIFY2(spread(logRates) > 0.03, "A batch is no six copies of one point.");
     }
 
     void suggestKeepsToADeclaredSpace() {
