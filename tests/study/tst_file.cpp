@@ -413,16 +413,17 @@ private slots:
     }
 
     /// These files are never made again: every release must open them, and find what the first one did.
-    void opensTheStudiesOfVersion1_data() {
+    void opensTheStudiesOfEveryVersion_data() {
         QTest::addColumn<std::string>("name");
-        for (const char* name : {"table", "network", "log", "sparse"}) QTest::newRow(name) << std::string(name);
+        for (const char* name : {"1/table", "1/network", "1/log", "1/sparse", "2/time", "2/test", "2/log"})
+            QTest::newRow(name) << std::string(name);
     }
 
-    void opensTheStudiesOfVersion1() {
+    void opensTheStudiesOfEveryVersion() {
         QFETCH(std::string, name);
-        const std::string folder = sourcePath("tests/study/fixtures/version1/");
-        const Json expected = Json::parse(readFile(folder + "expected.json")).at(name);
-        const Study study = loadStudy(folder + name + ".foldsight");
+        const std::filesystem::path stem = sourcePath("tests/study/fixtures/version" + name);
+        const Json expected = Json::parse(readFile(stem.parent_path() / "expected.json")).at(stem.filename().string());
+        const Study study = loadStudy(stem.string() + ".foldsight");
         QCOMPARE(study.runs.size(), expected.size());
         for (std::size_t index = 0; index < expected.size(); ++index) {
             const Run& run = *study.runs[index].run;
