@@ -196,6 +196,7 @@ private:
 
     [[nodiscard]] std::size_t mostPromising(const Posterior& belief, const Numbers& risks, const Indices& left) const {
         const double best = std::ranges::max(m_targets);
+        const double boldness = m_problem.priors().empty() ? explorationFactor : 1; // See choiceAt for priors.
         std::size_t chosen = left.front();
         double highest = -1;
         double highestMean = -infinity;
@@ -204,7 +205,7 @@ private:
             // The chance counts twice: a failure neither improves on the best nor teaches anything about speed.
             const double success = 1 - risks[index];
             const double gain =
-                expectedImprovement(mean, explorationFactor * belief.deviation(index), best) * success * success;
+                expectedImprovement(mean, boldness * belief.deviation(index), best) * success * success;
             // Where the model is sure that nothing beats the best, every gain is 0 and the mean decides.
             if (std::pair(gain, mean) > std::pair(highest, highestMean))
                 std::tie(chosen, highest, highestMean) = std::tuple(index, gain, mean);

@@ -84,6 +84,8 @@ private slots:
         QCOMPARE(with({"--rounds", "3", "--out", m_scratch.path("checked"), "--debug"}).status, 0);
         QVERIFY(readFile(m_scratch.path("plain/rows.csv")) == readFile(m_scratch.path("checked/rows.csv")));
 
+        // These have no step size to make them diverge.
+        if (std::ranges::count(Strings{"auto", "linear", "forest", "extra-trees"}, options[1]) > 0) return;
         // A pairwise loss has bounded gradients, so only the largest rate overflows it.
         append(options, Strings{"--rounds", "8", "--param", options[1] == "akg" ? "eta=3e38" : "learning_rate=1e12"});
         if (isNetwork) append(options, Strings{"--param", "optimizer=sgd"});
