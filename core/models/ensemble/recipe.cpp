@@ -17,9 +17,9 @@ struct EffortBudget {
 };
 
 constexpr std::array<EffortBudget, 3> effortBudgets{{
-    {4, 1, 24'000, 0.15, 10, 35, 20},
+    {4, 1, 24'000, 0.15, 10, 30, 20},
     {5, 2, 50'000, 0.1, 15, 50, 40},
-    {10, 3, 160'000, 0.07, 20, 60, 30},
+    {8, 3, 160'000, 0.07, 20, 60, 30},
 }};
 
 constexpr double smallRows = 3000;
@@ -40,12 +40,11 @@ struct RecipeWriter {
     double inputs;
     bool calibrates;
 
-    [[nodiscard]] ModelSettings trees(int depth, int bins, double columnShare) const {
+    [[nodiscard]] ModelSettings trees(int depth, double columnShare) const {
         const double haste = rows > mostRowsForAllMembers ? 1.5 : 1;
         return {"xgboost",
                 std::size_t(80 / budget.rate / haste),
                 {{"max_depth", wholeText(depth)},
-                 {"max_bin", wholeText(bins)},
                  {"eta", formatNumber(budget.rate * haste * (depth < 4 ? 1.25 : 1))},
                  {"subsample", "0.8"},
                  {"colsample_bynode", formatNumber(columnShare)},
@@ -98,13 +97,13 @@ EnsembleRecipe recipeFor(const Dataset& data, std::size_t samples, Effort effort
         if (wanted) recipe.candidates.push_back({std::move(name), std::move(settings)});
     };
     // The slowest come first, so that threads end together.
-    add(true, "trees", writer.trees(isLarge ? 8 : isQuick && writer.rows < 2 * smallRows ? 4 : 6, 256, 0.7));
-    add(isFull, "shallow trees", writer.trees(3, 512, 0.5));
+    add(true, "trees", writer.trees(isLarge ? 8 : isQuick && writer.rows < 2 * smallRows ? 4 : 6, 0.7));
+    add(isFull, "shallow trees", writer.trees(3, 0.5));
     add(hasNetworks && hasBins, "network on bins", writer.network(8, 0.02, true));
     add(hasNetworks && (!hasBins || isFull), "network", writer.network(0, 0.02, true));
     add(hasNetworks && hasBins && isThorough, "network on fine bins", writer.network(16, 0.007, false));
     add(writer.inputs <= mostInputsForExtraTrees && !isLarge, "extra trees", writer.extraTrees());
-    add(hasBins && isFull, "linear on bins", {"linear", {}, {{"bins", "8"}}});
+    add(hasBins && isThorough && !isLarge, "linear on bins", {"linear", {}, {{"bins", "8"}}});
     add(true, "linear", {"linear"});
     return recipe;
 }
