@@ -12,10 +12,11 @@ from statistics import geometric_mean
 
 from measure import PROGRAM, Targets, best_of, machine
 
-# The recipe of auto was chosen on these, and on no other table of the ten.
+# The half of the ten tables on which the recipe of auto was chosen.
 TUNED_ON = {"credit-g", "phoneme", "vehicle", "cmc", "insurance"}
 # The highest loss and CPU time, over xgboost's.
 GOALS = {"auto,effort=quick": (0.82, 6), "auto,effort=normal": (0.78, 20), "auto,effort=thorough": (0.76, 60)}
+MODELS = ["linear", "forest", "extra-trees", *GOALS]
 
 
 def read_tsv(path: Path) -> list[dict[str, str]]:
@@ -35,7 +36,7 @@ def measure(program: Path, path: Path, kind: str, model: str) -> tuple[float, fl
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--models", nargs="+", default=["linear", "forest", *GOALS], help="NAME[,PARAMETER=VALUE...]")
+    parser.add_argument("--models", nargs="+", default=MODELS, help="NAME[,PARAMETER=VALUE...]")
     parser.add_argument("--tuned-only", action="store_true", help="leave the other tables unseen")
     parser.add_argument("--program", type=Path, default=PROGRAM)
     options = parser.parse_args()
