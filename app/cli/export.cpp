@@ -10,11 +10,13 @@
 namespace cli {
 namespace {
 
-void parseSize(const std::string& text, core::PlotSize& size) {
+core::PlotSize parseSize(const std::string& text) {
+    core::PlotSize size;
     std::istringstream stream(text);
     char times = 0;
     if (!(stream >> size.width >> times >> size.height) || (times != 'x' && times != 'X') || !stream.eof())
         throw core::InputError("--size takes a width and a height, as in 800x520.");
+    return size;
 }
 
 std::set<core::ExportFormat> parseFormats(const core::Strings& lists) {
@@ -35,17 +37,17 @@ public:
                         "Repeat the option, or separate them by commas (default: html)");
         arguments.text("--run", "NAME|PLACE", m_run, "Only this run");
         declareMetric(arguments, m_request.metric);
+        arguments.choice("--preset", m_preset, core::plotPresetNames,
+                         "Size, resolution and text size for a paper's column, a page or a slide");
         arguments.option(
-            "--size", "WxH", [this](const std::string& text) { parseSize(text, m_request.size); },
-            "Of a plot's file, in pixels at 96 to the inch (default: 800x520)");
-        arguments.count("--dpi", m_dotsPerInch, "The resolution of a PNG");
+            "--size", "WxH", [this](const std::string& text) { m_sides = parseSize(text); },
+            "Of a plot's file, in pixels at 96 to the inch (default: the study's, at first 800x520)");
+        arguments.count("--dpi", m_dotsPerInch, "The resolution of a PNG (default: the study's, at first 192)");
     }
 
     Report run(const Context& context) override {
         m_request.folder = m_folder;
         m_request.formats = parseFormats(m_formats);
-        m_request.size.dotsPerInch = int(std::min<std::size_t>(m_dotsPerInch, INT32_MAX));
-        m_request.size.check();
         if (m_request.needsPainter() && !context.services.paint)
             throw core::InputError("This program draws no plots. Choose csv or models (--format).");
         core::Strings extensions;
@@ -54,6 +56,8 @@ public:
         const bool onlyModels = m_request.formats == std::set{core::ExportFormat::Models};
         core::Study study = core::loadStudy(m_path, onlyModels ? core::FoldModels::Unparsed : core::FoldModels::Usable,
                                             context.control.part(0, 0.2));
+        restyle(study.figures);
+        m_request.size = study.figures.size;
         if (!m_run.empty()) study.runs = {study.runs[core::findRun(study.runs, m_run)]};
         const core::Strings files =
             core::exportStudy(study, m_request, context.services.paint, context.control.part(0.2, 1));
@@ -64,12 +68,21 @@ public:
     }
 
 private:
+    /// The options overrule the study.
+    void restyle(core::FigureStyles& styles) const {
+        if (m_preset) styles.use(*m_preset);
+        if (m_sides) styles.size = {m_sides->width, m_sides->height, styles.size.dotsPerInch};
+        if (m_dotsPerInch) styles.size.dotsPerInch = int(std::min<std::size_t>(*m_dotsPerInch, INT32_MAX));
+    }
+
     std::string m_path;
     std::string m_folder;
     std::string m_run;
     core::Strings m_formats;
     core::ExportRequest m_request;
-    std::size_t m_dotsPerInch = core::PlotSize().dotsPerInch;
+    std::optional<core::PlotPreset> m_preset;
+    std::optional<core::PlotSize> m_sides;
+    std::optional<std::size_t> m_dotsPerInch;
 };
 
 } // namespace

@@ -2,7 +2,7 @@
 
 namespace core {
 
-/// Colours by meaning. 0 and up are the theme's series colours, which repeat after eight.
+/// Colours by meaning. 0 and up are the theme's series colours.
 using ColourIndex = int;
 inline constexpr ColourIndex referenceColour = -1; ///< Baselines and guides.
 inline constexpr ColourIndex alertColour = -2;     ///< Failures and errors.

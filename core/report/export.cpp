@@ -4,6 +4,7 @@
 #include "core/report/figures/comparison.h"
 #include "core/report/figures/figures.h"
 #include "core/report/html_report.h"
+#include "core/report/styling.h"
 #include "core/report/tables.h"
 #include "core/search/sweep.h"
 
@@ -14,7 +15,7 @@ namespace {
 
 using Path = std::filesystem::path;
 
-/// As many as there are colours.
+/// More runs than this hide each other.
 constexpr std::size_t mostOverlaid = 8;
 
 /// Starts with the run's place, so that no two are alike, and has nothing that a path or a shell would act on.
@@ -116,7 +117,7 @@ private:
             for (const ExportFormat format : {ExportFormat::Png, ExportFormat::Svg, ExportFormat::Pdf})
                 if (const std::string extension = exportFormatNames(format); wants(format))
                     writeFile(claim(folder / fmt::format("{}.{}", figure->name, extension)),
-                              m_paint(figure, extension, m_request.size));
+                              m_paint(styled(*figure, m_study.figures), extension, m_request.size));
             if (wants(ExportFormat::Csv))
                 writeCsv(claim(folder / fmt::format("plot_{}.csv", figure->name)), figureSheet(figure),
                          control.quiet());

@@ -2,6 +2,7 @@
 
 #include "core/base/colour_index.h"
 #include "core/base/sheet.h"
+#include "core/study/figure_styles.h"
 
 #include <memory>
 #include <optional>
@@ -82,6 +83,8 @@ struct Figure {
     std::optional<Grid> grid;
     /// The colour bar of the series that have shades. It has both ends, and any labels name just those two.
     std::optional<Axis> shade;
+    LegendPlace legend = LegendPlace::Below;
+    Lettering lettering; ///< In a file. On screen the theme decides.
 
     [[nodiscard]] bool isEmpty() const;
 };

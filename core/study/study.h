@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/io/related.h"
+#include "core/study/figure_styles.h"
 #include "core/study/named_run.h"
 
 namespace core {
@@ -48,6 +49,7 @@ struct Study {
     std::optional<std::size_t> chosenRun; ///< The position of the run that was in view when the window saved it.
     TuningChoices tuning;
     PredictionChoices prediction;
+    FigureStyles figures;
 
     [[nodiscard]] static Study of(const SharedRun& run, const ReadOptions& reading);
 

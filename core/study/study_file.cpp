@@ -19,6 +19,7 @@ CREATE TABLE study (version INTEGER, reading TEXT, first_files INTEGER, settings
                     checksum INTEGER, chosen_run INTEGER, tuned_task TEXT);
 CREATE TABLE related (purpose TEXT, version INTEGER, roles TEXT, warnings TEXT);
 CREATE TABLE prediction (model TEXT, rows TEXT, files TEXT);
+CREATE TABLE figures (styles TEXT);
 CREATE TABLE versions (id INTEGER PRIMARY KEY, rows INTEGER, description TEXT);
 CREATE TABLE columns (version INTEGER, position INTEGER, name TEXT, type TEXT, cells INTEGER, texts INTEGER,
                       PRIMARY KEY (version, position)) WITHOUT ROWID;
@@ -105,6 +106,7 @@ void write(Store& store, const Study& study) {
     putRelated(store, study.tuning);
     store.insert("INSERT INTO prediction VALUES (?, ?, ?)", study.prediction.modelFile,
                  PredictionChoices::rowsNames(study.prediction.rows), spellJson(study.prediction.files));
+    store.insert("INSERT INTO figures VALUES (?)", serialise(study.figures));
     store.insert("UPDATE study SET checksum = ?", store.checksumOfRecords(formatVersion));
     store.execute("COMMIT");
 }
@@ -129,6 +131,7 @@ Study read(Store& store, FoldModels models) {
     const Statement prediction = store.row("SELECT model, rows, files FROM prediction");
     study.prediction = {prediction.text(0), PredictionChoices::rowsNames.parse(prediction.text(1)),
                         JsonValue::parse(prediction.bytes(2)).get<Strings>()};
+    if (store.hasTable("figures")) study.figures = parseFigureStyles(store.row("SELECT styles FROM figures").bytes(0));
     return study;
 }
 

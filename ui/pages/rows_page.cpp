@@ -6,6 +6,7 @@
 #include "ui/tables/sheet_view.h"
 #include "ui/widgets/widgets.h"
 
+#include <QCheckBox>
 #include <QPushButton>
 #include <QSplitter>
 
@@ -30,12 +31,17 @@ public:
           m_wrong(finder("Wrong in every repeat", "Often a sign of a wrong label", core::rowsAlwaysWrong)),
           m_overlooked(finder("Fast but ranked low", "In the best tenth of their task, and in the model's worse half",
                               core::rowsFastButRankedLow)),
-          m_unstable(finder("Least stable", "The 5% whose predictions vary most over the repeats", leastStable)) {
+          m_unstable(finder("Least stable", "The 5% whose predictions vary most over the repeats", leastStable)),
+          m_others(new QCheckBox("other runs")) {
         auto* finders = new QWidget;
         finders->setLayout(
             makeRow({m_wrong, m_overlooked, finder("Largest errors", "The worst 5%", largestErrors), m_unstable}));
         finders->layout()->setContentsMargins({});
         addControl("Select", finders);
+        m_others->setObjectName("otherRuns");
+        m_others->setToolTip("Draws the runs that are ticked in the list beneath this one");
+        connect(m_others, &QCheckBox::clicked, this, &RowsPage::invalidate);
+        addControl("Show", m_others);
         offerTasks();
 
         auto* views = new QSplitter(Qt::Vertical);
@@ -72,6 +78,8 @@ private:
 
     void present(core::Scene& scene) override {
         m_run = scene.current.run;
+        m_others->parentWidget()->setVisible(!scene.others.empty());
+        if (!m_others->isChecked()) scene.others.clear();
         m_wrong->setVisible(core::hasClasses(m_run->data->kind));
         m_overlooked->setVisible(m_run->data->kind == core::Kind::Ranking);
         m_unstable->setVisible(m_run->experiment.repeats > 1);
@@ -96,6 +104,7 @@ private:
     QPushButton* m_wrong;
     QPushButton* m_overlooked;
     QPushButton* m_unstable;
+    QCheckBox* m_others;
 };
 
 } // namespace

@@ -78,7 +78,10 @@ QColor Theme::colour(int index) const {
     constexpr std::array<Rgb, 8> onLight{0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7,
                                          0x56b4e9, 0x6f4e9c, 0x999933, 0x882255};
     constexpr std::array<Rgb, 8> onDark{0x56b4e9, 0xf0b429, 0x2cc59a, 0xe08fbd, 0x3b7dd8, 0xb39ddb, 0xf0e442, 0xbbbbbb};
-    return (dark ? onDark : onLight).at(index % onLight.size());
+    if (std::cmp_less(index, onLight.size())) return (dark ? onDark : onLight).at(index);
+    // Steps of the golden angle never return to a hue, and neighbours differ in lightness too.
+    const double hue = std::fmod(0.381966 * index + 0.25, 1);
+    return QColor::fromHslF(float(hue), 0.6F, (dark ? 0.5F : 0.26F) + 0.11F * float(index % 3));
 }
 
 QColor Theme::heat(double share) const {
@@ -100,7 +103,7 @@ QColor Theme::signedHeat(double value) const {
 }
 
 QFont Theme::font(double pixels, QFont::Weight weight) const {
-    QFont result("Inter");
+    QFont result(family);
     result.setStyleHint(QFont::SansSerif);
     result.setPixelSize(qRound(pixels * scale));
     result.setWeight(weight);
@@ -111,7 +114,10 @@ const Theme& theme() {
     return current();
 }
 
-PaperTheme::PaperTheme() : m_onScreen(std::exchange(current(), makeTheme(false, 1))) {}
+PaperTheme::PaperTheme(double scale, const QString& family)
+    : m_onScreen(std::exchange(current(), makeTheme(false, scale))) {
+    if (!family.isEmpty()) current().family = family;
+}
 
 PaperTheme::~PaperTheme() {
     current() = m_onScreen;

@@ -10,8 +10,9 @@ struct Theme {
     bool dark = false;
     double scale = 1; ///< Of type, lines and marks.
     QColor window, card, border, text, muted, accent, tint, alert, alertTint;
+    QString family = "Inter";
 
-    /// The colour of a core::ColourIndex. Those of series can be told apart with every common colour blindness.
+    /// The colour of a core::ColourIndex. The first eight can be told apart with every common colour blindness.
     [[nodiscard]] QColor colour(int index) const;
     /// For a heat map: from 0, which is near the card's colour, to 1.
     [[nodiscard]] QColor heat(double share) const;
@@ -25,10 +26,10 @@ struct Theme {
 
 [[nodiscard]] const Theme& theme();
 
-/// While one lives, theme() is the light one at its usual size, as suits a file. No widget is restyled.
+/// While one lives, theme() is the light one, as suits a file. No widget is restyled.
 class PaperTheme {
 public:
-    PaperTheme();
+    explicit PaperTheme(double scale = 1, const QString& family = {});
     PaperTheme(const PaperTheme&) = delete;
     PaperTheme& operator=(const PaperTheme&) = delete;
     ~PaperTheme();

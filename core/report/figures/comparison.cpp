@@ -90,8 +90,11 @@ Figure differencesFigure(const Leaderboard& board) {
                                          infoOf(board.metric).lowerIsBetter ? "Left" : "Right"),
                   .x = {"Difference in " + board.metricTitle()},
                   .y = {.reversed = true}};
+    double reach = 0;
     for (const Leaderboard::Rival* rival : board.ranked()) {
         const Difference& gap = rival->difference;
+        for (const double end : {gap.value, gap.interval.low, gap.interval.high})
+            if (std::isfinite(end)) reach = std::max(reach, std::abs(end));
         figure.series.push_back({.style = Series::Style::HorizontalBars,
                                  .colour = rival->colour,
                                  .x = {gap.value},
@@ -100,6 +103,9 @@ Figure differencesFigure(const Leaderboard& board) {
                                  .high = {gap.interval.high}});
         figure.y.labels.push_back(rival->name);
     }
+    // With 0 in the middle, the side of a bar is seen at once.
+    figure.x.low = -reach;
+    figure.x.high = reach;
     if (figure.series.empty()) figure.caption = "No other run has the same rows and folds.";
     return figure;
 }

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <numeric>
 
 namespace core {
 namespace {
@@ -41,6 +42,13 @@ Axis unitAxis(std::string title) {
 
 std::string percent(double share) {
     return std::isnan(share) ? "undefined" : formatFixed(100 * share, 1) + '%';
+}
+
+double areaUnder(const Series& curve) {
+    double area = 0;
+    for (std::size_t at = 1; at < curve.x.size(); ++at)
+        area += (curve.x[at] - curve.x[at - 1]) * std::midpoint(curve.y[at], curve.y[at - 1]);
+    return area;
 }
 
 /// Adds each run's curve and a ring at the threshold, and returns the outcomes there.
@@ -79,8 +87,10 @@ Figure rocFigure(const Scene& scene) {
     Figure figure{.name = "roc", .title = "ROC curve", .x = unitAxis("False positive rate"), .y = unitAxis("Recall")};
     figure.series.push_back({"Random", Series::Style::Dashed, referenceColour, {0, 1}, {0, 1}});
     const Outcomes chosen = addCurves(figure, scene, &Outcomes::falsePositiveRate, &Outcomes::recall);
-    figure.caption =
-        fmt::format("Recall {} at {} false positives.", percent(chosen.recall()), percent(chosen.falsePositiveRate()));
+    for (Series& curve : std::span(figure.series).subspan(1, scene.others.size() + 1))
+        curve.name += fmt::format(" (AUC {})", formatScore(Metric::Auc, areaUnder(curve)));
+    figure.caption = fmt::format("Recall {} at {} false positives. AUC is of all rows together.",
+                                 percent(chosen.recall()), percent(chosen.falsePositiveRate()));
     return figure;
 }
 

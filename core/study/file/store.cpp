@@ -74,6 +74,10 @@ void Store::advance(std::size_t bytes) {
     m_control.report(double(m_movedBytes) / double(std::max(m_movedBytes, m_expectedBytes)));
 }
 
+bool Store::hasTable(std::string_view name) {
+    return query("SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = ?", name).next();
+}
+
 std::int64_t Store::checksumOfRecords(std::int64_t format) {
     std::vector queries{"SELECT version, reading, first_files, settings FROM study",
                         "SELECT * FROM versions",
@@ -86,6 +90,7 @@ std::int64_t Store::checksumOfRecords(std::int64_t format) {
         queries.insert(queries.end(),
                        {"SELECT chosen_run, tuned_task FROM study", "SELECT * FROM related", "SELECT * FROM decisions",
                         "SELECT * FROM training", "SELECT * FROM prediction"});
+    if (hasTable("figures")) queries.push_back("SELECT * FROM figures");
     std::uint32_t checksum = 0;
     for (const char* sql : queries)
         for (Statement records = query(sql); records.next();)

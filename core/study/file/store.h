@@ -35,6 +35,7 @@ public:
     }
     [[nodiscard]] std::string get(RecordId blob);
 
+    [[nodiscard]] bool hasTable(std::string_view name);
     /// Of all that loadStudy reads but the chunks' bytes. SQLite itself would not notice a changed value.
     [[nodiscard]] std::int64_t checksumOfRecords(std::int64_t format);
 
