@@ -50,6 +50,7 @@ MainWindow::MainWindow(Session& session)
     resize(1280, 720);
     const QSettings settings;
     restoreGeometry(settings.value("geometry").toByteArray());
+    setWindowState(windowState() & ~Qt::WindowFullScreen); // It may have been closed during a presentation.
     m_workspace->restoreState(settings.value("workspace").toByteArray());
     // Styling and measuring every page would otherwise hold the event loop when the first file opens.
     m_workspace->ensurePolished();

@@ -137,9 +137,15 @@ private:
         });
         dark->setCheckable(true);
         dark->setChecked(theme().dark);
-        add(menu, "&Presentation mode", {"F5"}, Needs::Nothing, [] {
-            applyTheme(theme().dark, theme().scale > 1 ? 1 : 1.4);
-        })->setCheckable(true);
+        QAction* presents = add(menu, "&Presentation mode", {"F5"}, Needs::Nothing, [this] {
+            const bool starts = theme().scale <= 1;
+            applyTheme(theme().dark, starts ? 1.4 : 1);
+            m_window.setWindowState(m_window.windowState().setFlag(Qt::WindowFullScreen, starts));
+        });
+        presents->setCheckable(true);
+        connect(presents, &QAction::toggled, presents, [presents](bool on) {
+            presents->setShortcuts(on ? QList<QKeySequence>{{"F5"}, {"Esc"}} : QList<QKeySequence>{{"F5"}});
+        });
     }
 
     void addHelp(QMenu& menu) {
