@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 namespace core {
 namespace {
 
@@ -15,12 +17,19 @@ Indices batchSizes(std::size_t rows, std::size_t devices, std::size_t batchSize)
     return sizes;
 }
 
+Numbers signedErrors(const Run& run) {
+    Numbers errors = run.rows.means;
+    for (std::size_t at = 0; at < errors.size(); ++at) errors[at] -= run.rows.truth[at];
+    return errors;
+}
+
 } // namespace
 
 Figure heldOutFigure(const Run& run) {
     Figure figure{.name = "held_out",
                   .title = "Which rows each fold holds out",
-                  .caption = "Each line is one model. It is tested on the marked rows, and trained on all the others.",
+                  .caption = std::string("Each line is one model. It is tested on the marked rows, and trained on ") +
+                             (followsTime(run.experiment.split) ? "earlier ones." : "all the others."),
                   .x = {.title = "Row", .whole = true},
                   .y = {.reversed = true}};
     for (const SharedFold& fold : run.folds) {
@@ -81,6 +90,47 @@ Figure searchFigure(const tuning::Replay& replay, const Dataset& log) {
                                  .rows = rows});
     }
     return figure;
+}
+
+double blendError(const Run& first, const Run& second, double share) {
+    Numbers errors;
+    for (std::size_t fold = 0; fold < first.folds.size(); ++fold) {
+        Numbers blend = first.folds[fold]->predictions.values;
+        const Numbers& others = second.folds.at(fold)->predictions.values;
+        for (std::size_t at = 0; at < blend.size(); ++at) blend[at] = std::lerp(blend[at], others.at(at), share);
+        errors.push_back(rmse(blend, gather(first.data->targets, first.folds[fold]->samples)));
+    }
+    return mean(errors);
+}
+
+Figure blendFigure(const Run& first, const Run& second) {
+    constexpr int steps = 20;
+    Series blend{"Error of the blend", Series::Style::Line, 0};
+    for (int step = 0; step <= steps; ++step)
+        blend.y.push_back(blendError(first, second, blend.x.emplace_back(double(step) / steps)));
+    const Series members{"Mean of the members' errors",
+                         Series::Style::Dashed,
+                         referenceColour,
+                         {0, 1},
+                         {blend.y.front(), blend.y.back()}};
+    return {.name = "blend",
+            .title = "From one model to the other",
+            .caption = "Each end is one model alone. Lower is better.",
+            .x = {"Weight of the second model"},
+            .y = {"RMSE"},
+            .series = {members, blend}};
+}
+
+Figure memberErrorsFigure(const Run& first, const Run& second) {
+    return {.name = "member_errors",
+            .title = "Do they make the same mistakes?",
+            .caption = "Each point is a held-out row. Off the diagonal, the models disagree.",
+            .x = {"Error of the first model"},
+            .y = {"Error of the second"},
+            .series = {{.style = Series::Style::Points,
+                        .x = signedErrors(first),
+                        .y = signedErrors(second),
+                        .rows = first.data->rowsOf(first.tested)}}};
 }
 
 DeviceAccuracy accuracyOnDevices(const Run& run, std::size_t devices, std::size_t batchSize) {

@@ -14,6 +14,13 @@ namespace core {
 /// The speed of each trial of every strategy's first search.
 [[nodiscard]] Figure searchFigure(const tuning::Replay& replay, const Dataset& log);
 
+/// The held-out RMSE of a weighted mean of two regressions on the same folds. `share` is the second's weight.
+[[nodiscard]] double blendError(const Run& first, const Run& second, double share);
+/// That error against the share, beside the members' errors weighed in the same way.
+[[nodiscard]] Figure blendFigure(const Run& first, const Run& second);
+/// Each row's error under one model against that under the other.
+[[nodiscard]] Figure memberErrorsFigure(const Run& first, const Run& second);
+
 /// The accuracy of a run's rows when they are dealt out to devices in batches.
 struct DeviceAccuracy {
     double counted = 0; ///< Over the real rows, by the distributed metric.

@@ -38,6 +38,13 @@ View ofDevices(Figure (*make)(const Run&, std::size_t, std::size_t)) {
     };
 }
 
+View ofBlend(Figure (*make)(const Run&, const Run&)) {
+    return [=](const LessonOutcome& outcome) {
+        return outcome.partner ? make(*outcome.run, *outcome.partner)
+                               : nothingToShow("This view needs the setting blend-with.");
+    };
+}
+
 View ofSearch(const View& make) {
     return [=](const LessonOutcome& outcome) {
         return outcome.replay ? make(outcome) : nothingToShow("This view needs the setting trials.");
@@ -58,6 +65,8 @@ std::map<std::string, View> makeViews() {
         {"splits", ofRun([](const Scene& scene) { return splitsFigure(scene.run()); })},
         {"batches", ofDevices(batchesFigure)},
         {"device_accuracy", ofDevices(deviceAccuracyFigure)},
+        {"blend", ofBlend(blendFigure)},
+        {"member_errors", ofBlend(memberErrorsFigure)},
         {"replay", ofSearch([](Outcome outcome) { return replayFigure(*outcome.replay); })},
         {"search", ofSearch([](Outcome outcome) {
              return searchFigure(*outcome.replay, makeDataset(outcome.table, outcome.setup.experiment.roles));
@@ -99,6 +108,14 @@ std::string readoutOf(const Run& run, const LessonSetup& setup) {
         return fmt::format("{} is {} on {}, and {} on {}.", titleOf(run.headline(), 0), score(run, run.headline()),
                            run.describeSplit(), score(*run.counterpart, run.headline()),
                            run.counterpart->describeSplit());
+    if (run.scores.contains(Metric::Coverage))
+        return fmt::format("The intervals hold {} of the held-out values, and are {} wide on average.",
+                           score(run, Metric::Coverage), score(run, Metric::IntervalWidth));
+    if (run.scores.contains(Metric::Recall) && run.headline() == Metric::Accuracy)
+        return fmt::format("Accuracy is {}, against {} for always guessing the {}. Recall is {}, and precision {}.",
+                           score(run, Metric::Accuracy),
+                           formatScore(Metric::Accuracy, valueOf(run.baseline, Metric::Accuracy)), baselineName(run),
+                           score(run, Metric::Recall), score(run, Metric::Precision));
     if (run.data->kind != Kind::Ranking) return verdictOf(run).sentence;
     return fmt::format("Spearman is {}, and {} is {}.", score(run, Metric::Spearman),
                        titleOf(Metric::ARecall, run.experiment.model.at), score(run, Metric::ARecall));
@@ -131,12 +148,28 @@ void validate(LessonOutcome& outcome, const Control& control) {
     outcome.readout = fmt::format("Found in {}: {}", describeStage(first), first.describe());
 }
 
+void addPartner(LessonOutcome& outcome, const Control& control) {
+    if (outcome.run->data->kind != Kind::Regression ||
+        outcome.run->tested.size() != outcome.run->data->rowsOf(outcome.run->tested).size())
+        throw InputError("A lesson can blend only regressions on single rows. Leave out the setting blend-with.");
+    Experiment experiment = outcome.setup.experiment;
+    experiment.model = outcome.setup.partner;
+    experiment.learningCurves = false;
+    outcome.partner = runExperiment(outcome.table, experiment, control);
+    const auto error = [&](double share) {
+        return formatScore(Metric::Rmse, blendError(*outcome.run, *outcome.partner, share));
+    };
+    outcome.readout = fmt::format("RMSE is {} for the first model, {} for the second, and {} for their mean.", error(0),
+                                  error(1), error(0.5));
+}
+
 } // namespace
 
 LessonOutcome playLesson(const Lesson& lesson, const SharedTable& data, IndexSpan positions, const Control& control) {
     LessonOutcome outcome{.setup = readSetup(lesson.settingsAt(positions))};
     outcome.table = applyChanges(data, outcome.setup);
     (outcome.setup.trials > 0 ? search : validate)(outcome, control);
+    if (outcome.run && !outcome.setup.partner.learner.empty()) addPartner(outcome, control);
     for (const Lesson::Step& step : lesson.steps)
         for (const std::string& name : step.views)
             if (!outcome.figures.contains(name))

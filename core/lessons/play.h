@@ -16,6 +16,7 @@ struct LessonOutcome {
     std::optional<tuning::Replay> replay;        ///< Of a search.
     std::string readout;                         ///< The result in a sentence or two.
     std::map<std::string, SharedFigure> figures; ///< Those that its steps name.
+    SharedRun partner;                           ///< Of the model to blend with, if there is one.
 };
 
 /// Runs the real pipeline on the lesson's data. Throws as runExperiment does, but for findings in debug mode.

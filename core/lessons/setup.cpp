@@ -39,6 +39,8 @@ const std::map<std::string, Setter>& setters() {
         {"copies", [](Setup s, Given v) { s.copies = v.count(100); }},
         {"noise-among-fast", [](Setup s, Given v) { s.fastNoise = v.number(1000); }},
         {"noise-among-slow", [](Setup s, Given v) { s.slowNoise = v.number(1000); }},
+        {"blend-with", [](Setup s, Given v) { s.partner.learner = learnerNamed(v.text).name; }},
+        {"blend-rounds", [](Setup s, Given v) { s.partner.rounds = v.count(); }},
         {"trials", [](Setup s, Given v) { s.trials = v.count(); }},
         {"devices", [](Setup s, Given v) { s.devices = std::max<std::size_t>(1, v.count(64)); }},
         {"batch-size", [](Setup s, Given v) { s.batchSize = std::max<std::size_t>(1, v.count(1024)); }},

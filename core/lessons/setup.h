@@ -20,6 +20,7 @@ struct LessonSetup : Settings {
     std::size_t trials = 0; ///< If any, a search with so many is replayed in place of cross-validation.
     std::size_t devices = 1;
     std::size_t batchSize = 8;
+    ModelSettings partner; ///< If it names a learner, that is run on the same folds, to be blended with the first.
 };
 
 /// Throws InputError for an unknown name or an unusable value.

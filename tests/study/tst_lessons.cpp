@@ -112,6 +112,44 @@ private slots:
         QCOMPARE(play("7-debug", {"transposed weights"}).findings.at(0).kind, FindingKind::Shape);
     }
 
+    void theCheapestThresholdIsNotTheMostAccurate() {
+        const LessonOutcome idle = play("8-thresholds", {"0.95"});
+        VERIFY_NEAR(score(idle, Metric::Accuracy), 0.75, 0.01);
+        QVERIFY(score(idle, Metric::Recall) < 0.05);
+        const LessonOutcome even = play("8-thresholds", {"0.5"});
+        const LessonOutcome cheap = play("8-thresholds", {"from the costs"});
+        QVERIFY(score(cheap, Metric::Accuracy) < score(even, Metric::Accuracy));
+        QVERIFY(score(cheap, Metric::Precision) < score(even, Metric::Precision));
+        QVERIFY(score(cheap, Metric::Recall) > 1.5 * score(even, Metric::Recall));
+    }
+
+    void theErrorGrowsWithTheDistanceAhead() {
+        const double rolling = score(play("9-time", {"rolling"}), Metric::Rmse);
+        QVERIFY(score(play("9-time", {"shuffled"}), Metric::Rmse) < 0.75 * rolling);
+        QVERIFY(score(play("9-time", {"rolling, 90 days ahead"}), Metric::Rmse) > 1.05 * rolling);
+    }
+
+    void anIntervalKeepsItsPromiseByWidth() {
+        const LessonOutcome half = play("10-intervals", {"0.5", "real"});
+        const LessonOutcome most = play("10-intervals", {"0.9", "real"});
+        const LessonOutcome blind = play("10-intervals", {"0.9", "shuffled"});
+        VERIFY_NEAR(score(half, Metric::Coverage), 0.5, 0.05);
+        VERIFY_NEAR(score(most, Metric::Coverage), 0.9, 0.03);
+        VERIFY_NEAR(score(blind, Metric::Coverage), 0.9, 0.03);
+        QVERIFY(score(most, Metric::IntervalWidth) > 2 * score(half, Metric::IntervalWidth));
+        QVERIFY(score(blind, Metric::IntervalWidth) > 1.2 * score(most, Metric::IntervalWidth));
+    }
+
+    void aBlendGainsOnlyWhereItsMembersDiffer() {
+        const Numbers twins = play("11-blends", {"the same trees"}).figures.at("blend")->series.back().y;
+        QCOMPARE(std::ranges::min(twins), std::ranges::max(twins));
+        const LessonOutcome outcome = play("11-blends", {"a linear model"});
+        const Numbers& errors = outcome.figures.at("blend")->series.back().y;
+        VERIFY_NEAR(errors.front(), score(outcome, Metric::Rmse), 1e-9);
+        VERIFY_NEAR(errors.back(), outcome.partner->scores.at(Metric::Rmse), 1e-9);
+        QVERIFY(errors[errors.size() / 2] < std::min(errors.front(), errors.back()));
+    }
+
     void aFaultyLessonIsRefusedWithItsCause() {
         const auto errorFor = [](const std::string& rest) {
             return errorOf([&] {

@@ -157,7 +157,7 @@ private slots:
     }
 
     void playsEveryLesson() {
-        QCOMPARE(ui::builtInLessons().size(), 7U);
+        QCOMPARE(ui::builtInLessons().size(), 11U);
         int number = 0;
         for (const Lesson& lesson : ui::builtInLessons()) {
             Window app;
@@ -189,7 +189,7 @@ private slots:
         const int height = app.find("lessonText").fontMetrics().height();
         app.trigger("Presentation mode");
         QVERIFY(app.find("lessonText").fontMetrics().height() > 1.25 * height);
-        app.snap("presentation");
+        QVERIFY(app.window.isFullScreen());
         app.trigger("Save study");
         app.answerFileDialog(scratch.path("class.foldsight"));
         QCOMPARE(loadStudy(scratch.path("class.foldsight")).runs.at(0).run->folds.size(), 3U);

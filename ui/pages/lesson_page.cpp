@@ -6,6 +6,7 @@
 
 #include <QPushButton>
 #include <QScrollArea>
+#include <QShortcut>
 #include <QSlider>
 
 namespace ui {
@@ -23,6 +24,7 @@ public:
           m_knobs(new QWidget),
           m_back(button("Back", [this] { goTo(m_step - 1); })),
           m_next(button("Next", [this] { goTo(m_step + 1); })),
+          m_pair(new QVBoxLayout),
           m_plots{new PlotView(session), new PlotView(session)} {
         m_text->setObjectName("lessonText");
         m_readout->setObjectName("readout");
@@ -30,11 +32,18 @@ public:
         (new QVBoxLayout(m_knobs))->setContentsMargins({});
         auto* plots = new QVBoxLayout;
         plots->addWidget(m_readout);
-        for (PlotView* plot : m_plots) plots->addWidget(plot, 1);
+        plots->addLayout(m_pair, 1);
+        for (PlotView* plot : m_plots) m_pair->addWidget(plot, 1);
         auto* layout = new QHBoxLayout(this);
         layout->setContentsMargins(4, 8, 4, 0);
         layout->addWidget(makeStory(), 3);
         layout->addLayout(plots, 7);
+
+        // A presenter's remote sends these keys.
+        new QShortcut(Qt::Key_PageUp, this, m_back, &QPushButton::click);
+        new QShortcut(Qt::Key_PageDown, this, m_next, &QPushButton::click);
+        m_back->setToolTip("Page Up");
+        m_next->setToolTip("Page Down");
 
         connect(&session, &Session::sourcesChanged, this, [this] {
             m_job.stop();
@@ -75,6 +84,15 @@ private:
         column->addWidget(m_knobs);
         column->addLayout(makeRow({button("Reset", [this] { reset(); }, "link"), nullptr, m_back, m_next}));
         return card;
+    }
+
+    /// Two plots stand side by side where large type would leave them too little height above each other.
+    bool event(QEvent* event) override {
+        constexpr int linesToStack = 34;
+        if (event->type() == QEvent::Resize || event->type() == QEvent::FontChange)
+            m_pair->setDirection(height() < linesToStack * fontMetrics().height() ? QBoxLayout::LeftToRight
+                                                                                  : QBoxLayout::TopToBottom);
+        return Page::event(event);
     }
 
     void refresh() override {
@@ -169,6 +187,7 @@ private:
     QWidget* m_knobs;
     QPushButton* m_back;
     QPushButton* m_next;
+    QBoxLayout* m_pair;
     std::array<PlotView*, 2> m_plots;
 };
 

@@ -22,6 +22,7 @@ public:
     /// The description has room for so many lines.
     Tile(const QString& title, const QString& description, int lines) : m_lines(lines) {
         setProperty("look", "tile");
+        setAutoDefault(true); // Outside a dialog, this only lets Enter press it.
         setObjectName(title);
         setAccessibleName(title);
         setAccessibleDescription(description);

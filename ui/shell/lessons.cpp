@@ -45,8 +45,9 @@ void openWhenRead(Session& session, const std::function<core::Lesson()>& read) {
 const std::vector<core::Lesson>& builtInLessons() {
     static const std::vector<core::Lesson> all = [] {
         std::vector<core::Lesson> lessons;
-        for (const QFileInfo& file : QDir(":/lessons").entryInfoList(QDir::Files, QDir::Name))
-            lessons.push_back(readLesson(file.filePath()));
+        QFileInfoList files = QDir(":/lessons").entryInfoList(QDir::Files);
+        std::ranges::sort(files, {}, [](const QFileInfo& file) { return file.fileName().section('-', 0, 0).toInt(); });
+        for (const QFileInfo& file : files) lessons.push_back(readLesson(file.filePath()));
         return lessons;
     }();
     return all;
