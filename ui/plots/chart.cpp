@@ -11,8 +11,6 @@
 namespace ui {
 namespace {
 
-constexpr std::size_t mostTickLabels = 40;
-
 Scale scaleOf(const QCPAxis& axis) {
     const QCPRange range = axis.range();
     return {range.lower, range.upper, axis.coordToPixel(range.lower), axis.coordToPixel(range.upper),
@@ -33,24 +31,46 @@ public:
     }
 };
 
-/// Over one or two decades QCustomPlot spaces its ticks evenly, which leaves the low end bare.
+/// Over a few decades QCustomPlot gives too few ticks, or spaces them evenly, which leaves the low end bare.
 class DecadeTicker final : public QCPAxisTickerLog {
 protected:
     QVector<double> createTickVector(double tickStep, const QCPRange& range) override {
-        const double span = range.upper / range.lower;
-        if (!(range.lower > 0 && span > 8 && span < 100)) return QCPAxisTickerLog::createTickVector(tickStep, range);
-        const double first = std::pow(10, std::floor(std::log10(range.lower)));
-        QVector<double> ticks;
-        for (const double step : {1, 3, 10, 30, 100, 300, 1000}) ticks << first * step;
-        return ticks;
+        if (!(range.lower > 0 && range.upper / range.lower < 1e4))
+            return QCPAxisTickerLog::createTickVector(tickStep, range);
+        const int first = int(std::floor(std::log10(range.lower)));
+        for (const core::Numbers& steps : {core::Numbers{1}, {1, 3}, {1, 2, 5}, {1, 1.5, 2, 3, 5, 7}}) {
+            QVector<double> ticks;
+            for (int decade = first; decade <= first + 4; ++decade)
+                for (const double step : steps)
+                    if (const double tick = step * std::pow(10, decade); range.contains(tick)) ticks << tick;
+            if (ticks.size() >= std::clamp(tickCount(), 3, 4)) return ticks;
+        }
+        return QCPAxisTickerLog::createTickVector(tickStep, range);
     }
 };
+
+/// The place of the series' colour among those that the legend names, from the top layer down.
+int variantOf(const core::Figure& figure, const core::Series& series) {
+    std::vector<core::ColourIndex> colours;
+    for (auto other = figure.series.rbegin(); other != figure.series.rend(); ++other)
+        if (other->colour >= 0 && !other->name.empty() && !other->isBars() && !other->isBlocks() &&
+            std::ranges::count(colours, other->colour) == 0)
+            colours.push_back(other->colour);
+    const auto found = std::ranges::find(colours, series.colour);
+    return found == colours.end() ? 0 : int(found - colours.begin());
+}
 
 /// Lets QCustomPlot draw a series, or a grid if there is no series, through our painters.
 class Marks final : public QCPAbstractPlottable {
 public:
     Marks(QCustomPlot& plot, const core::Figure& figure, const core::Series* series, const core::Selection& selection)
-        : QCPAbstractPlottable(plot.xAxis, plot.yAxis), m_figure(figure), m_series(series), m_selection(selection) {}
+        : QCPAbstractPlottable(plot.xAxis, plot.yAxis),
+          m_figure(figure),
+          m_series(series),
+          m_selection(selection),
+          m_variant(series ? variantOf(figure, *series) : 0) {}
+
+    [[nodiscard]] QString fullName() const { return qs(m_series->name); }
 
     double selectTest(const QPointF& /*position*/, bool /*onlySelectable*/, QVariant* /*details*/) const override {
         return -1;
@@ -80,7 +100,8 @@ private:
                             scaleOf(*keyAxis()),
                             scaleOf(*valueAxis()),
                             painter->modes().testFlag(QCPPainter::pmNoCaching),
-                            {shade.low, shade.high, 0, 1, shade.logarithmic}};
+                            {shade.low, shade.high, 0, 1, shade.logarithmic},
+                            m_variant};
         if (!m_series)
             paintGrid(*painter, view, *m_figure.grid, m_selection);
         else if (m_series->isBlocks())
@@ -94,23 +115,17 @@ private:
     void drawLegendIcon(QCPPainter* painter, const QRectF& area) const override {
         painter->setAntialiasing(true);
         (m_series->isLine() || m_series->isBars() || m_series->isBlocks() ? paintLineSample : paintPointSample)(
-            *painter, area, *m_series);
+            *painter, area, *m_series, m_variant);
     }
 
     const core::Figure& m_figure;
     const core::Series* m_series;
     const core::Selection& m_selection;
+    int m_variant;
 };
 
 QSharedPointer<QCPAxisTicker> tickerFor(const core::Axis& axis) {
-    if (!axis.labels.empty()) {
-        auto ticker = QSharedPointer<QCPAxisTickerText>::create();
-        const QFontMetrics metrics(theme().font(11));
-        for (std::size_t at = 0; at < axis.labels.size(); at += 1 + axis.labels.size() / mostTickLabels)
-            ticker->addTick(double(at),
-                            metrics.elidedText(qs(axis.labels[at]), Qt::ElideMiddle, qRound(150 * theme().scale)));
-        return ticker;
-    }
+    if (!axis.labels.empty()) return QSharedPointer<QCPAxisTickerText>::create();
     if (axis.dates) return QSharedPointer<DayTicker>::create();
     if (axis.logarithmic) return QSharedPointer<DecadeTicker>::create();
     if (!axis.whole) return QSharedPointer<QCPAxisTicker>::create();
@@ -160,12 +175,57 @@ QCPRange rangeOf(const core::Figure& figure, bool across) {
     if (!std::isnan(axis.low)) low = axis.low;
     if (!std::isnan(axis.high)) high = axis.high;
     if (std::isnan(low + high)) return {1, 10};
+    if (low > high) low = high = std::isnan(axis.low) ? high : low; // The one end that is set lies past all the data.
     if (axis.logarithmic) {
         const double margin = high > low ? std::pow(high / low, 0.03) : 2;
         return {low / margin, high * margin};
     }
     const double margin = high > low ? 0.035 * (high - low) : 0.05 * std::max(1.0, std::abs(high));
     return {low - margin, high + margin};
+}
+
+/// Breaks the text at spaces into at most `lines` lines, and shortens the middle of any that is still too wide.
+QString wrapped(QString text, const QFontMetrics& metrics, int width, int lines) {
+    QStringList done;
+    while (done.size() + 1 < lines && metrics.horizontalAdvance(text) > width) {
+        qsizetype cut = text.lastIndexOf(' ');
+        while (cut > text.indexOf(' ') && metrics.horizontalAdvance(text.left(cut)) > width)
+            cut = text.lastIndexOf(' ', cut - 1);
+        if (cut <= 0) break;
+        done << text.left(cut);
+        text.remove(0, cut + 1);
+    }
+    done << text;
+    for (QString& line : done)
+        if (metrics.horizontalAdvance(line) > width) line = metrics.elidedText(line, Qt::ElideMiddle, width);
+    return done.join('\n');
+}
+
+void fitAxisText(QCPAxis& target, const core::Axis& axis) {
+    const bool across = target.orientation() == Qt::Horizontal;
+    const QSize whole = target.parentPlot()->size();
+    const int length = std::max(1, across ? target.axisRect()->width() : target.axisRect()->height());
+    const QFontMetrics metrics(target.tickLabelFont());
+    const int titleRoom = std::max(length + 2 * metrics.height(), qRound(120 * theme().scale));
+    target.setLabel(wrapped(qs(axis.title), QFontMetrics(target.labelFont()), titleRoom, 2));
+    target.ticker()->setTickCount(across ? std::clamp(int(length / (90 * theme().scale)), 3, 8)
+                                         : std::clamp(length / (2 * metrics.height()), 2, 5));
+    target.setTickLabelRotation(0);
+    if (axis.labels.empty()) return;
+
+    const double pitch = length / std::max(1.0, target.range().size());
+    const bool turns = across && std::ranges::any_of(axis.labels, [&](const std::string& label) {
+                           return metrics.horizontalAdvance(qs(label)) + 6 > pitch;
+                       });
+    const double needed = target.tickLabelFont().pixelSize() * (turns ? 1.45 : across ? 0 : 0.95);
+    const auto step = std::size_t(std::max(1.0, std::ceil(needed / pitch)));
+    const int room = turns ? whole.height() * 2 / 5 : across ? length : whole.width() / 2;
+    const int lines = across ? 1 : std::clamp(int(pitch / metrics.height()), 1, 3);
+    QMap<double, QString> ticks;
+    for (std::size_t at = 0; at < axis.labels.size(); at += step)
+        ticks[double(at)] = wrapped(qs(axis.labels[at]), metrics, room, lines);
+    target.ticker().staticCast<QCPAxisTickerText>()->setTicks(ticks);
+    if (turns) target.setTickLabelRotation(-45);
 }
 
 /// How many columns fit in `room`, when items of these widths fill one row after another.
@@ -209,6 +269,8 @@ void Chart::show(core::SharedFigure figure) {
     for (int index = layout.elementCount() - 1; index >= 0; --index)
         if (layout.elementAt(index) && layout.elementAt(index) != axes) layout.removeAt(index);
     layout.simplify();
+    if (m_plot->legend) axes->insetLayout()->remove(m_plot->legend);
+    m_title = nullptr;
     m_plot->clearPlottables();
     m_figure = std::move(figure);
 
@@ -218,15 +280,15 @@ void Chart::show(core::SharedFigure figure) {
     addMarks();
     if (m_figure->grid ? !m_figure->grid->printsValues : m_figure->shade.has_value()) addColourBar();
     addLegend();
-    if (m_titled) {
-        auto* title = new QCPTextElement(m_plot.get(), qs(m_figure->title), theme().font(15, QFont::DemiBold));
-        title->setTextColor(theme().text);
-        title->setMargins({8, 12, 8, 6});
+    if (m_titled && !m_figure->title.empty()) {
+        m_title = new QCPTextElement(m_plot.get(), qs(m_figure->title), theme().font(15, QFont::DemiBold));
+        m_title->setTextColor(theme().text);
+        m_title->setMargins({8, 12, 8, 6});
         layout.insertRow(0);
-        layout.addElement(0, 0, title);
+        layout.addElement(0, 0, m_title);
     }
     if (!m_zoomed) resetZoom();
-    fitToWidth();
+    fitText();
     m_plot->replot(QCustomPlot::rpQueuedReplot);
 }
 
@@ -270,20 +332,32 @@ void Chart::addColourBar() {
 
 void Chart::addLegend() {
     if (std::ranges::all_of(m_figure->series, [](const core::Series& series) { return series.name.empty(); })) return;
-    auto* holder = new QCPLayoutGrid;
-    m_plot->plotLayout()->addElement(1, 0, holder);
-    m_plot->plotLayout()->setRowStretchFactor(1, 1e-4);
+    using enum core::LegendPlace;
+    const core::LegendPlace place = m_figure->legend;
+    if (place == None) return;
     auto* legend = m_plot->legend = new QCPLegend;
-    holder->addElement(0, 1, legend);
-    for (const int side : {0, 2}) holder->addElement(0, side, new QCPLayoutElement(m_plot.get()));
-    holder->setColumnStretchFactor(1, 1e-4);
+    if (place == Below) {
+        auto* holder = new QCPLayoutGrid;
+        m_plot->plotLayout()->addElement(1, 0, holder);
+        m_plot->plotLayout()->setRowStretchFactor(1, 1e-4);
+        holder->addElement(0, 1, legend);
+        for (const int side : {0, 2}) holder->addElement(0, side, new QCPLayoutElement(m_plot.get()));
+        holder->setColumnStretchFactor(1, 1e-4);
+    } else {
+        m_plot->xAxis->axisRect()->insetLayout()->addElement(
+            legend, (place == TopLeft || place == TopRight ? Qt::AlignTop : Qt::AlignBottom) |
+                        (place == TopLeft || place == BottomLeft ? Qt::AlignLeft : Qt::AlignRight));
+    }
+    legend->setLayer("legend");
     legend->setBorderPen(Qt::NoPen);
-    legend->setBrush(Qt::NoBrush);
+    QColor backdrop = theme().card;
+    backdrop.setAlphaF(0.8F);
+    legend->setBrush(backdrop);
     legend->setFont(theme().font(11));
     legend->setTextColor(theme().text);
-    legend->setIconSize(qRound(18 * theme().scale), qRound(12 * theme().scale));
-    legend->setIconTextPadding(4);
-    legend->setColumnSpacing(10);
+    legend->setIconSize(qRound(26 * theme().scale), qRound(12 * theme().scale));
+    legend->setIconTextPadding(qRound(4 * theme().scale));
+    legend->setColumnSpacing(qRound(10 * theme().scale));
     legend->setRowSpacing(0);
     for (int index = m_plot->plottableCount() - 1; index >= 0; --index)
         if (!m_plot->plottable(index)->name().isEmpty()) m_plot->plottable(index)->addToLegend(legend);
@@ -296,29 +370,39 @@ void Chart::fitToScreen() {
 }
 
 void Chart::followResize() {
-    m_plot->setViewport(m_plot->rect());
-    fitToWidth();
+    fitText();
     m_plot->replot(QCustomPlot::rpQueuedReplot);
 }
 
-void Chart::fitToWidth() {
-    if (!m_figure) return;
+void Chart::fitLegend() {
+    QCPLegend* legend = m_plot->legend;
+    if (!legend) return;
     const QFontMetrics metrics(theme().font(11));
-    const int width = m_plot->width();
-    if (QCPLegend* legend = m_plot->legend) {
-        std::vector<int> widths;
-        for (int index = m_plot->plottableCount() - 1; index >= 0; --index)
-            if (const QString name = m_plot->plottable(index)->name(); !name.isEmpty())
-                widths.push_back(metrics.horizontalAdvance(name) + legend->iconSize().width() + 14);
-        legend->setWrap(mostColumns(widths, width - 12));
-        legend->setFillOrder(QCPLayoutGrid::foColumnsFirst);
-    }
-    int longest = 0;
-    for (const std::string& label : m_figure->x.labels)
-        longest = std::max(longest, metrics.horizontalAdvance(qs(label)) + 6);
-    m_plot->xAxis->setTickLabelRotation(
-        longest * int(std::min(m_figure->x.labels.size(), mostTickLabels)) > width - 90 ? -45 : 0);
-    m_plot->xAxis->ticker()->setTickCount(std::clamp(int(width / (100 * theme().scale)), 3, 8));
+    const int icon = legend->iconSize().width() + legend->iconTextPadding() + legend->columnSpacing();
+    const int room = m_plot->width() - 24;
+    std::vector<int> widths;
+    for (int index = m_plot->plottableCount() - 1; index >= 0; --index)
+        if (auto* marks = static_cast<Marks*>(m_plot->plottable(index)); !marks->name().isEmpty()) {
+            marks->setName(wrapped(marks->fullName(), metrics, room - icon, 2));
+            widths.push_back(metrics.size(0, marks->name()).width() + icon);
+        }
+    legend->setWrap(m_figure->legend == core::LegendPlace::Below ? mostColumns(widths, room) : 1);
+    legend->setFillOrder(QCPLayoutGrid::foColumnsFirst);
+}
+
+void Chart::fitText() {
+    m_plot->setViewport(m_plot->rect());
+    if (!m_figure) return;
+    fitLegend();
+    if (m_title) m_title->setText(wrapped(qs(m_figure->title), QFontMetrics(m_title->font()), m_plot->width() - 20, 3));
+    // The text of each axis takes room from the other, so it is fitted again to what the first round has left.
+    for (int round = 0; round < 2; ++round)
+        for (const auto& [target, axis] : {std::pair(m_plot->yAxis, &m_figure->y), {m_plot->xAxis, &m_figure->x}}) {
+            for (const auto phase :
+                 {QCPLayoutElement::upPreparation, QCPLayoutElement::upMargins, QCPLayoutElement::upLayout})
+                m_plot->plotLayout()->update(phase);
+            fitAxisText(*target, *axis);
+        }
 }
 
 void Chart::setSelection(core::Selection selection) {
@@ -351,7 +435,7 @@ void Chart::resetZoom() {
 
 QPicture Chart::record(QSize size) {
     m_plot->resize(size);
-    fitToWidth();
+    fitText();
     QPicture picture;
     QCPPainter painter(&picture);
     painter.setModes(QCPPainter::pmVectorized | QCPPainter::pmNonCosmetic);

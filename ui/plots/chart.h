@@ -4,6 +4,7 @@
 #include "core/report/figure.h"
 #include "ui/plots/viewport.h"
 
+class QCPTextElement;
 class QCustomPlot;
 class QPicture;
 class QWidget;
@@ -38,13 +39,15 @@ public:
     [[nodiscard]] QPicture record(QSize size);
 
 private:
-    /// Fits the legend and the labels to the widget's width.
-    void fitToWidth();
+    /// Wraps, turns and thins out the text, so that none is cut off or overprinted.
+    void fitText();
+    void fitLegend();
     void addMarks();
     void addColourBar();
     void addLegend();
 
     std::unique_ptr<QCustomPlot> m_plot;
+    QCPTextElement* m_title = nullptr;
     bool m_titled;
     bool m_zoomed = false;
     core::SharedFigure m_figure;

@@ -20,7 +20,8 @@ constexpr double screenDotsPerInch = 96;
 } // namespace
 
 Drawing::Drawing(const core::SharedFigure& figure, QSize size, const core::Selection& selection) : m_size(size) {
-    const PaperTheme paper;
+    const PaperTheme paper(double(figure->lettering.points) / core::Lettering::usualPoints,
+                           QString::fromStdString(figure->lettering.font));
     Chart chart(true);
     chart.setSelection(selection);
     chart.show(figure);

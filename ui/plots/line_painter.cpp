@@ -3,6 +3,8 @@
 
 #include <QPainter>
 
+#include <array>
+
 namespace ui {
 namespace {
 
@@ -19,6 +21,32 @@ QPen penOf(const core::Series& series, double opacity = 1) {
                                                                 : Qt::SolidLine;
     const double width = series.faint ? 1 : dashes == Qt::SolidLine && series.colour != core::textColour ? 2.2 : 1.4;
     return {colour, width * theme().scale, dashes, Qt::FlatCap, Qt::RoundJoin};
+}
+
+/// Four kinds of dash and seven markers give 28 lines that differ without their colours.
+QPen variedPen(const core::Series& series, int variant) {
+    static const std::array<QList<qreal>, 3> patterns{{{4, 1.5}, {1, 1}, {5, 1, 1, 1}}};
+    QPen pen = penOf(series);
+    if (pen.style() == Qt::SolidLine && variant % 4 != 0) pen.setDashPattern(patterns.at(variant % 4 - 1));
+    return pen;
+}
+
+void paintLineMarker(QPainter& painter, QPointF centre, const core::Series& series, int variant) {
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(penOf(series).color());
+    paintMarker(painter, centre, 3.2 * theme().scale, variant);
+}
+
+/// Marks corners at even distances. Each variant starts elsewhere, so that lines that coincide both show.
+void markAlong(QPainter& painter, const Viewport& view, const core::Series& series, const QPolygonF& corners) {
+    const double spacing = 70 * theme().scale;
+    double travelled = std::fmod(0.382 * view.variant, 1) * spacing;
+    for (qsizetype at = 1; at < corners.size(); ++at) {
+        travelled += QLineF(corners[at - 1], corners[at]).length();
+        if (travelled < spacing || !isWithin(view.area, corners[at])) continue;
+        paintLineMarker(painter, corners[at], series, view.variant);
+        travelled = 0;
+    }
 }
 
 /// The unbroken stretches of the points that are `wanted`, without corners that are too near the one before to be seen.
@@ -82,7 +110,10 @@ void paintLine(QPainter& painter, const Viewport& view, const core::Series& seri
     if (!series.low.empty()) fillBand(painter, view, series);
     painter.setBrush(Qt::NoBrush);
     if (selection.isEmpty() || series.rows.empty()) {
-        stroke(painter, trace(view, series, series.y, [](std::size_t) { return true; }), penOf(series));
+        const std::vector<QPolygonF> stretches = trace(view, series, series.y, [](std::size_t) { return true; });
+        stroke(painter, stretches, variedPen(series, view.variant));
+        if (view.variant > 0 && !series.name.empty())
+            for (const QPolygonF& corners : stretches) markAlong(painter, view, series, corners);
         return;
     }
     const auto selected = [&](std::size_t index) { return selection.contains(series.rows[index]); };
@@ -90,13 +121,14 @@ void paintLine(QPainter& painter, const Viewport& view, const core::Series& seri
     stroke(painter, trace(view, series, series.y, selected), penOf(series, series.faint ? 3 : 1));
 }
 
-void paintLineSample(QPainter& painter, const QRectF& area, const core::Series& series) {
+void paintLineSample(QPainter& painter, const QRectF& area, const core::Series& series, int variant) {
     if (!series.isLine()) {
         painter.fillRect(area.adjusted(3, 1, -3, -1), theme().colour(series.colour));
         return;
     }
-    painter.setPen(penOf(series));
+    painter.setPen(variedPen(series, variant));
     painter.drawLine(QLineF(area.left(), area.center().y(), area.right(), area.center().y()));
+    if (variant > 0) paintLineMarker(painter, area.center(), series, variant);
 }
 
 void paintBars(QPainter& painter, const Viewport& view, const core::Series& series) {

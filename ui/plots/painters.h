@@ -27,8 +27,11 @@ void paintGrid(QPainter& painter, const Viewport& view, const core::Grid& grid, 
 [[nodiscard]] QRectF blockArea(const Viewport& view, const core::Series& series, std::size_t index);
 
 /// For the legend.
-void paintPointSample(QPainter& painter, const QRectF& area, const core::Series& series);
-void paintLineSample(QPainter& painter, const QRectF& area, const core::Series& series);
+void paintPointSample(QPainter& painter, const QRectF& area, const core::Series& series, int variant);
+void paintLineSample(QPainter& painter, const QRectF& area, const core::Series& series, int variant);
+
+/// The shape of a Viewport::variant, with the painter's pen and brush.
+void paintMarker(QPainter& painter, QPointF centre, double radius, int variant);
 
 /// The lowest and highest finite value; undefined if there is none. With `positive`, of those above 0.
 [[nodiscard]] core::Interval extentOf(std::initializer_list<core::NumberSpan> lists, bool positive = false);

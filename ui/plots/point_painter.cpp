@@ -3,6 +3,9 @@
 
 #include <QPainter>
 
+#include <array>
+#include <numbers>
+
 namespace ui {
 namespace {
 
@@ -20,8 +23,9 @@ QColor withOpacity(QColor colour, double opacity) {
 
 /// How the points of one pass look. The more there are, the smaller and paler.
 struct Mark {
-    Mark(const core::Series& series, std::size_t count, bool pale, bool selected = false)
+    Mark(const core::Series& series, int variant, std::size_t count, bool pale, bool selected = false)
         : style(series.style),
+          shape(variant),
           radius(theme().scale * (count <= 60     ? 4
                                   : count <= 1500 ? 2.7
                                                   : 1.9)),
@@ -41,7 +45,7 @@ struct Mark {
         painter.setPen(style == Style::Points ? QPen(Qt::NoPen) : QPen(colour, 1.3 * theme().scale));
         painter.setBrush(style == Style::Points ? QBrush(colour) : QBrush());
         if (style != Style::Crosses) {
-            painter.drawEllipse(centre, radius, radius);
+            paintMarker(painter, centre, radius, shape);
             return;
         }
         const double arm = 0.9 * radius;
@@ -50,6 +54,7 @@ struct Mark {
     }
 
     Style style;
+    int shape;
     double radius;
     QColor colour;
 };
@@ -165,12 +170,29 @@ void paintPoints(QPainter& painter, const Viewport& view, const core::Series& se
     // Failures and top picks are few, but should be no larger than the points around them.
     const std::size_t crowd =
         series.rows.empty() || isLinked ? strong.count() : std::max<std::size_t>(strong.count(), 61);
-    pale.paint(painter, view, series, Mark(series, pale.count() + 61, true));
-    strong.paint(painter, view, series, Mark(series, crowd, false, isLinked));
+    pale.paint(painter, view, series, Mark(series, view.variant, pale.count() + 61, true));
+    strong.paint(painter, view, series, Mark(series, view.variant, crowd, false, isLinked));
 }
 
-void paintPointSample(QPainter& painter, const QRectF& area, const core::Series& series) {
-    Mark(series, 1, false).paint(painter, area.center());
+void paintPointSample(QPainter& painter, const QRectF& area, const core::Series& series, int variant) {
+    Mark(series, variant, 1, false).paint(painter, area.center());
+}
+
+void paintMarker(QPainter& painter, QPointF centre, double radius, int variant) {
+    // The corners and the turn, in degrees, of a circle, a triangle, a square, a diamond and three more triangles.
+    constexpr std::array<std::pair<int, int>, 7> shapes{{{0, 0}, {3, -90}, {4, 45}, {4, 0}, {3, 90}, {3, 0}, {3, 180}}};
+    const auto [corners, turn] = shapes.at(std::size_t(variant) % shapes.size());
+    if (corners == 0) {
+        painter.drawEllipse(centre, radius, radius);
+        return;
+    }
+    const double reach = radius * (corners == 3 ? 1.45 : 1.25); // For about the circle's area.
+    QPolygonF outline;
+    for (int corner = 0; corner < corners; ++corner) {
+        const double angle = 2 * std::numbers::pi * (turn / 360.0 + double(corner) / corners);
+        outline << centre + reach * QPointF(std::cos(angle), std::sin(angle));
+    }
+    painter.drawPolygon(outline);
 }
 
 } // namespace ui

@@ -37,6 +37,7 @@ struct Viewport {
     Scale y;
     bool isExport = false;          ///< Marks are then drawn as shapes, not stamped as images.
     Scale shade{0, 1, 0, 1, false}; ///< Maps a series' shades to shares of the colour bar.
+    int variant = 0; ///< Picks the dashes and the marker that set the series apart in grey. 0 is solid and round.
 
     [[nodiscard]] QPointF at(double across, double up) const { return {x(across), y(up)}; }
 };
