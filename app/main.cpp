@@ -1,4 +1,5 @@
 #include "app/cli/program.h"
+#include "ui/plots/pdf_report.h"
 #include "ui/shell/application.h"
 
 #include <cstdlib>
@@ -16,6 +17,6 @@ bool hasDisplay() {
 
 int main(int argc, char** argv) {
     const core::Strings words(argv + 1, argv + argc);
-    if (cli::isCommandLine(words)) return cli::run(words, {ui::paintFigure});
+    if (cli::isCommandLine(words)) return cli::run(words, {.paint = ui::paintFigure, .print = ui::printDocument});
     return hasDisplay() ? ui::runWindow(words) : cli::refuseWindow(words);
 }

@@ -3,6 +3,7 @@
 #include "app/cli/arguments.h"
 #include "core/base/atomic_file.h"
 #include "core/cluster/team.h"
+#include "core/report/document.h"
 #include "core/report/painter.h"
 
 #include <nlohmann/json.hpp>
@@ -21,6 +22,7 @@ struct Services {
     /// Who shares the work of the commands that can share it. Only the leader's report is printed.
     core::Team* team = &core::alone();
     ProgramName program;
+    core::DocumentPrinter print; ///< Set if `paint` is, and called after it.
 
     /// Into a file of the kind that its extension names.
     void drawFigure(const core::Figure& figure, const std::filesystem::path& path) const {

@@ -36,6 +36,12 @@ public:
         arguments.texts("--format", core::joined(core::exportFormatNames.all(), "|"), m_formats,
                         "Repeat the option, or separate them by commas (default: html)");
         arguments.text("--run", "NAME|PLACE", m_run, "Only this run");
+        arguments.option(
+            "--title", "TEXT", [this](const std::string& text) { m_title = text; },
+            "Of the report (default: the study's, at first the names of its files)");
+        arguments.option(
+            "--notes", "TEXT", [this](const std::string& text) { m_notes = text; },
+            "Plain text for the top of the report (default: the study's)");
         declareMetric(arguments, m_request.metric);
         arguments.choice("--preset", m_preset, core::plotPresetNames,
                          "Size, resolution and text size for a paper's column, a page or a slide");
@@ -48,19 +54,23 @@ public:
     Report run(const Context& context) override {
         m_request.folder = m_folder;
         m_request.formats = parseFormats(m_formats);
+        if ((m_title || m_notes) && !m_request.hasReport())
+            throw core::InputError("--title and --notes are for the report. Add html or report-pdf to --format.");
         if (m_request.needsPainter() && !context.services.paint)
             throw core::InputError("This program draws no plots. Choose csv or models (--format).");
         core::Strings extensions;
-        for (const core::ExportFormat format : m_request.formats) extensions.push_back(core::exportFormatNames(format));
+        for (const core::ExportFormat format : m_request.formats)
+            extensions.push_back(format == core::ExportFormat::ReportPdf ? "pdf" : core::exportFormatNames(format));
         core::requireWritableFolder(m_folder, extensions);
         const bool onlyModels = m_request.formats == std::set{core::ExportFormat::Models};
         core::Study study = core::loadStudy(m_path, onlyModels ? core::FoldModels::Unparsed : core::FoldModels::Usable,
                                             context.control.part(0, 0.2));
         restyle(study.figures);
+        study.report = {m_title.value_or(study.report.title), m_notes.value_or(study.report.notes)};
         m_request.size = study.figures.size;
         if (!m_run.empty()) study.runs = {study.runs[core::findRun(study.runs, m_run)]};
-        const core::Strings files =
-            core::exportStudy(study, m_request, context.services.paint, context.control.part(0.2, 1));
+        const core::Strings files = core::exportStudy(study, m_request, context.services.paint,
+                                                      context.control.part(0.2, 1), context.services.print);
         return {{{"files", files}},
                 fmt::format("Wrote {} to {}.\n", core::counted(files.size(), "file"), m_folder),
                 files.empty() ? core::Strings{"Predictions that were made elsewhere have no models."}
@@ -78,6 +88,8 @@ private:
     std::string m_path;
     std::string m_folder;
     std::string m_run;
+    std::optional<std::string> m_title;
+    std::optional<std::string> m_notes;
     core::Strings m_formats;
     core::ExportRequest m_request;
     std::optional<core::PlotPreset> m_preset;

@@ -4,6 +4,7 @@
 #include "core/report/figures/comparison.h"
 #include "core/report/figures/figures.h"
 #include "core/report/html_report.h"
+#include "core/report/report_writer.h"
 #include "core/report/styling.h"
 #include "core/report/tables.h"
 #include "core/search/sweep.h"
@@ -56,15 +57,20 @@ std::vector<SharedFigure> comparingFigures(const Study& study, const Leaderboard
 
 class Exporter {
 public:
-    Exporter(const Study& study, const ExportRequest& request, const FigurePainter& paint)
-        : m_study(study), m_request(request), m_paint(paint), m_report(study) {}
+    Exporter(const Study& study, std::size_t leading, const ExportRequest& request, const FigurePainter& paint)
+        : m_study(study),
+          m_request(request),
+          m_paint(paint),
+          m_leading(leading),
+          m_report(study, leading, request.formats.contains(ExportFormat::ReportPdf), paint) {}
 
     void addComparison(Metric metric, const Control& control) {
-        const Leaderboard board = compareRuns(m_study.runs, bestRun(m_study.runs, metric), metric, control.quiet());
+        const Leaderboard board = compareRuns(m_study.runs, m_leading, metric, control.quiet());
         if (wants(ExportFormat::Csv))
             writeCsv(claim(m_request.folder / "differences.csv"), differencesSheet(board), control.quiet());
-        if (wants(ExportFormat::Html)) m_report.addComparison(board);
-        addFigures(comparingFigures(m_study, board), m_request.folder, control);
+        const std::vector<SharedFigure> figures = comparingFigures(m_study, board);
+        addFigures(figures, m_request.folder, control.part(0, 0.5));
+        if (m_request.hasReport()) m_report.addComparison(board, figures, control.part(0.5, 1));
     }
 
     void addRun(std::size_t index, const Control& control) {
@@ -75,13 +81,16 @@ public:
             append(m_files, writeRunTables(entry.run, folder, control.quiet()));
         }
         if (wants(ExportFormat::Models)) addModels(*entry.run, folder / "models", control);
-        if (wants(ExportFormat::Html)) m_report.addRun(index);
-        if (wants(ExportFormat::Csv) || m_request.needsPainter())
-            addFigures(allFigures({entry}, control.quiet()), folder, control);
+        if (!wants(ExportFormat::Csv) && !m_request.needsPainter()) return;
+        const std::vector<SharedFigure> figures = allFigures({entry}, control.quiet());
+        addFigures(figures, folder, control.part(0, 0.5));
+        if (m_request.hasReport()) m_report.addRun(index, figures, control.part(0.5, 1));
     }
 
-    Strings finish() {
-        if (wants(ExportFormat::Html)) writeFile(claim(m_request.folder / "report.html"), m_report.html());
+    Strings finish(const DocumentPrinter& print) {
+        if (wants(ExportFormat::Html)) writeFile(claim(m_request.folder / "report.html"), htmlOf(m_report.document()));
+        if (wants(ExportFormat::ReportPdf))
+            writeFile(claim(m_request.folder / "report.pdf"), print(m_report.document()));
         return std::move(m_files);
     }
 
@@ -121,14 +130,14 @@ private:
             if (wants(ExportFormat::Csv))
                 writeCsv(claim(folder / fmt::format("plot_{}.csv", figure->name)), figureSheet(figure),
                          control.quiet());
-            if (wants(ExportFormat::Html)) m_report.addFigure(*figure, m_paint(figure, "svg", HtmlReport::plotSize));
         }
     }
 
     const Study& m_study;
     const ExportRequest& m_request;
     const FigurePainter& m_paint;
-    HtmlReport m_report;
+    std::size_t m_leading; ///< The best run.
+    ReportWriter m_report;
     Strings m_files;
 };
 
@@ -139,18 +148,22 @@ bool ExportRequest::needsPainter() const {
         formats, [](ExportFormat format) { return format != ExportFormat::Csv && format != ExportFormat::Models; });
 }
 
+bool ExportRequest::hasReport() const {
+    return formats.contains(ExportFormat::Html) || formats.contains(ExportFormat::ReportPdf);
+}
+
 Strings exportStudy(const Study& study, const ExportRequest& request, const FigurePainter& paint,
-                    const Control& control) {
+                    const Control& control, const DocumentPrinter& print) {
     if (study.runs.empty()) throw InputError("The study has no run to export. Open it in the window, and run it.");
     request.size.check();
     const Metric metric = chooseMetric(*study.runs.back().run, request.metric);
     const auto step = [&, steps = double(study.runs.size() + 1)](std::size_t index) {
         return control.part(double(index) / steps, double(index + 1) / steps);
     };
-    Exporter exporter(study, request, paint);
+    Exporter exporter(study, bestRun(study.runs, metric), request, paint);
     if (study.runs.size() > 1) exporter.addComparison(metric, step(0));
     for (std::size_t index = 0; index < study.runs.size(); ++index) exporter.addRun(index, step(index + 1));
-    return exporter.finish();
+    return exporter.finish(print);
 }
 
 } // namespace core

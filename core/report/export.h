@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/report/document.h"
 #include "core/report/painter.h"
 #include "core/search/leaderboard.h"
 
@@ -7,8 +8,9 @@
 
 namespace core {
 
-enum class ExportFormat { Png, Svg, Pdf, Csv, Html, Models };
-inline constexpr Names<ExportFormat, 6> exportFormatNames{"format", {"png", "svg", "pdf", "csv", "html", "models"}};
+enum class ExportFormat { Png, Svg, Pdf, Csv, Html, Models, ReportPdf };
+inline constexpr Names<ExportFormat, 7> exportFormatNames{"format",
+                                                          {"png", "svg", "pdf", "csv", "html", "models", "report-pdf"}};
 
 struct ExportRequest {
     std::filesystem::path folder;
@@ -17,12 +19,13 @@ struct ExportRequest {
     std::optional<Metric> metric; ///< By which runs are compared; else the last one's headline.
 
     [[nodiscard]] bool needsPainter() const;
+    [[nodiscard]] bool hasReport() const;
 };
 
 /// Writes the study's runs, each into a folder of its own if there are several, and their comparison. Each file is
-/// replaced atomically, and `paint` is called on the caller's thread. Returns the paths. Throws InputError, RunError
-/// or Cancelled.
+/// replaced atomically, and `paint` and `print` are called on the caller's thread; only ReportPdf needs the latter.
+/// Returns the paths. Throws InputError, RunError or Cancelled.
 Strings exportStudy(const Study& study, const ExportRequest& request, const FigurePainter& paint,
-                    const Control& control = {});
+                    const Control& control = {}, const DocumentPrinter& print = {});
 
 } // namespace core

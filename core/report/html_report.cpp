@@ -1,11 +1,5 @@
 #include "core/report/html_report.h"
 
-#include "core/report/command_line.h"
-#include "core/report/decision_tables.h"
-#include "core/report/tables.h"
-#include "core/settings/mentions.h"
-#include "core/validation/verdict.h"
-
 #include <fmt/core.h>
 
 namespace core {
@@ -21,12 +15,14 @@ constexpr const char* head = R"(<!DOCTYPE html>
 body { font: 15px/1.5 Inter, system-ui, sans-serif; color: #1d2430; background: #f4f5f7; max-width: 76em;
        margin: 0 auto; padding: 1.5em; overflow-wrap: anywhere }
 h1 { margin: 0 } h2 { margin: 0 0 .4em }
-section { background: #fff; border: 1px solid #dfe3e8; border-radius: 8px; padding: 1.2em 1.5em; margin: 1.2em 0;
-          overflow-x: auto }
-nav a { color: #0b62b0; margin-right: 1.2em; display: inline-block }
+h3 { margin: 1.4em 0 .4em; padding-top: .8em; border-top: 1px solid #dfe3e8; break-after: avoid }
+p { max-width: 56em; margin: .5em 0 }
+blockquote { margin: 1em 0; padding: .2em 1em; border-left: 3px solid #0b62b0; max-width: 54em; white-space: pre-wrap }
+.table { overflow-x: auto }
+section { background: #fff; border: 1px solid #dfe3e8; border-radius: 8px; padding: 1.2em 1.5em; margin: 1.2em 0 }
+nav { margin-top: 1em } nav a { color: #0b62b0; margin-right: 1.2em; display: inline-block }
 .verdict { font-size: 1.2em; font-weight: 600; margin: .4em 0 }
 .note, figcaption { color: #586273 } .warning { color: #a33d0a }
-.note, .warning { margin: .3em 0 }
 table { border-collapse: collapse; margin: 1em 0; font-variant-numeric: tabular-nums; overflow-wrap: normal }
 th, td { padding: .3em .8em; border-bottom: 1px solid #dfe3e8; text-align: right }
 th:first-child, td:first-child { text-align: left; padding-left: 0 }
@@ -34,7 +30,7 @@ th { color: #586273; font-weight: 600 }
 pre { background: #f4f5f7; border-radius: 6px; padding: .7em 1em; white-space: pre-wrap }
 figure { display: inline-block; vertical-align: top; width: 510px; max-width: 100%; margin: .8em 1.5em .8em 0;
          break-inside: avoid }
-figure svg { width: 100%; height: auto } figcaption { font-size: .87em }
+figure svg, img { width: 100%; height: auto } figcaption { font-size: .87em }
 @media print { body { background: none; padding: 0 } section { border: 0; padding: 0 } nav { display: none } }
 </style>
 )";
@@ -44,36 +40,47 @@ std::string element(std::string_view tag, std::string_view text, std::string_vie
                        escapeHtml(text), tag);
 }
 
-std::string paragraphs(const Strings& texts, std::string_view look) {
-    std::string html;
-    for (const std::string& text : texts) html += element("p", wordAsOptions(text), look);
-    return html;
-}
-
-std::string tableOf(const Sheet& sheet) {
-    std::string html = "<table>\n<tr>";
-    for (const std::string& name : sheet.header) html += element("th", name);
-    for (std::size_t row = 0; row < sheet.rows; ++row) {
-        html += "</tr>\n<tr>";
-        for (std::size_t column = 0; column < sheet.header.size(); ++column) {
-            const Cell cell = sheet.cell(row, column);
-            const double* number = std::get_if<double>(&cell);
-            html += element("td", isEmpty(cell) ? "" : number ? formatRounded(*number) : std::get<std::string>(cell));
-        }
+std::string inBase64(std::string_view bytes) {
+    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    std::string text;
+    for (std::size_t start = 0; start < bytes.size(); start += 3) {
+        const std::string_view group = bytes.substr(start, 3);
+        std::uint32_t bits = 0;
+        for (std::size_t at = 0; at < 3; ++at) bits = bits << 8U | (at < group.size() ? std::uint8_t(group[at]) : 0U);
+        for (std::size_t at = 0; at < 4; ++at) text += at <= group.size() ? digits[bits >> (18 - 6 * at) & 63U] : '=';
     }
-    return html + "</tr>\n</table>\n";
+    return text;
 }
 
-std::string titleOf(const Table& table) {
-    Strings names;
-    for (const Table::Source& source : table.sources) names.push_back(std::filesystem::path(source.path).filename());
-    return listed(names, 3);
+std::string tableOf(const std::vector<Strings>& cells) {
+    std::string html = "<div class=\"table\"><table>\n";
+    for (const Strings& row : cells) {
+        html += "<tr>";
+        for (const std::string& text : row) html += element(&row == &cells.front() ? "th" : "td", text);
+        html += "</tr>\n";
+    }
+    return html + "</table></div>\n";
 }
 
-std::string describe(const Dataset& data) {
-    const std::size_t features = data.features.size() + (data.table->sparse ? data.table->sparse->width : 0);
-    return fmt::format("{} and {}; {} on {}.", counted(data.rowStarts[data.ownSize()], "row"), counted(features, "feature"),
-                       kindNames(data.kind), inQuotes(data.targetName()));
+std::string markupOf(const Passage& passage) {
+    switch (passage.role) {
+    case Passage::Role::Chapter: return element("h2", passage.text);
+    case Passage::Role::Heading: return element("h3", passage.text);
+    case Passage::Role::Verdict: return element("p", passage.text, "verdict");
+    case Passage::Role::Text: break;
+    case Passage::Role::Note: return element("p", passage.text, "note");
+    case Passage::Role::Warning: return element("p", passage.text, "warning");
+    case Passage::Role::Quotation: return element("blockquote", passage.text);
+    case Passage::Role::Command: return element("pre", passage.text);
+    case Passage::Role::Table: return tableOf(passage.cells);
+    case Passage::Role::Plot:
+        return fmt::format("<figure aria-label=\"{}\">\n{}{}</figure>", escapeHtml(passage.label),
+                           passage.svg.empty()
+                               ? fmt::format(R"(<img alt="" src="data:image/png;base64,{}">)", inBase64(passage.png))
+                               : passage.svg,
+                           element("figcaption", passage.text));
+    }
+    return element("p", passage.text);
 }
 
 } // namespace
@@ -91,48 +98,21 @@ std::string escapeHtml(std::string_view text) {
     return html;
 }
 
-void HtmlReport::addComparison(const Leaderboard& board) {
-    m_sections.push_back({"Which is better?", paragraphs({board.verdict()}, "verdict") +
-                                                  element("p", board.caveat(), "note") +
-                                                  tableOf(leaderboardSheet(board))});
-}
-
-void HtmlReport::addRun(std::size_t index) {
-    const StudyRun& entry = m_study.runs[index];
-    const Run& run = *entry.run;
-    const Verdict verdict = verdictOf(run);
-    m_sections.push_back(
-        {entry.name, fmt::format("{}{}{}{}{}{}{}{}", paragraphs({verdict.sentence}, "verdict"),
-                                 element("p", describe(*run.data), "note"), paragraphs(verdict.notes, "note"),
-                                 paragraphs(run.warnings, "warning"), tableOf(summarySheet(run)),
-                                 run.tasks.size() > 1 ? tableOf(taskSummarySheet(run)) : "",
-                                 run.experiment.decision.interval ? tableOf(coverageSheet(coverageBySlice(run))) : "",
-                                 element("pre", commandFor(run, m_study.provenance)))});
-}
-
-void HtmlReport::addFigure(const Figure& figure, std::string_view svg) {
-    m_sections.back().figures += fmt::format("<figure aria-label=\"{}\">\n{}{}</figure>", escapeHtml(figure.title),
-                                             svg.substr(svg.find("<svg")), element("figcaption", figure.caption));
-}
-
-std::string HtmlReport::html() const {
-    const std::string title = titleOf(*m_study.table);
+std::string htmlOf(const Document& document) {
+    std::string opening;
     std::string links;
     std::string sections;
-    for (std::size_t index = 0; index < m_sections.size(); ++index) {
-        const Section& section = m_sections[index];
-        links += fmt::format("<a href=\"#section{}\">{}</a>\n", index, escapeHtml(section.title));
-        sections += fmt::format("<section id=\"section{}\">\n{}{}{}</section>\n", index, element("h2", section.title),
-                                section.text, section.figures);
+    std::size_t chapters = 0;
+    for (const Passage& passage : document.passages) {
+        if (passage.role == Passage::Role::Chapter) {
+            sections += fmt::format("{}<section id=\"section{}\">\n", chapters == 0 ? "" : "</section>\n", chapters);
+            links += fmt::format("<a href=\"#section{}\">{}</a>\n", chapters++, escapeHtml(passage.text));
+        }
+        (chapters == 0 ? opening : sections) += markupOf(passage);
     }
-    return fmt::format(
-        "{}{}</head>\n<body>\n{}{}{}{}</body>\n</html>\n", head, element("title", title + " – Foldsight"),
-        element("h1", title),
-        element("p",
-                fmt::format("{} and {}{}", counted(m_study.table->rows(), "row"), counted(m_study.runs.size(), "run"),
-                            ". Every score is from held-out rows. Made by Foldsight " FOLDSIGHT_VERSION "."),
-                "note"),
-        m_sections.size() > 1 ? "<nav>\n" + links + "</nav>\n" : "", sections);
+    return fmt::format("{}{}</head>\n<body>\n{}{}<nav>\n{}</nav>\n{}{}</body>\n</html>\n", head,
+                       element("title", document.title + " – Foldsight"), element("h1", document.title), opening, links,
+                       sections, chapters == 0 ? "" : "</section>\n");
 }
 
 } // namespace core

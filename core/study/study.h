@@ -40,6 +40,14 @@ struct PredictionChoices {
     bool operator==(const PredictionChoices&) const = default;
 };
 
+/// The user's own part of the report, as plain text.
+struct ReportText {
+    std::string title; ///< If empty, the names of the data's files.
+    std::string notes;
+
+    bool operator==(const ReportText&) const = default;
+};
+
 /// Data with its settings and its runs. Copies share the data and the runs.
 struct Study {
     SharedTable table; ///< The newest version of the data. A run holds the version that it was made on.
@@ -50,6 +58,7 @@ struct Study {
     TuningChoices tuning;
     PredictionChoices prediction;
     FigureStyles figures;
+    ReportText report;
 
     [[nodiscard]] static Study of(const SharedRun& run, const ReadOptions& reading);
 

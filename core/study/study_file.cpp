@@ -20,6 +20,7 @@ CREATE TABLE study (version INTEGER, reading TEXT, first_files INTEGER, settings
 CREATE TABLE related (purpose TEXT, version INTEGER, roles TEXT, warnings TEXT);
 CREATE TABLE prediction (model TEXT, rows TEXT, files TEXT);
 CREATE TABLE figures (styles TEXT);
+CREATE TABLE report (title TEXT, notes TEXT);
 CREATE TABLE versions (id INTEGER PRIMARY KEY, rows INTEGER, description TEXT);
 CREATE TABLE columns (version INTEGER, position INTEGER, name TEXT, type TEXT, cells INTEGER, texts INTEGER,
                       PRIMARY KEY (version, position)) WITHOUT ROWID;
@@ -107,6 +108,7 @@ void write(Store& store, const Study& study) {
     store.insert("INSERT INTO prediction VALUES (?, ?, ?)", study.prediction.modelFile,
                  PredictionChoices::rowsNames(study.prediction.rows), spellJson(study.prediction.files));
     store.insert("INSERT INTO figures VALUES (?)", serialise(study.figures));
+    store.insert("INSERT INTO report VALUES (?, ?)", study.report.title, study.report.notes);
     store.insert("UPDATE study SET checksum = ?", store.checksumOfRecords(formatVersion));
     store.execute("COMMIT");
 }
@@ -132,6 +134,10 @@ Study read(Store& store, FoldModels models) {
     study.prediction = {prediction.text(0), PredictionChoices::rowsNames.parse(prediction.text(1)),
                         JsonValue::parse(prediction.bytes(2)).get<Strings>()};
     if (store.hasTable("figures")) study.figures = parseFigureStyles(store.row("SELECT styles FROM figures").bytes(0));
+    if (store.hasTable("report")) {
+        const Statement report = store.row("SELECT title, notes FROM report");
+        study.report = {report.text(0), report.text(1)};
+    }
     return study;
 }
 

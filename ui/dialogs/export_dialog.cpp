@@ -5,6 +5,8 @@
 
 #include <QCheckBox>
 #include <QComboBox>
+#include <QLineEdit>
+#include <QPlainTextEdit>
 #include <QSettings>
 #include <QSpinBox>
 
@@ -16,8 +18,9 @@ namespace {
 using core::ExportFormat;
 using core::PlotSize;
 
-constexpr std::array<std::pair<ExportFormat, const char*>, 6> formatLabels{{
+constexpr std::array<std::pair<ExportFormat, const char*>, 7> formatLabels{{
     {ExportFormat::Html, "Report as one HTML page"},
+    {ExportFormat::ReportPdf, "Report as PDF"},
     {ExportFormat::Csv, "Tables and the plots' numbers as CSV"},
     {ExportFormat::Png, "Plots as PNG"},
     {ExportFormat::Svg, "Plots as SVG"},
@@ -80,8 +83,8 @@ void askPlotSize(QWidget* parent) {
     dialog->ask([fields] { return fields.describe(); }, [fields] { fields.remember(); });
 }
 
-void askWhatToExport(QWidget* parent, std::size_t runs,
-                     const std::function<void(const core::ExportRequest&, bool allRuns)>& chosen) {
+void askWhatToExport(QWidget* parent, const core::Study& study, const ExportChosen& chosen) {
+    const std::size_t runs = study.runs.size();
     auto* dialog = new FormDialog(parent, "Export", "Choose a folder…");
     Form& form = dialog->form();
     QComboBox* scope = form.addChoice("Runs", {}, {"the chosen one"});
@@ -92,6 +95,15 @@ void askWhatToExport(QWidget* parent, std::size_t runs,
     for (const auto& [format, label] : formatLabels) boxes[format] = form.addCheck(label, {});
     for (const ExportFormat format : {ExportFormat::Html, ExportFormat::Csv, ExportFormat::Png})
         boxes[format]->setChecked(true);
+    form.addHeading("REPORT");
+    QLineEdit* title = form.addText("Title", "The study remembers it", "the name of the data's file");
+    title->setText(qs(study.report.title));
+    auto* notes = new QPlainTextEdit(qs(study.report.notes));
+    notes->setObjectName("Notes");
+    notes->setPlaceholderText("What your readers should know first");
+    notes->setTabChangesFocus(true);
+    notes->setFixedHeight(4 * notes->fontMetrics().lineSpacing());
+    form.addRow("Notes", notes);
     form.addHeading("PLOTS");
     const SizeFields fields(form);
 
@@ -108,7 +120,8 @@ void askWhatToExport(QWidget* parent, std::size_t runs,
         },
         [=] {
             fields.remember();
-            chosen(request(), scope->currentIndex() == 1);
+            chosen(request(), {title->text().toStdString(), notes->toPlainText().toStdString()},
+                   scope->currentIndex() == 1);
         });
 }
 

@@ -10,8 +10,10 @@ namespace ui {
 [[nodiscard]] core::PlotSize plotSize();
 void askPlotSize(QWidget* parent);
 
-/// Asks for the formats, the size and, if there are several `runs`, whether all are meant. The request has no folder.
-void askWhatToExport(QWidget* parent, std::size_t runs,
-                     const std::function<void(const core::ExportRequest&, bool allRuns)>& chosen);
+using ExportChosen = std::function<void(const core::ExportRequest&, const core::ReportText&, bool allRuns)>;
+
+/// Asks for the formats, the report's text, the size and, if the study has several runs, whether all are meant. The
+/// request has no folder.
+void askWhatToExport(QWidget* parent, const core::Study& study, const ExportChosen& chosen);
 
 } // namespace ui

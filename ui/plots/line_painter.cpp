@@ -99,6 +99,7 @@ void fillBand(QPainter& painter, const Viewport& view, const core::Series& serie
     for (std::size_t index = 0; index < lower.size(); ++index) {
         QPolygonF outline = lower[index];
         std::copy(upper[index].rbegin(), upper[index].rend(), std::back_inserter(outline));
+        if (outline.size() > mostWideCorners) painter.setRenderHint(QPainter::Antialiasing, false); // For speed.
         painter.drawPolygon(outline);
     }
     painter.restore();

@@ -5,6 +5,7 @@
 #include "ui/dialogs/export_dialog.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/plots/drawing.h"
+#include "ui/plots/pdf_report.h"
 #include "ui/shell/saving.h"
 #include "ui/widgets/widgets.h"
 
@@ -31,7 +32,8 @@ core::FigurePainter painterFor(const core::Control& control, const Job::Post& po
 void exportInBackground(Session& session, const core::Study& study, const core::ExportRequest& request) {
     Job::detached(session.jobs())
         ->launch("Exporting", [=, &session](const core::Control& control, const Job::Post& post) -> Job::Delivery {
-            const core::Strings files = core::exportStudy(study, request, painterFor(control, post), control);
+            const core::Strings files =
+                core::exportStudy(study, request, painterFor(control, post), control, printDocument);
             return [&session, text = fmt::format("Wrote {} to {}.", core::counted(files.size(), "file"),
                                                  request.folder.string())] { emit session.announced({qs(text)}); };
         });
@@ -42,10 +44,11 @@ void exportInBackground(Session& session, const core::Study& study, const core::
 void askAndExportResults(Session& session, QWidget* parent) {
     const Source& source = session.source();
     if (!source.currentRun) return;
-    askWhatToExport(parent, source.runs.size(),
-                    [&session, parent, whole = source.study(),
-                     current = *source.currentRun](const core::ExportRequest& request, bool allRuns) {
+    askWhatToExport(parent, source.study(),
+                    [&session, parent, whole = source.study(), current = *source.currentRun](
+                        const core::ExportRequest& request, const core::ReportText& text, bool allRuns) {
                         core::Study study = whole;
+                        study.report = text;
                         if (!allRuns) study.runs = {whole.runs[current]};
                         askFolder(parent, "Export into a folder", [&session, study, request](const std::string& path) {
                             exportInBackground(session, study, {path, request.formats, request.size});

@@ -91,6 +91,7 @@ std::int64_t Store::checksumOfRecords(std::int64_t format) {
                        {"SELECT chosen_run, tuned_task FROM study", "SELECT * FROM related", "SELECT * FROM decisions",
                         "SELECT * FROM training", "SELECT * FROM prediction"});
     if (hasTable("figures")) queries.push_back("SELECT * FROM figures");
+    if (hasTable("report")) queries.push_back("SELECT * FROM report");
     std::uint32_t checksum = 0;
     for (const char* sql : queries)
         for (Statement records = query(sql); records.next();)
