@@ -118,8 +118,9 @@ Passages ReportWriter::draw(const std::vector<SharedFigure>& figures, std::size_
 
 void ReportWriter::addComparison(const Leaderboard& board, const std::vector<SharedFigure>& figures,
                                  const Control& control) {
-    m_findings.push_back(fmt::format("This summary is of {}, one of {}. {}", inQuotes(m_study.runs[m_leading].name),
-                                     counted(m_study.runs.size(), "run"), board.verdict()));
+    m_findings.push_back(fmt::format("This summary is of {}, one of {}. It was compared with the rest on {}. {}",
+                                     inQuotes(m_study.runs[m_leading].name), counted(m_study.runs.size(), "run"),
+                                     board.reference.run->describeSplit(), board.verdict()));
     addText(m_chapters, Passage::Role::Chapter, "Which is better?");
     addText(m_chapters, Passage::Role::Verdict, board.verdict());
     addText(m_chapters, Passage::Role::Note, board.caveat());
@@ -144,9 +145,10 @@ void ReportWriter::addBestConfigurations(const SharedDataset& data, const Contro
     addText(m_chapters, Passage::Role::Chapter, "Best configurations");
     addText(m_chapters, Passage::Role::Verdict, m_findings.back());
     addText(m_chapters, Passage::Role::Note, overview.caution);
+    m_findings.push_back(overview.caution);
     for (const std::string& warning : warnings) addText(m_chapters, Passage::Role::Warning, wordAsOptions(warning));
-    addTable(m_chapters, overviewSheet(log, overview), SIZE_MAX);
-    addTable(m_chapters, withoutColumn(winnersSheet(log, log.tasks.size() == 1 ? 5 : 1), "line"));
+    addTable(m_chapters, withoutColumn(overviewSheet(log, overview), "configuration"), SIZE_MAX);
+    addTable(m_chapters, withoutColumn(winnersSheet(log, log.tasks.size() == 1 ? 5 : 1), "line"), SIZE_MAX);
     if (const Strings constants = constantKnobs(log); !constants.empty())
         addText(m_chapters, Passage::Role::Note, fmt::format("In every trial: {}.", joined(constants, "; ")));
     std::vector<SharedFigure> figures;
@@ -213,7 +215,7 @@ Passages ReportWriter::summary() const {
     addText(passages, Passage::Role::Text, plainQuestion(run));
     const Verdict verdict = verdictOf(run);
     for (const std::string& finding : m_findings) addText(passages, Passage::Role::Text, finding);
-    if (run.data->kind != Kind::Ranking || run.counterpart) // The other notes on a ranking are for specialists.
+    if (run.data->kind != Kind::Ranking) // The notes on a ranking are for specialists.
         for (const std::string& note : verdict.notes) addText(passages, Passage::Role::Text, note);
     addText(passages, Passage::Role::Note, "In technical terms: " + verdict.sentence);
     if (run.warnings.empty()) return passages;

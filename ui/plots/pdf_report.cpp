@@ -43,6 +43,7 @@ QFont fontOf(const Typeface& type) {
     font.setPixelSize(type.size);
     font.setBold(type.isBold);
     font.setHintingPreference(QFont::PreferNoHinting);
+    font.setStyleStrategy(QFont::PreferNoShaping); // A font's alternative glyphs would be lost from copied text.
     return font;
 }
 
