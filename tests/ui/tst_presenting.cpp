@@ -84,6 +84,21 @@ private slots:
         }
         QCOMPARE(collapsed, "");
     }
+
+    void noPagesPlotCollapses() {
+        Window app;
+        app.click("Customer churn");
+        std::string collapsed;
+        for (const bool presents : {false, true}) {
+            if (presents) presentOnProjector(app);
+            for (const char* page : {"Accuracy", "Threshold", "Rows", "Features"}) {
+                app.showPage(page);
+                collapsed += collapsedPlots(app);
+                app.snap(fmt::format("{}_{}", presents ? "presented" : "plain", page));
+            }
+        }
+        QCOMPARE(collapsed, "");
+    }
 };
 
 QTEST_MAIN(TestPresenting)

@@ -12,6 +12,7 @@
 #include "ui/shell/status.h"
 #include "ui/widgets/widgets.h"
 
+#include <QAction>
 #include <QDropEvent>
 #include <QMimeData>
 #include <QSettings>
@@ -46,6 +47,15 @@ MainWindow::MainWindow(Session& session)
     setStatusBar(makeStatusBar(session));
     addMenus(*this, session);
     followSession();
+    // A lesson has sliders in place of the settings. Both it and a presentation's large type need the room.
+    const QAction* presents = findChild<QAction*>("Presentation mode");
+    const auto showSides = [this, presents] {
+        const bool teaches = m_tabs->currentWidget()->objectName() == "Lesson";
+        m_workspace->widget(0)->setVisible(!teaches);
+        m_workspace->widget(2)->setVisible(!teaches && !presents->isChecked());
+    };
+    connect(m_tabs, &QTabWidget::currentChanged, this, showSides);
+    connect(presents, &QAction::toggled, this, showSides);
 
     resize(1280, 720);
     const QSettings settings;
@@ -58,11 +68,6 @@ MainWindow::MainWindow(Session& session)
 }
 
 QWidget* MainWindow::makeWorkspace() {
-    connect(m_tabs, &QTabWidget::currentChanged, this, [this] {
-        // A lesson has sliders in place of the settings, and needs the room.
-        for (int side = 0; side < m_workspace->count(); side += 2)
-            m_workspace->widget(side)->setVisible(m_tabs->currentWidget()->objectName() != "Lesson");
-    });
     for (int digit = 1; digit <= 10; ++digit)
         new QShortcut(QKeySequence(QString("Ctrl+%1").arg(digit % 10)), this,
                       [this, digit] { m_tabs->showPage(m_tabs->titles().value(digit - 1)); });
