@@ -45,7 +45,7 @@ void InputOptions::protectFrom(const std::filesystem::path& path) const {
     std::error_code absent;
     for (const std::string& file : core::filesToRead(files))
         if (std::filesystem::equivalent(file, path, absent))
-            throw core::InputError({file}, "the output would replace this input. Choose another place (--out).");
+            throw core::InputError({file}, "the output would replace this input. Choose another place for it.");
 }
 
 void ExperimentOptions::declareSplit(Arguments& arguments) {

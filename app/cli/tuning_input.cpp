@@ -24,7 +24,11 @@ std::optional<core::Dataset> TuningInput::readLog(const Context& context, bool n
     if (input.files.empty()) return std::nullopt;
     try {
         const core::SharedTable table = input.read(context.control.quiet());
-        core::Dataset data = core::makeDataset(table, input.roles, context.debug);
+        core::Roles roles = input.roles;
+        // A declared knob is one, however much it resembles a counter or a measurement.
+        for (const std::string& knob : m_space ? m_space->space.columnNames() : core::Strings{})
+            if (table->find(knob)) roles.keep.push_back(knob);
+        core::Dataset data = core::makeDataset(table, roles, context.debug);
         core::append(warnings, table->warnings);
         core::append(warnings, data.warnings);
         return data;
@@ -37,6 +41,11 @@ std::optional<core::Dataset> TuningInput::readLog(const Context& context, bool n
 }
 
 core::tuning::SuggestRequest TuningInput::read(const Context& context, bool needsLog) {
+    if (!spaceFile.empty()) {
+        m_space = core::tuning::readSpaceFile(spaceFile, context.control);
+        input.roles = core::tuning::withGoalOf(*m_space, input.roles);
+        core::append(warnings, m_space->warnings);
+    }
     const std::optional<core::Dataset> log = readLog(context, needsLog);
     core::Roles roles = input.roles;
     if (log && roles.target.empty())
@@ -53,7 +62,7 @@ core::tuning::SuggestRequest TuningInput::read(const Context& context, bool need
     for (const std::string& path : priorFiles)
         core::append(warnings, files.priors.emplace_back(readFile(path)).warnings);
     core::tuning::SuggestRequest request = core::tuning::assemble(log ? &*log : nullptr, files);
-    if (!spaceFile.empty()) request.space = core::tuning::readSpaceFile(spaceFile, context.control).space;
+    if (m_space) core::tuning::addSpace(request, *m_space, log ? log->table.get() : nullptr);
     return request;
 }
 

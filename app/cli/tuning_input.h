@@ -24,6 +24,8 @@ public:
 
 private:
     [[nodiscard]] std::optional<core::Dataset> readLog(const Context& context, bool needsLog);
+
+    std::optional<core::tuning::SpaceFile> m_space;
 };
 
 } // namespace cli

@@ -47,6 +47,7 @@ HeldOut::HeldOut(const Run& run, const Focus& focus, std::size_t most, const std
         parts.push_back(std::move(part));
     }
     if (hasClasses(data.kind)) ofClass = std::min(focus.ofClass, data.classes.size() - 1);
+    if (data.kind == Kind::Binary && focus.ofClass > 1) ofClass = run.folds.front()->predictions.threshold.positive;
     output = ofClass ? "Probability of " + data.classes[*ofClass]
              : task  ? "Predicted percentile (1 is best)"
                      : "Predicted " + data.targetName();

@@ -79,6 +79,8 @@ void writeWorkbook(const std::filesystem::path& path, const Sheet& sheet, const 
 } // namespace
 
 void saveSheet(const std::filesystem::path& path, const Sheet& sheet, const Control& control) {
+    if (equalIgnoringCase(path.extension().string(), ".parquet"))
+        throw InputError({path}, "Parquet is read but not written. Choose a name that ends in .csv or .xlsx.");
     (equalIgnoringCase(path.extension().string(), ".xlsx") ? writeWorkbook : writeCsv)(path, sheet, control);
 }
 

@@ -178,6 +178,7 @@ Numbers codesOfLevels(const Encoder::Feature& feature, const Strings& categories
         const bool isRespelt = text.ends_with(".0") || parsePlainNumber(text) != numbers[level];
         if (found == byKey.end() && isRespelt && !std::isnan(numbers[level]))
             found = byKey.find(formatNumber(numbers[level]));
+        if (found == byKey.end() && (text == "0" || text == "1")) found = byKey.find(text == "1" ? "true" : "false");
         if (found != byKey.end()) codes[level] = found->second;
     }
     return codes;
@@ -209,7 +210,7 @@ private:
 };
 
 void warnOfUnseen(const Table& table, const Encoder::Feature& feature, const Strings& categories, const Column& column,
-                  Strings& warnings) {
+                  Strings& warnings, std::string_view remedy = "Check the spelling, or train again with such rows.") {
     const Numbers codes = codesOfLevels(feature, categories, column);
     std::vector<bool> listedAlready(codes.size());
     Strings unseen;
@@ -222,13 +223,13 @@ void warnOfUnseen(const Table& table, const Encoder::Feature& feature, const Str
     }
     if (unseen.empty()) return;
     warnings.push_back(table.location(column.name)
-                           .describe(fmt::format("the model has never seen {}, and takes {} as missing. Check the "
-                                                 "spelling, or train again with such rows.",
-                                                 listed(unseen, 5), counted(rows, "cell"))));
+                           .describe(fmt::format("the model has never seen {}, and takes {} as missing. {}",
+                                                 listed(unseen, 5), counted(rows, "cell"), remedy)));
 }
 
 /// Far is further from the training range than the range is wide.
-void warnOfFarValues(const Table& table, const Encoder::Feature& feature, const Column& column, Strings& warnings) {
+void warnOfFarValues(const Table& table, const Encoder::Feature& feature, const Column& column, Strings& warnings,
+                     std::string_view doubt = "Check the unit; the") {
     const double width = feature.highest - feature.lowest;
     if (std::isnan(width) || width <= 0) return; // A model makes no use of a constant.
     const auto isFar = [&](double value) { return value < feature.lowest - width || value > feature.highest + width; };
@@ -236,10 +237,9 @@ void warnOfFarValues(const Table& table, const Encoder::Feature& feature, const 
     if (first == column.values.end()) return;
     warnings.push_back(
         table.locate(first - column.values.begin(), column.name)
-            .describe(fmt::format(
-                "{} is far outside the training range, {} to {} ({}). Check the unit; the model can only guess there.",
-                column.spell(*first), column.spell(feature.lowest), column.spell(feature.highest),
-                counted(std::ranges::count_if(column.values, isFar), "such cell"))));
+            .describe(fmt::format("{} is far outside the training range, {} to {} ({}). {} model can only guess there.",
+                                  column.spell(*first), column.spell(feature.lowest), column.spell(feature.highest),
+                                  counted(std::ranges::count_if(column.values, isFar), "such cell"), doubt)));
 }
 
 /// Calls `visit(column of the matrix, value)` for a row's sparse entries that the encoder knows.
@@ -329,6 +329,12 @@ Strings Encoder::check(const Table& table) const {
         const Feature& feature = features[at];
         if (!sources[at]) {
             absent.push_back(inQuotes(feature.name));
+        } else if (!calendar.column.empty() && isCalendarPartOf(feature.name, calendar.column)) {
+            if (feature.categories)
+                warnOfUnseen(table, feature, *feature.categories, sources[at]->asText(), warnings,
+                             "Only rows from that season would teach it.");
+            else
+                warnOfFarValues(table, feature, *sources[at], warnings, "So far from the training rows' times, the");
         } else if (feature.categories) {
             warnOfUnseen(table, feature, *feature.categories, sources[at]->asText(), warnings);
         } else {

@@ -39,7 +39,7 @@ bool haveSameLabels(const Dataset& one, const Dataset& other) {
 }
 
 std::string obstacleTo(const Run& first, const Run& second, Metric metric) {
-    if (!haveSameLabels(*first.data, *second.data)) return "they were tested on different rows or labels";
+    if (!haveSameLabels(*first.data, *second.data)) return "they were made on different rows or labels";
     const auto holdOutSame = [](const SharedFold& a, const SharedFold& b) { return a->samples == b->samples; };
     if (!std::ranges::equal(first.folds, second.folds, holdOutSame))
         return "their folds differ. Give both the same split, folds, repeats and seed";

@@ -24,6 +24,14 @@ bool isRange(const Variation& variation) {
     return endsOf(variation) != variation.values;
 }
 
+bool isRealParameter(const std::string& name) {
+    for (const Learner* learner : learners())
+        for (const Descriptor& rule : learner->rules(learner->kinds.front()))
+            if (rule.name == name || std::ranges::count(rule.aliases, name) > 0)
+                return rule.type == Descriptor::Type::Real;
+    return false;
+}
+
 tuning::DeclaredKnob knobOfVariation(const Variation& variation) {
     tuning::DeclaredKnob knob{.name = variation.name};
     if (!isRange(variation)) {
@@ -39,7 +47,8 @@ tuning::DeclaredKnob knobOfVariation(const Variation& variation) {
     if (!(low < high))
         throw InputError(fmt::format("A range goes from a number to a higher one, as in 0.01..0.5, unlike {}.",
                                      inQuotes(variation.values.front())));
-    const bool isWhole = (ends[0] + ends[1]).find_first_not_of("-0123456789") == std::string::npos;
+    const bool isWhole =
+        (ends[0] + ends[1]).find_first_not_of("-0123456789") == std::string::npos && !isRealParameter(variation.name);
     knob.range = {low, high, isWhole ? 1.0 : 0.0, low > 0 && high >= 20 * low, isWhole};
     return knob;
 }

@@ -26,9 +26,10 @@ Strings itemsOnlyIn(Strings items, const Strings& others) {
 Strings changesFrom(const Run& other, const Run& run) {
     Strings changes;
     if (run.data->source() != other.data->source())
-        changes.push_back(run.data->rows.size() == other.data->rows.size()
-                              ? "on new data"
-                              : "on " + counted(run.data->rows.size(), "row"));
+        changes.push_back(
+            run.data->rows.size() == other.data->rows.size()
+                ? "on new data"
+                : "on " + counted(run.data->hasBlocks() ? run.data->rows.size() : run.data->ownSize(), "row"));
     if (run.experiment.judgesGiven() != other.experiment.judgesGiven()) return changes;
     for (const Setting& setting : allSettings()) {
         const Strings own = setting.get({run.experiment});

@@ -112,6 +112,8 @@ std::vector<Forecast> forecast(const Problem& problem, const Measurements& measu
         forecasts[at].failureChance = risks[at];
         if (picks[at].reason == PickReason::Spread)
             forecasts[at].reason = spreadReason(measurements, merits);
+        else if (picks[at].reason == PickReason::Front)
+            forecasts[at].reason = "Aims at the trade-off front.";
         else if (picks[at].reason == PickReason::PriorWinner)
             forecasts[at].reason = priorReason(problem, features.row(at));
         else

@@ -142,13 +142,13 @@ void inferExclusions(Space& space, const Configurations& trials, Strings& findin
 
 Strings inferStructure(Space& space, const Trials& log) {
     Strings findings;
-    for (Axis& axis : space.axes)
-        if ((axis.range = rangeBehind(axis, log))) {
-            std::erase_if(axis.settings, [](const Setting& setting) { return !isEmpty(setting.front()); });
-            findings.push_back(fmt::format("{} ranges from {} to {}{}", axis.knob.name, formatRounded(axis.range->low),
-                                           formatRounded(axis.range->high),
-                                           axis.range->isLog ? " on a log scale" : ""));
-        }
+    for (Axis& axis : space.axes) {
+        axis.range = rangeBehind(axis, log);
+        if (!axis.range) continue;
+        std::erase_if(axis.settings, [](const Setting& setting) { return !isEmpty(setting.front()); });
+        findings.push_back(fmt::format("{} ranges from {} to {}{}", axis.knob.name, formatRounded(axis.range->low),
+                                       formatRounded(axis.range->high), axis.range->isLog ? " on a log scale" : ""));
+    }
     const Configurations all = space.configurationsOf(log);
     // A trial that failed or was pruned may have ended before it drew all its knobs.
     std::set<Configuration> complete;

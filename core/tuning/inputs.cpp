@@ -49,4 +49,24 @@ SuggestRequest assemble(const Dataset* log, const TuningFiles& files) {
     return request;
 }
 
+Roles withGoalOf(const SpaceFile& file, Roles roles) {
+    if (!file.namesGoals || !roles.target.empty()) return roles;
+    if (roles.cost.empty()) roles.cost = file.goals.front().name;
+    for (const Goal& goal : file.goals)
+        if (roles.direction == Direction::Unknown && equalIgnoringCase(goal.name, roles.cost))
+            roles.direction = goal.direction;
+    return roles;
+}
+
+void addSpace(SuggestRequest& request, const SpaceFile& file, const Table* log) {
+    request.space = file.space;
+    if (!log || !request.log) return;
+    const auto isCost = [&](const Goal& goal) { return equalIgnoringCase(goal.name, request.log->costName); };
+    if (std::ranges::none_of(file.goals, isCost)) return;
+    for (const Goal& goal : file.goals)
+        if (!isCost(goal))
+            request.further.push_back(
+                {goal.direction, gather(log->columns[log->require(goal.name)].asNumbers().values, request.log->rows)});
+}
+
 } // namespace core::tuning

@@ -88,7 +88,10 @@ Numbers modelledInfluences(const Space& space, const Configurations& trials, con
 }
 
 void nameBest(Landscape& landscape, const Trials& trials) {
-    const std::optional<std::size_t> best = landscape.bestOf(allIndices(trials.size()));
+    Indices eligible = allIndices(trials.size());
+    if (!trials.confirmedRows.empty())
+        std::erase_if(eligible, [&](std::size_t trial) { return !trials.isConfirmed(trial); });
+    const std::optional<std::size_t> best = landscape.bestOf(eligible);
     landscape.summary = "No trial has succeeded yet.";
     if (!best) return;
     const double cost = landscape.costs[*best];

@@ -9,6 +9,7 @@ enum class PickReason {
     Spread,      ///< There is nothing to learn from yet, and it is far from the others.
     PriorWinner, ///< It is fast in the priors.
     Improvement, ///< It has the highest expected improvement.
+    Front,       ///< It may extend the trade-off front of several objectives.
 };
 
 struct Pick {

@@ -18,6 +18,8 @@ public:
     [[nodiscard]] Configurations ask(std::size_t count, const Control& control = {});
     /// One value per objective, or none for a failure. The configuration need not have been asked for.
     void tell(const Configuration& configuration, const Numbers& values);
+    /// For a trial that someone else is running.
+    void markPending(const Configuration& configuration) { m_pending.push_back(configuration); }
 
     [[nodiscard]] const Strings& warnings() const { return m_problem.warnings(); }
 

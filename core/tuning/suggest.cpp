@@ -3,6 +3,7 @@
 #include "core/base/cost_unit.h"
 #include "core/tuning/inferred_space.h"
 #include "core/tuning/planner.h"
+#include "core/tuning/search.h"
 
 #include <fmt/core.h>
 
@@ -120,7 +121,7 @@ void forgetFingerprints(Trials& trials) {
 SuggestRequest tidied(SuggestRequest request) {
     std::optional<Trials>& log = request.log;
     if (log && log->size() == 0) log.reset();
-    if (!request.candidates) {
+    if (!request.candidates && !request.space) {
         if (log) log = log->fullyDrawn();
         for (Trials& prior : request.priors) prior = prior.fullyDrawn();
     } else if (log && log->hasOldFingerprints != request.candidates->hasOldFingerprints) {
@@ -146,6 +147,27 @@ Suggestion spellOut(const Space& space, const Configuration& configuration, cons
             suggestion.spellings.push_back(std::move(value.spelling));
         }
     return suggestion;
+}
+
+std::vector<Pick> picksForFront(const SuggestRequest& request, const Control& control) {
+    const Trials& log = *request.log;
+    std::vector<Direction> directions{log.direction};
+    for (const FurtherCosts& each : request.further) directions.push_back(each.direction);
+    Search search(*request.space, directions, request.seed, false, request.priors, control.quiet());
+    const std::vector<std::optional<Configuration>> placed = request.space->place(log);
+    for (std::size_t trial = 0; trial < log.size(); ++trial) {
+        if (!placed[trial]) continue;
+        Numbers values{log.costs[trial]};
+        for (const FurtherCosts& each : request.further) values.push_back(each.values[trial]);
+        if (log.states[trial] == TrialState::Pending || log.states[trial] == TrialState::Pruned)
+            search.markPending(*placed[trial]);
+        else
+            search.tell(*placed[trial], std::isfinite(std::reduce(values.begin(), values.end())) ? values : Numbers{});
+    }
+    std::vector<Pick> picks;
+    for (Configuration& next : search.ask(request.count, control))
+        picks.push_back({std::move(next), PickReason::Front});
+    return picks;
 }
 
 std::string fewLeft(std::size_t left, std::size_t pending) {
@@ -196,7 +218,10 @@ Suggestions suggest(const SuggestRequest& asked, const Control& control) {
     result.omitsUnused = request.space.has_value();
     result.candidates = result.annealed ? space.combinations() : double(problem.candidates().size());
 
-    const std::vector<Pick> picks = planBatch(problem, measurements, request.count, request.seed, control.part(0, 0.8));
+    const std::vector<Pick> picks =
+        request.further.empty() || !request.log
+            ? planBatch(problem, measurements, request.count, request.seed, control.part(0, 0.8))
+            : picksForFront(request, control.quiet());
     const std::vector<Forecast> forecasts = forecast(problem, measurements, picks, request.seed, control.quiet());
     for (std::size_t at = 0; at < picks.size(); ++at) {
         const Configuration& picked = picks[at].configuration;

@@ -6,6 +6,12 @@ namespace core::tuning {
 
 inline constexpr std::size_t mostSuggestions = 10'000;
 
+/// A further objective of the trials in a log.
+struct FurtherCosts {
+    Direction direction = Direction::Minimize;
+    Numbers values; ///< One per trial.
+};
+
 struct SuggestRequest {
     std::optional<Trials> log; ///< The trials so far.
     /// Without them or a space, the candidates combine the values in the log and the priors; see inferStructure.
@@ -13,7 +19,8 @@ struct SuggestRequest {
     std::vector<Trials> priors;
     std::size_t count = 8;
     std::uint64_t seed = 0;
-    std::optional<Space> space; ///< A declared one, in place of the candidates.
+    std::optional<Space> space;        ///< A declared one, in place of the candidates.
+    std::vector<FurtherCosts> further; ///< With a space: the batch then aims at the trade-off front.
 };
 
 struct Suggestion {

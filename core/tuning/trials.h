@@ -36,6 +36,10 @@ struct Trials {
     Strings textColumns;
     Strings missingWords;
 
+    /// The rows of the leaders that `tune` measured again. No single lucky run displaces them as the winner.
+    Indices confirmedRows;
+
+    [[nodiscard]] bool isConfirmed(std::size_t trial) const;
     [[nodiscard]] std::size_t size() const { return rows.size(); }
     /// The column of that name in any letter case, or null.
     [[nodiscard]] const Column* find(std::string_view name) const;

@@ -50,7 +50,14 @@ int truthHint(std::string_view name) {
 std::string likeliestTruth(const Table& table, const Roles& roles) {
     Strings names = table.columnNames();
     std::erase_if(names, [&](const std::string& name) { return roleOf(roles, name) != "feature"; });
-    if (names.empty()) throw InputError(table.location(), "no column is left for the truth (⟦target⟧).");
+    // What `predict` writes beside its predictions is no truth.
+    if (table.find("prediction") && table.find("row"))
+        std::erase_if(names, [](const std::string& name) {
+            return truthHint(name) == 0 &&
+                   (name.starts_with("p_") || hintIn(name, {"row", "id", "line", "low", "high", "prediction"}, {}) > 0);
+        });
+    if (names.empty())
+        throw InputError(table.location(), "no column is left for the truth. Add it, and name it (⟦target⟧).");
     std::ranges::reverse(names); // Of equals, the last one is the usual target.
     return std::ranges::max(names, {}, [](const std::string& name) {
         const int predicts = predictionHint(name);

@@ -108,7 +108,16 @@ std::optional<Predictions> readLabels(Dataset& data, const std::string& name) {
     return predictions;
 }
 
-Predictions readPredictions(Dataset& data, Strings columns, Strings& warnings) {
+/// Whether a lone column of probabilities is that of the first of two classes: by its name, as in p_churn, or else
+/// because that is the positive one.
+bool speaksOfFirstClass(const Dataset& data, const std::string& column, const DecisionSettings& decision) {
+    const std::string key = caseKey(column);
+    for (const std::size_t index : {1, 0})
+        if (key.ends_with('_' + caseKey(data.classes[index]))) return index == 0;
+    return statedThreshold(data, decision).positive == 0;
+}
+
+Predictions readPredictions(Dataset& data, Strings columns, const DecisionSettings& decision, Strings& warnings) {
     if (columns.size() == 1 && hasClasses(data.kind)) {
         if (std::optional<Predictions> labels = readLabels(data, columns.front())) {
             warnings.emplace_back("The predictions are labels, so AUC and log loss take each as certain.");
@@ -121,12 +130,14 @@ Predictions readPredictions(Dataset& data, Strings columns, Strings& warnings) {
                                          inQuotes(data.targetName())));
     }
     if (columns.size() > 1) columns = inOrderOfClasses(data, columns, warnings);
+    const bool isOfFirst =
+        data.kind == Kind::Binary && columns.size() == 1 && speaksOfFirstClass(data, columns.front(), decision);
     if (data.kind == Kind::Binary) columns = {columns.back()};
     Predictions predictions{Numbers(data.rows.size() * columns.size()), columns.size()};
     for (std::size_t index = 0; index < columns.size(); ++index) {
         const Numbers values = readNumbers(data, columns[index]);
         for (std::size_t row = 0; row < values.size(); ++row)
-            predictions.values[row * columns.size() + index] = values[row];
+            predictions.values[row * columns.size() + index] = isOfFirst ? 1 - values[row] : values[row];
     }
     return predictions;
 }
@@ -184,7 +195,7 @@ Plan planForGiven(const SharedTable& table, const Experiment& experiment) {
         plan.warnings.push_back(
             fmt::format("A higher {} counts as better. If it is a cost too, give it that role (⟦cost⟧).",
                         inQuotes(data.targetName())));
-    Predictions predictions = readPredictions(data, given.columns, plan.warnings);
+    Predictions predictions = readPredictions(data, given.columns, plan.experiment.decision, plan.warnings);
     if (given.areCosts)
         for (double& value : predictions.values) value = -value;
     if (data.hasBlocks()) {

@@ -112,7 +112,7 @@ Setting describe(Member Part::* member, const Codec<Value>& codec, Descriptor de
     setting.get = [=](Settings settings) {
         Strings texts;
         if (const Member& held = settings.part<Part>().*member; held != usual)
-            for (const Value& value : Held::values(held)) texts.push_back(codec.spell(value));
+            for (const auto& value : Held::values(held)) texts.push_back(codec.spell(value));
         return texts;
     };
     setting.set = [=](Settings& settings, const std::string& text) {

@@ -159,6 +159,46 @@ private slots:
         QCOMPARE(project.trials().size(), 3U);
     }
 
+    void bestNamesTheConfirmedWinner() {
+        // Each first run is lucky, so those that are not repeated look better than the repeats of the others.
+        const Project project("[ -e n$1 ] && echo $((100 + $1)) || echo $1; touch n$1", "a = { low = 1, high = 8 }");
+        QCOMPARE(project.tune(8).at("best").at("config").dump(), "{\"a\":1}");
+        QCOMPARE(runProgram({"best", project.log(), "--json"}).json().at("tasks").at(0).at("config").dump(),
+                 "{\"a\":1}");
+    }
+
+    void aMendedScriptGetsAnotherTry() {
+        const Project project("echo '{\"time\": \"3\", \"n\": 7}'", "a = [7, 8]");
+        VERIFY_CONTAINS(runProgram(project.words(9)).errors, "no number");
+        project.rewrite(bowl, "a = [7, 8]");
+        QCOMPARE(project.tune(9).at("best").at("config").dump(), "{\"a\":7}");
+    }
+
+    void suggestFollowsTheSpacesObjectives() {
+        const Project project(bowl, "a = { low = 1, high = 40 }\n[objectives]\nscore = 'maximize'");
+        std::string rows = "a,score,energy\n";
+        for (int a = 3; a <= 30; a += 3) rows += fmt::format("{0},{0},{1}\n", a, a * a);
+        const Strings words{"suggest", project.folder.write("log.csv", rows), "--space", project.folder.path("s.toml"),
+                            "--json"};
+        QVERIFY(runProgram(words).json().at("suggestions").at(0).at("config").at("a").get<int>() > 30);
+        project.rewrite(bowl, "a = { low = 1, high = 40 }\n[objectives]\nscore = 'maximize'\nenergy = 'minimize'");
+        std::set<int> picks;
+        const Json both = runProgram(words).json();
+        for (const Json& each : both.at("suggestions")) picks.insert(each.at("config").at("a").get<int>());
+        QVERIFY(*picks.begin() < 15 && *picks.rbegin() > 25);
+    }
+
+    void diffJudgesCostsBelowZero() {
+        const Scratch scratch;
+        const Strings files{scratch.write("a.csv", "k,score\n1,-1\n2,-7\n"),
+                            scratch.write("b.csv", "k,score\n1,-50\n2,-70\n")};
+        for (const int first : {0, 1})
+            QCOMPARE(runProgram(
+                         {"diff", files[first], files[1 - first], "--cost", "score", "--maximize", "--fail-if-slower"})
+                         .status,
+                     first == 0 ? 3 : 0);
+    }
+
     void aChangedSpaceUsesWhatStillFits() {
         const Project project(bowl, "a = [7, 8, 9]");
         (void)project.tune(3);
@@ -195,7 +235,7 @@ private slots:
 
     void sweepSearchesARange() {
         const Outcome outcome =
-            runProgram({"sweep", examplePath("diabetes.csv"), "--vary", "eta=0.001..1.0", "--vary", "max_depth=1..4",
+            runProgram({"sweep", examplePath("diabetes.csv"), "--vary", "eta=0..1", "--vary", "max_depth=1..4",
                         "--rounds", "8", "--folds", "2", "--budget", "11", "--json"});
         const Json result = Json::parse(outcome.output);
         QCOMPARE(result.at("runs").size(), 11U);

@@ -61,6 +61,7 @@ private slots:
         VERIFY_NEAR(predicted(trained(lookup({"2.1", "2.10", "beta"})), "x\n2.1\n2.10\n").values, Numbers({0, 10}),
                     0.01);
         VERIFY_NEAR(predicted(trained(lookup({"False", "True"})), "x\nTRUE\nfalse\n").values, Numbers({10, 0}), 0.01);
+        VERIFY_NEAR(predicted(trained(lookup({"False", "True"})), "x\n1\n0\n").values, Numbers({10, 0}), 0.01);
         VERIFY_NEAR(predicted(trained(lookup({"1", "2", "auto"})), "x\n2.0\n").values, Numbers{10}, 0.01);
         VERIFY_NEAR(predicted(trained(lookup({"1", "2", "-99"}), {.missingWords = {"-99"}}), "x\n-99.0\n").values,
                     Numbers{20}, 0.01);

@@ -162,7 +162,7 @@ private slots:
         for (const QString& page : app.pages()) app.showPage(page);
         QCOMPARE(app.currentRun().tested.size(), 40U);
         app.showPage("Compare");
-        VERIFY_CONTAINS(app.text("comparison"), "tested on different rows");
+        VERIFY_CONTAINS(app.text("comparison"), "made on different rows");
         app.snap("compare_unpaired");
     }
 

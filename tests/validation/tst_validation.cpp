@@ -196,6 +196,15 @@ private slots:
         QCOMPARE(run->rows.means[0], 1.0);
     }
 
+    void aLoneProbabilityIsThatOfTheClassThatItNames() {
+        const std::string rows = "churn,0.9\nstay,0.2\nchurn,0.6\nstay,0.3\n";
+        QCOMPARE(judge("y,p_churn\n" + rows, {.target = "y"}, {{"p_churn"}})->scores.at(Metric::Accuracy), 1.0);
+        QCOMPARE(judge("y,p_stay\n" + rows, {.target = "y"}, {{"p_stay"}})->scores.at(Metric::Accuracy), 0.0);
+        Experiment experiment{.roles = {.target = "y"}, .given = {{"score"}}};
+        experiment.decision.positive = "churn";
+        QCOMPARE(runExperiment(tableOf("y,score\n" + rows), experiment)->scores.at(Metric::Accuracy), 1.0);
+    }
+
     void givenPredictionsMayBeLabelsOrProbabilities() {
         const std::string text =
             "y,label,p_dog,p_ant,p_cat\nant,ant,0.1,0.8,0.1\ncat,dog,0.5,0.25,0.25\ndog,dog,0.5,0.5,0\ndog,,,,\n";

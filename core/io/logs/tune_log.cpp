@@ -56,13 +56,16 @@ std::vector<LoggedTrial> readLoggedTrials(Input& input, LogBuilder& log) {
     return trials;
 }
 
-/// Gives each trial the runs of its repeats, and drops those. A configuration that failed on a repeat has failed.
+/// Gives each trial the runs of its repeats in place of its own, which may have been luck, and drops the repeats. A
+/// configuration that failed on a repeat has failed.
 void absorbRepeats(std::vector<LoggedTrial>& trials) {
     std::map<std::string, LoggedTrial*> firsts;
+    std::map<LoggedTrial*, std::size_t> repeats;
     for (LoggedTrial& trial : trials) {
         LoggedTrial& first = *firsts.try_emplace(trial.config, &trial).first->second;
         if (!trial.isRepeat || &first == &trial) continue;
         if (!trial.failure.empty()) first.failure = trial.failure;
+        if (repeats[&first]++ == 0 && first.measurements != trial.measurements) first.measurements.clear();
         for (const auto& [name, runs] : trial.measurements) append(first.measurements[name], runs);
     }
     std::erase_if(trials, [](const LoggedTrial& trial) { return trial.isRepeat; });

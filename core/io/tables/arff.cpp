@@ -82,9 +82,10 @@ private:
         std::size_t at = 0;
         if (const char quote = m_rest.empty() ? ' ' : m_rest.front(); quote == '\'' || quote == '"') {
             for (at = 1; at < m_rest.size() && m_rest[at] != quote; ++at) {
-                const bool isEscaped = m_rest[at] == '\\' && ++at < m_rest.size();
+                const bool isEscaped = m_rest[at] == '\\' && at + 1 < m_rest.size();
+                if (isEscaped) ++at;
                 const std::size_t control = isEscaped ? std::string_view("tnr").find(m_rest[at]) : std::string::npos;
-                if (at < m_rest.size()) word += control != std::string::npos ? "\t\n\r"[control] : m_rest[at];
+                word += control != std::string::npos ? "\t\n\r"[control] : m_rest[at];
             }
             if (at++ >= m_rest.size()) refuse("a quote opens here and is not closed. Close it, or remove it.");
         } else {

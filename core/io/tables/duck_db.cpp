@@ -28,7 +28,7 @@ namespace {
 void* duckDbLibrary() {
     static void* const library = [] {
         Dl_info own{};
-        dladdr(&library, &own);
+        dladdr(static_cast<const void*>(&library), &own);
         return dlopen(std::filesystem::path(own.dli_fname).replace_filename("libduckdb.so").c_str(), RTLD_LAZY);
     }();
     return library;

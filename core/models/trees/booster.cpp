@@ -294,6 +294,7 @@ void Trainer::step() {
     finishRound();
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): XGBoost 1.7 takes them as writable.
 void Trainer::step(std::vector<float> gradients, std::vector<float> hessians) {
     if (m_trace) {
         m_trace->begin(Stage::Training, "custom_loss", m_round);

@@ -112,6 +112,11 @@ TaskChange changeBetween(const RepeatedCost& before, const RepeatedCost& after, 
     }
     if (before.cost <= 0 || after.cost <= 0) {
         change.note = "no ratio of costs at or below 0";
+        const double rise = after.cost - before.cost;
+        const Change plain = (rise > 0) == (direction == Direction::Minimize) ? Change::Slower : Change::Faster;
+        const bool isLarge = std::abs(rise) > tolerance.value_or(unjudgedTolerance) * std::abs(before.cost);
+        if (isLarge && tolerance) change.verdict = plain;
+        change.failsCheck = isLarge && plain == Change::Slower;
         return change;
     }
     change.ratio = after.cost / before.cost;
@@ -154,7 +159,7 @@ LogDiff diffLogs(const TunedLog& before, const TunedLog& after, std::optional<do
         TaskChange& change = diff.tasks.emplace_back(changeBetween(
             RepeatedCost::of(before, then), RepeatedCost::of(after, now), now.trials.direction, tolerance));
         const bool isUnjudged = !tolerance && std::isnan(change.interval.low);
-        change.failsCheck = change.verdict == Change::Slower ||
+        change.failsCheck = change.failsCheck || change.verdict == Change::Slower ||
                             (isUnjudged && now.slowdown(change.costAfter, change.costBefore) > 1 + unjudgedTolerance);
         std::tie(change.before, change.after) = std::pair(*matches[task], task);
     }

@@ -19,7 +19,8 @@ void rankTrials(TunedTask& task) {
         least = std::fmin(least, sign * costs[trial]);
         task.bestSoFar.push_back(sign * least);
     }
-    std::ranges::stable_sort(order, {}, [&](std::size_t trial) { return sign * costs[trial]; });
+    std::ranges::stable_sort(
+        order, {}, [&](std::size_t trial) { return std::pair(!task.trials.isConfirmed(trial), sign * costs[trial]); });
     std::set<std::size_t> seen;
     for (const std::size_t trial : order)
         if (seen.insert(task.configurations[trial]).second) task.ranking.push_back(trial);

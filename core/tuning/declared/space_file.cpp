@@ -83,6 +83,7 @@ private:
         if (node.is_string()) return declaredWord(node.as_string()->get());
         if (const auto* flag = node.as_boolean()) return declaredNumber(flag->get(), flag->get() ? "true" : "false");
         const double number = node.value_or(undefined); // An integer that a double would round gives none.
+        require(!node.is_integer() || std::isfinite(number), node, "the number is too large to hold. Put it in quotes");
         require(std::isfinite(number), node, "a value is a finite number, a word in quotes, true or false");
         return declaredNumber(number, spellNumber(number, node.is_integer()));
     }
@@ -153,6 +154,12 @@ private:
     }
 
     static void warnOfUnusedKnobs(SpaceFile& file, const std::vector<DeclaredKnob>& knobs) {
+        for (const Condition& condition : file.space.conditions)
+            if (std::ranges::none_of(file.space.witnesses, condition.when.holds))
+                file.warnings.push_back(knobs[condition.axis].where.describe(
+                    fmt::format("the \"when\" of {} is true of none of {}. Check its spelling.",
+                                inQuotes(knobs[condition.axis].name),
+                                counted(file.space.witnesses.size(), "valid configuration"))));
         const std::string words = joined(file.build.words(), " ") + joined(file.run.words(), " ");
         const auto mentions = [&](const std::string& name) { return words.find('{' + name + '}') != words.npos; };
         if (file.run.words().empty() || mentions("config")) return;

@@ -16,25 +16,26 @@ namespace {
 using Reported = std::map<std::string, double>;
 
 /// What the last line of the output reports. A bare number has the empty name, and one that is not finite is NaN.
-std::optional<Reported> reportedIn(std::string_view output) {
+std::optional<Reported> reportedIn(std::string_view output, const std::string& goal) {
     output = trimmed(output);
     const std::string_view line = trimmed(output.substr(output.find_last_of("\r\n") + 1));
     if (const std::optional<double> number = parsePlainNumber(line)) return Reported{{"", *number}};
+    if (line.starts_with("...") && line.ends_with('}')) return Reported{}; // An object too long to have been kept.
     if (!line.starts_with('{')) return std::nullopt;
     Reported reported;
     const auto isFlat = [](int depth, auto&&...) { return depth < 2; };
     const nlohmann::json object = nlohmann::json::parse(strictJson(line), isFlat, false);
     if (object.is_object())
         for (const auto& [name, value] : object.items())
-            if (value.is_number() || value.is_null())
-                reported[name] = value.is_null() ? undefined : value.get<double>();
+            if (value.is_number() || value.is_null() || name == goal || name == "time")
+                reported[name] = value.is_number() ? value.get<double>() : undefined;
     return reported;
 }
 
 /// Adds one run's measurements to the trial. Returns the cause if it has failed.
 std::string takeRun(const SpaceFile& file, const ProcessResult& run, LoggedTrial& trial) {
     if (!run.failure.empty()) return run.failure;
-    const std::optional<Reported> printed = reportedIn(run.output);
+    const std::optional<Reported> printed = reportedIn(run.output, file.goals.front().name);
     if (!trial.measurements.empty() && trial.isWallTime == printed.has_value())
         return "printed a result in some runs only";
     trial.isWallTime = !printed;
@@ -50,7 +51,7 @@ std::string takeRun(const SpaceFile& file, const ProcessResult& run, LoggedTrial
             return fmt::format("printed no {}. End its output with a JSON object that has it, or name what it has "
                                "below [objectives]",
                                inQuotes(goal.name));
-        if (!std::isfinite(reported[goal.name])) return fmt::format("its {} is not finite", goal.name);
+        if (!std::isfinite(reported[goal.name])) return fmt::format("its {} is not finite, or no number", goal.name);
     }
     for (const auto& [name, value] : reported)
         if (std::isfinite(value)) trial.measurements[name].push_back(value);

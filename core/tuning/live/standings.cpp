@@ -95,7 +95,8 @@ Standings Standings::of(const SpaceFile& file, std::vector<LoggedTrial> log, con
             standings.unfit += fits ? 0 : 1;
             foreign += fits && !failed && trial.commands != commands ? 1 : 0;
             if (failed) standings.lastFailure = trial;
-            if (fits) standings.results.emplace_back(*configuration, values);
+            // What failed under other commands deserves another try.
+            if (fits && (!failed || trial.commands == commands)) standings.results.emplace_back(*configuration, values);
             if (fits && !failed && places.try_emplace(*configuration, tallies.size()).second)
                 tallies.push_back({{.configuration = *configuration, .config = trial.config, .first = values}});
         }

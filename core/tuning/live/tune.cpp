@@ -112,10 +112,11 @@ public:
     }
 
 private:
-    /// How many trials at the start of the log say nothing about their knobs, because the search gave up on them.
+    /// How many trials at the start of the log say nothing about their knobs, because all failed alike.
     [[nodiscard]] std::size_t falseStarts() const {
         std::size_t count = 0;
         const auto all = std::span(m_log.trials());
+        if (failedAlike(all)) return all.size();
         while (count + hopelessTrials <= all.size() && failedAlike(all.subspan(count, hopelessTrials)))
             count += hopelessTrials;
         return count;
