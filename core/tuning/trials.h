@@ -2,6 +2,8 @@
 
 #include "core/data/trial_states.h"
 
+#include <algorithm>
+
 namespace core::tuning {
 
 /// A knob and the columns that hold its values: one, or for a split one per factor.
@@ -39,7 +41,9 @@ struct Trials {
     /// The rows of the leaders that `tune` measured again. No single lucky run displaces them as the winner.
     Indices confirmedRows;
 
-    [[nodiscard]] bool isConfirmed(std::size_t trial) const;
+    [[nodiscard]] bool isConfirmed(std::size_t trial) const {
+        return std::ranges::count(confirmedRows, rows[trial]) > 0;
+    }
     [[nodiscard]] std::size_t size() const { return rows.size(); }
     /// The column of that name in any letter case, or null.
     [[nodiscard]] const Column* find(std::string_view name) const;

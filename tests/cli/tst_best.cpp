@@ -52,7 +52,7 @@ std::string words(const Json& list, const char* key) {
 
 /// Of the best set of so many rows, by trying all. A cost of NaN is a failure.
 double bestOfAllSets(const std::vector<Numbers>& slowdowns, std::size_t size, tuning::Compromise criterion,
-                     Indices set = {}) {
+                     const Indices& set = {}) {
     double best = infinity;
     for (std::size_t row = 0; set.size() < size && row < slowdowns.size(); ++row) {
         Indices larger = set;

@@ -132,7 +132,7 @@ private slots:
 
     void aSignalEndsTheTrialAndLosesNoOther() {
         for (const int signal : {SIGINT, SIGKILL}) {
-            const Project project("echo >> count; if [ $(wc -l < count) = 4 ]; then " + hang + "fi; " + bowl);
+            const Project project(fmt::format("echo >> count; if [ $(wc -l < count) = 4 ]; then {}fi; {}", hang, bowl));
             QProcess process;
             project.start(process, 6);
             QTRY_VERIFY_WITH_TIMEOUT(std::filesystem::exists(project.folder.path("child")), 60'000);

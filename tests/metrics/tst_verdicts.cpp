@@ -123,7 +123,8 @@ private slots:
         Random random(3);
         std::string text = "a,b,time\n";
         for (int trial = 0; trial < 80; ++trial)
-            text += fmt::format("{},{},{}\n", trial / 8, trial % 8, 1 + trial / 8 + trial % 8 * random.uniform());
+            text += fmt::format("{},{},{}\n", trial / 8, trial % 8,
+                                double(1 + (trial >> 3)) + trial % 8 * random.uniform());
         const SharedRun run = runExperiment(
             tableOf(text),
             {.roles = {.cost = "time"}, .model = {.learner = "xgboost", .rounds = 10}, .compareSplits = true});

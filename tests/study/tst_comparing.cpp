@@ -208,5 +208,4 @@ private slots:
 };
 
 QTEST_APPLESS_MAIN(TestComparing)
-#include "core/report/figures/comparison.h"
 #include "tst_comparing.moc"

@@ -89,8 +89,8 @@ void Field::addControl(const QString& tip, bool stepsThroughNumbers) {
 }
 
 void Field::edit(core::Strings value) {
-    m_value = value;
-    m_edited(value);
+    m_value = std::move(value);
+    m_edited(core::Strings(m_value)); // A copy, since the handler may set the field.
 }
 
 void Field::editText(const QString& text) {

@@ -38,6 +38,7 @@ public:
           m_quotedPath(fmt::format("'/proc/self/fd/{}'", m_file ? fileno(m_file.get()) : -1)) {}
 
     void fill(CellGrid& grid, const Control& control) {
+        grid.hasNumbers = true; // A comma in a text is then no decimal mark.
         grid.table.sources.front().countsRows = true;
         const double rows = number("SELECT CAST(num_rows AS DOUBLE) FROM parquet_file_metadata");
         std::vector<ParquetColumn> columns;
