@@ -121,7 +121,8 @@ void forgetFingerprints(Trials& trials) {
 SuggestRequest tidied(SuggestRequest request) {
     std::optional<Trials>& log = request.log;
     if (log && log->size() == 0) log.reset();
-    if (!request.candidates && !request.space) {
+    if (request.space) return request;
+    if (!request.candidates) {
         if (log) log = log->fullyDrawn();
         for (Trials& prior : request.priors) prior = prior.fullyDrawn();
     } else if (log && log->hasOldFingerprints != request.candidates->hasOldFingerprints) {

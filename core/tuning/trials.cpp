@@ -105,6 +105,16 @@ std::vector<Indices> samplesByTask(const Dataset& data) {
     return tasks;
 }
 
+/// Those with at least three times as many timings as a trial gets at first.
+Indices confirmedAmong(const Table& table, Indices rows) {
+    if (!table.log || table.format != "foldsight") return {};
+    const auto countOf = [&](std::size_t row) { return table.log->timings[row].size(); };
+    std::erase_if(rows, [&](std::size_t row) { return countOf(row) == 0; });
+    const std::size_t fewest = rows.empty() ? 0 : countOf(std::ranges::min(rows, {}, countOf));
+    std::erase_if(rows, [&](std::size_t row) { return countOf(row) < 3 * fewest; });
+    return rows;
+}
+
 Trials measuredTrials(const Dataset& data, const std::vector<TrialOutcome>& outcomes, const Indices& samples) {
     const Table& table = *data.table;
     const std::size_t task = data.tasks.of[samples.front()];
@@ -113,6 +123,7 @@ Trials measuredTrials(const Dataset& data, const std::vector<TrialOutcome>& outc
     trials.costs = gather(data.targets, samples);
     for (const std::size_t sample : samples) trials.states.push_back(outcomes[sample].state);
     trials.areRunTimes = holdsRunTimes(data, samples.front());
+    trials.confirmedRows = confirmedAmong(table, trials.rows);
     trials.costName = data.targetName();
     trials.direction = data.directions[task];
     trials.inSeconds = costInSeconds(data, samples.front());
@@ -185,6 +196,7 @@ std::vector<Trials> trialsOfEveryTask(const Dataset& data) {
     std::vector<Indices> members = samplesByTask(data);
     std::ranges::sort(members, {}, [&](const Indices& samples) { return data.tasks.of[samples.front()]; });
     std::vector<Trials> tasks;
+    tasks.reserve(members.size());
     for (const Indices& samples : members) tasks.push_back(measuredTrials(data, outcomes, samples).finished());
     return tasks;
 }

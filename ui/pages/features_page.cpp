@@ -125,7 +125,7 @@ private:
         if (dataset.kind == core::Kind::Ranking) core::append(tasks, dataset.tasks.names);
         offer(m_first, names, 0);
         offer(m_second, names, 1);
-        offer(m_class, dataset.classes, dataset.classes.size() - 1);
+        offer(m_class, dataset.classes, dataset.classes.empty() ? 0 : core::Scene::of(m_shown.run).positiveClass());
         offer(m_task, tasks, 0);
         m_importance = std::move(importance);
         ask();

@@ -86,6 +86,7 @@ private:
             return;
         }
         std::vector<core::Measurement> objectives;
+        objectives.reserve(m_axes.size());
         for (const ObjectiveChoice& axis : m_axes)
             objectives.push_back(
                 {.name = axis.name->currentText().toStdString(),
