@@ -21,7 +21,7 @@ RowDetail::RowDetail(Session& session)
     QFrame* card = makeCard();
     card->layout()->addWidget(m_title);
     card->layout()->addWidget(m_story);
-    m_contributions->setMinimumHeight(270);
+    m_contributions->setMinimumHeight(370); // Two lines for each label.
     m_differences->fitHeight(8);
     m_neighbours->fitHeight(5);
     QVBoxLayout* column = makeScrollingColumn(*this);

@@ -219,7 +219,7 @@ void fitAxisText(QCPAxis& target, const core::Axis& axis) {
                        });
     const double needed = target.tickLabelFont().pixelSize() * (turns ? 1.45 : across ? 0 : 0.95);
     const auto step = std::size_t(std::max(1.0, std::ceil(needed / pitch)));
-    const int room = turns ? whole.height() * 2 / 5 : across ? length : whole.width() / 2;
+    const int room = turns ? whole.height() * 2 / 5 : across ? length : whole.width() * 3 / 5;
     const int lines = across ? 1 : std::clamp(int(pitch / metrics.height()), 1, 3);
     QMap<double, QString> ticks;
     for (std::size_t at = 0; at < axis.labels.size(); at += step)
