@@ -40,6 +40,12 @@ void runOn(Window& app, const std::string& example, const QString& rounds) {
     app.settle();
 }
 
+void triggerIn(Window& app, const QString& card, const QString& text) {
+    for (QAction* action : app.find(card).findChild<QMenu*>()->actions())
+        if (action->text() == text) action->trigger();
+    app.settle();
+}
+
 } // namespace
 
 class TestFigures : public QObject {
@@ -123,6 +129,50 @@ private slots:
         QCOMPARE(std::ranges::count(app.figure("rows").series, true, &Series::faint), 0);
         app.click("otherRuns");
         QCOMPARE(std::ranges::count(app.figure("rows").series, true, &Series::faint), 1);
+    }
+
+    void exportsAFigureAsItWasSetInTheDialog() {
+        const Scratch scratch;
+        Window app;
+        runOn(app, "wine.csv", "3");
+        app.showPage("Rows");
+        triggerIn(app, "rows", "Labels, size and font…");
+        const QImage before = app.find<QLabel>("figurePreview").pixmap().toImage();
+        app.type("Title", " ");
+        app.type("X label", "<b>Bottles</b>");
+        app.type("Y from", "7");
+        app.type("Y to", "2");
+        VERIFY_CONTAINS(app.text("dialogNote"), "must start below its end");
+        QVERIFY(!app.find<QPushButton>("accept").isEnabled());
+        app.type("Y from", "-2");
+        app.choose("Legend", "none");
+        app.click("presetColumn");
+        QVERIFY(!before.isNull() && app.find<QLabel>("figurePreview").pixmap().toImage() != before);
+        if (const QString folder = qEnvironmentVariable("FOLDSIGHT_SCREENSHOTS"); !folder.isEmpty())
+            app.find("Figure").grab().save(folder + "/dialog_Figure.png");
+        app.click("accept");
+        triggerIn(app, "rows", "Copy image");
+        QCOMPARE(QApplication::clipboard()->image().size(), QSize(2000, 1625));
+
+        const std::string study = scratch.path("a.foldsight");
+        const FigureStyles chosen = app.session.source().figures;
+        app.session.saveStudy(study);
+        app.settle();
+        app.session.openStudy(study);
+        app.settle();
+        QVERIFY(app.session.source().studyPath == study && app.session.source().figures == chosen);
+
+        QCOMPARE(runProgram({"export", study, "--out", scratch.path("own"), "--format", "svg"}).status, 0);
+        const std::string svg = readFile(scratch.path("own/rows.svg"));
+        VERIFY_CONTAINS(svg, "viewBox=\"0 0 320 260\"");
+        const QStringList texts = textsIn(svg);
+        QVERIFY(texts.contains("&lt;b&gt;Bottles&lt;/b&gt;") && texts.contains("-2") && texts.contains("2"));
+        QVERIFY(texts.filter("Every row").empty() && texts.filter("xgboost").empty());
+
+        QCOMPARE(
+            runProgram({"export", study, "--out", scratch.path("talk"), "--format", "svg", "--preset", "slide"}).status,
+            0);
+        VERIFY_CONTAINS(readFile(scratch.path("talk/rows.svg")), "viewBox=\"0 0 1280 720\"");
     }
 };
 

@@ -224,7 +224,7 @@ private slots:
         const Scratch scratch;
         Window app;
         openAndRun(app, examplePath("wine.csv"));
-        triggerIn(app, "confusion", "Size and resolution…");
+        triggerIn(app, "confusion", "Labels, size and font…");
         app.type("Width", "480");
         app.type("Height", "384");
         app.type("Dots per inch", "300");

@@ -1,22 +1,18 @@
 #include "ui/dialogs/export_dialog.h"
 
 #include "ui/dialogs/form_dialog.h"
+#include "ui/dialogs/size_fields.h"
 #include "ui/widgets/widgets.h"
 
 #include <QCheckBox>
 #include <QComboBox>
 #include <QLineEdit>
 #include <QPlainTextEdit>
-#include <QSettings>
-#include <QSpinBox>
-
-#include <fmt/core.h>
 
 namespace ui {
 namespace {
 
 using core::ExportFormat;
-using core::PlotSize;
 
 constexpr std::array<std::pair<ExportFormat, const char*>, 7> formatLabels{{
     {ExportFormat::Html, "Report as one HTML page"},
@@ -28,60 +24,7 @@ constexpr std::array<std::pair<ExportFormat, const char*>, 7> formatLabels{{
     {ExportFormat::Models, "Fold models"},
 }};
 
-class SizeFields {
-public:
-    explicit SizeFields(Form& form)
-        : m_width(form.addNumber("Width", sideTip, PlotSize::shortestSide, PlotSize::longestSide)),
-          m_height(form.addNumber("Height", sideTip, PlotSize::shortestSide, PlotSize::longestSide)),
-          m_resolution(form.addNumber("Dots per inch", "Of a PNG; journals ask for 300 or more",
-                                      PlotSize::lowestResolution, PlotSize::highestResolution)) {
-        const PlotSize size = plotSize();
-        Form::setNumber(m_width, size.width);
-        Form::setNumber(m_height, size.height);
-        Form::setNumber(m_resolution, size.dotsPerInch);
-    }
-
-    [[nodiscard]] PlotSize size() const { return {m_width->value(), m_height->value(), m_resolution->value()}; }
-
-    /// Throws InputError if it is too large.
-    [[nodiscard]] QString describe() const {
-        const PlotSize own = size();
-        own.check();
-        const QSizeF inches = QSizeF(own.width, own.height) / 96;
-        const QSize pixels = (inches * own.dotsPerInch).toSize();
-        return qs(fmt::format("A plot is {} × {} cm on paper, and a PNG has {} × {} pixels.",
-                              core::formatFixed(2.54 * inches.width(), 1), core::formatFixed(2.54 * inches.height(), 1),
-                              pixels.width(), pixels.height()));
-    }
-
-    void remember() const {
-        QSettings settings;
-        settings.setValue("plotSize", QSize(m_width->value(), m_height->value()));
-        settings.setValue("plotResolution", m_resolution->value());
-    }
-
-private:
-    static constexpr const char* sideTip = "In screen pixels, 96 to the inch. In a smaller plot, text is larger.";
-
-    QSpinBox* m_width;
-    QSpinBox* m_height;
-    QSpinBox* m_resolution;
-};
-
 } // namespace
-
-PlotSize plotSize() {
-    const PlotSize usual;
-    const QSettings settings;
-    const QSize sides = settings.value("plotSize", QSize(usual.width, usual.height)).toSize();
-    return {sides.width(), sides.height(), settings.value("plotResolution", usual.dotsPerInch).toInt()};
-}
-
-void askPlotSize(QWidget* parent) {
-    auto* dialog = new FormDialog(parent, "Size of saved plots", "Use this size");
-    const SizeFields fields(dialog->form());
-    dialog->ask([fields] { return fields.describe(); }, [fields] { fields.remember(); });
-}
 
 void askWhatToExport(QWidget* parent, const core::Study& study, const ExportChosen& chosen) {
     const std::size_t runs = study.runs.size();
@@ -105,7 +48,7 @@ void askWhatToExport(QWidget* parent, const core::Study& study, const ExportChos
     notes->setFixedHeight(4 * notes->fontMetrics().lineSpacing());
     form.addRow("Notes", notes);
     form.addHeading("PLOTS");
-    const SizeFields fields(form);
+    const SizeFields fields(form, study.figures.size);
 
     const auto request = [boxes, fields] {
         core::ExportRequest made{.size = fields.size()};
@@ -119,7 +62,6 @@ void askWhatToExport(QWidget* parent, const core::Study& study, const ExportChos
             return fields.describe();
         },
         [=] {
-            fields.remember();
             chosen(request(), {title->text().toStdString(), notes->toPlainText().toStdString()},
                    scope->currentIndex() == 1);
         });

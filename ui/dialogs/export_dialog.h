@@ -6,10 +6,6 @@ class QWidget;
 
 namespace ui {
 
-/// Of every plot that is saved or copied. It is remembered between starts.
-[[nodiscard]] core::PlotSize plotSize();
-void askPlotSize(QWidget* parent);
-
 using ExportChosen = std::function<void(const core::ExportRequest&, const core::ReportText&, bool allRuns)>;
 
 /// Asks for the formats, the report's text, the size and, if the study has several runs, whether all are meant. The

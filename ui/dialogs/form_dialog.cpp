@@ -10,6 +10,7 @@ namespace ui {
 
 FormDialog::FormDialog(QWidget* parent, const QString& title, const QString& verb)
     : QDialog(parent),
+      m_columns(new QHBoxLayout),
       m_form(new Form([this] { review(); })),
       m_note(makeLabel({}, "muted", true)),
       m_accept(makeButton(verb, [this] { accept(); }, "primary")) {
@@ -23,7 +24,8 @@ FormDialog::FormDialog(QWidget* parent, const QString& title, const QString& ver
     m_accept->setObjectName("accept");
     m_accept->setDefault(true);
     auto* layout = new QVBoxLayout(this);
-    layout->addLayout(m_form);
+    m_columns->addLayout(m_form);
+    layout->addLayout(m_columns);
     layout->addWidget(m_note, 1);
     layout->addLayout(makeRow({nullptr, makeButton("Cancel", [this] { reject(); }), m_accept}));
 }
@@ -33,6 +35,12 @@ void FormDialog::ask(std::function<QString()> describe, const std::function<void
     connect(this, &QDialog::accepted, this, chosen);
     review();
     open();
+}
+
+void FormDialog::addBeside(QWidget* widget) {
+    m_columns->addSpacing(12);
+    m_columns->addWidget(widget);
+    setMinimumWidth(minimumWidth() + widget->minimumWidth());
 }
 
 void FormDialog::review() {

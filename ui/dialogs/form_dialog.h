@@ -4,6 +4,7 @@
 
 #include <QDialog>
 
+class QHBoxLayout;
 class QLabel;
 
 namespace ui {
@@ -19,9 +20,14 @@ public:
 
     [[nodiscard]] Form& form() const { return *m_form; }
 
-private:
+protected:
+    /// To the right of the form.
+    void addBeside(QWidget* widget);
+    /// Call it after setting controls from code.
     void review();
 
+private:
+    QHBoxLayout* m_columns;
     Form* m_form;
     QLabel* m_note;
     QPushButton* m_accept;

@@ -1,6 +1,7 @@
 #include "ui/plots/plot_view.h"
 
-#include "ui/dialogs/export_dialog.h"
+#include "core/report/styling.h"
+#include "ui/dialogs/figure_dialog.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/plots/chart_input.h"
 #include "ui/plots/drawing.h"
@@ -14,6 +15,15 @@
 #include <QToolButton>
 
 namespace ui {
+namespace {
+
+/// In the style that the current source has for it.
+Drawing drawingOf(const core::Figure& figure, const Session& session) {
+    const core::FigureStyles& styles = session.source().figures;
+    return Drawing(core::styled(figure, styles), {styles.size.width, styles.size.height}, session.selection());
+}
+
+} // namespace
 
 PlotView::PlotView(Session& session)
     : m_session(session),
@@ -70,15 +80,16 @@ QMenu* PlotView::makeMenu() {
         menu->addAction(QString("As %1…").arg(QString(format).toUpper()), this, [this, format] { askAndSave(format); });
     menu->addAction("Numbers as CSV…", this,
                     [this] { askAndSaveSheet(m_session, this, objectName(), core::figureSheet(figure())); });
-    menu->addAction("Size and resolution…", this, [this] { askPlotSize(this); });
+    menu->addAction("Labels, size and font…", this, [this] { askFigureStyle(m_session, this, figure()); });
     menu->addSeparator();
     menu->addAction("Copy image", this, [this] {
-        const core::PlotSize size = plotSize();
+        const core::PlotSize size = m_session.source().figures.size;
         Job::detached(m_session.jobs())
             ->start(
                 {},
-                [size, drawing = Drawing(figure(), {size.width, size.height}, m_session.selection())](
-                    const core::Control&) { return drawing.image(size.dotsPerInch); },
+                [size, drawing = drawingOf(*figure(), m_session)](const core::Control&) {
+                    return drawing.image(size.dotsPerInch);
+                },
                 [](const QImage& image) { QGuiApplication::clipboard()->setImage(image); });
     });
     menu->addAction("Reset zoom", this, [this] { m_chart.resetZoom(); });
@@ -87,10 +98,9 @@ QMenu* PlotView::makeMenu() {
 
 void PlotView::askAndSave(const QString& format) {
     askFileToSave(this, "Save the plot", objectName() + '.' + format, [this](const std::string& path) {
-        const core::PlotSize size = plotSize();
+        const core::PlotSize size = m_session.source().figures.size;
         saveInBackground(m_session, path,
-                         [path, size, drawing = Drawing(figure(), {size.width, size.height}, m_session.selection())](
-                             const core::Control&) {
+                         [path, size, drawing = drawingOf(*figure(), m_session)](const core::Control&) {
                              drawing.save(path, size.dotsPerInch);
                              return core::Strings{};
                          });

@@ -120,6 +120,8 @@ public:
     void setTask(std::optional<std::size_t> task);
     /// Asks the Predict page for these predictions.
     void setPrediction(const core::PredictionChoices& choices);
+    void setFigureStyles(const core::FigureStyles& styles);
+    void setReportText(const core::ReportText& text);
 
 signals:
     void workChanged();    ///< The list of sources, or the work or the queue of any of them.

@@ -21,6 +21,8 @@ Source sourceOfStudy(const std::string& path, const core::FileStamp& stamp, cons
             .runsMade = study.nextColour(),
             .tuning = study.tuning,
             .prediction = study.prediction,
+            .figures = study.figures,
+            .report = study.report,
             .canReread = false,
             .studyPath = path,
             .studyStamp = stamp};
@@ -105,6 +107,14 @@ void Session::setPrediction(const core::PredictionChoices& choices) {
     if (isEmpty()) return;
     if (std::exchange(edit(m_current).prediction, choices) != choices) ++edit(m_current).changes;
     emit predictionChanged();
+}
+
+void Session::setFigureStyles(const core::FigureStyles& styles) {
+    if (!isEmpty() && std::exchange(edit(m_current).figures, styles) != styles) ++edit(m_current).changes;
+}
+
+void Session::setReportText(const core::ReportText& text) {
+    if (!isEmpty() && std::exchange(edit(m_current).report, text) != text) ++edit(m_current).changes;
 }
 
 bool Session::checkOutput(const std::string& path) {

@@ -35,6 +35,8 @@ struct Source {
     int runsMade = 0; ///< Numbers and colours them, so that each keeps its own when another is removed.
     core::TuningChoices tuning;
     core::PredictionChoices prediction;
+    core::FigureStyles figures;
+    core::ReportText report;
 
     core::Selection selection;
     std::optional<std::size_t> shownTask; ///< The one that the plots are narrowed to.
@@ -56,7 +58,7 @@ struct Source {
         core::Experiment named = experiment;
         if (std::exchange(named.model.prefersAuto, false) && named.model.learner.empty() && dataset)
             named.model.learner = core::defaultLearner(*dataset, true).name;
-        return {table, provenance, named, runs, currentRun, tuning, prediction};
+        return {table, provenance, named, runs, currentRun, tuning, prediction, figures, report};
     }
     /// Whether closing it would lose runs, or changes to its study.
     [[nodiscard]] bool hasUnsavedWork() const {

@@ -49,6 +49,9 @@ void askAndExportResults(Session& session, QWidget* parent) {
                         const core::ExportRequest& request, const core::ReportText& text, bool allRuns) {
                         core::Study study = whole;
                         study.report = text;
+                        study.figures.size = request.size;
+                        session.setReportText(text);
+                        session.setFigureStyles(study.figures);
                         if (!allRuns) study.runs = {whole.runs[current]};
                         askFolder(parent, "Export into a folder", [&session, study, request](const std::string& path) {
                             exportInBackground(session, study, {path, request.formats, request.size});
