@@ -96,6 +96,25 @@ private slots:
         QCOMPARE(textsIn(drawingOf(figure, {400, 220}).encode("svg")).count("fold"), 16);
     }
 
+    void putsTheLegendInACornerAndUsesTheFont() {
+        const Window app;
+        Figure figure{.x = {.low = 0, .high = 1},
+                      .y = {.low = 0, .high = 1},
+                      .series = {{"run", Series::Style::Points, 0, {5}, {5}}}};
+        // The point is out of view, so only the legend has its colour.
+        for (const auto& [place, corner] : {std::pair(LegendPlace::TopLeft, QPoint(0, 0)),
+                                            {LegendPlace::TopRight, {400, 0}},
+                                            {LegendPlace::BottomLeft, {0, 260}},
+                                            {LegendPlace::BottomRight, {400, 260}}}) {
+            figure.legend = place;
+            const QImage quarter = drawingOf(figure).image(96).copy({corner, QSize(400, 260)});
+            const std::span pixels(reinterpret_cast<const QRgb*>(quarter.constBits()), quarter.sizeInBytes() / 4);
+            QVERIFY(std::ranges::count(pixels, ui::theme().colour(0).rgb()) > 0);
+        }
+        figure.lettering.font = "serif";
+        VERIFY_CONTAINS(drawingOf(figure).encode("svg"), "font-family=\"serif\"");
+    }
+
     void namesTheAreaUnderTheRocCurve() {
         const Study study = studyOf(tableAt(examplePath("breast_cancer.csv")));
         const Scene scene = Scene::of(study.runs[0].run);
