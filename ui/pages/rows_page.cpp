@@ -42,6 +42,9 @@ public:
         m_others->setToolTip("Draws the runs that are ticked in the list beneath this one");
         connect(m_others, &QCheckBox::clicked, this, &RowsPage::invalidate);
         addControl("Show", m_others);
+        // Until a run says which apply. All at once would widen the window.
+        for (QWidget* control : std::initializer_list<QWidget*>{m_wrong, m_overlooked, m_others->parentWidget()})
+            control->hide();
         offerTasks();
 
         auto* views = new QSplitter(Qt::Vertical);
