@@ -27,7 +27,7 @@ function(compile_by_folder target)
     foreach(source IN LISTS sources)
         cmake_path(GET source PARENT_PATH folder)
         cmake_path(GET folder FILENAME group)
-        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP "${group}")
     endforeach()
 endfunction()
 
