@@ -17,7 +17,7 @@ endforeach()
 add_library(foldsight_parsers STATIC ${sources} harness.cpp)
 compile_by_folder(foldsight_parsers)
 target_link_libraries(foldsight_parsers
-    PUBLIC foldsight_settings
+    PUBLIC foldsight_settings fmt::fmt
     PRIVATE nlohmann_json::nlohmann_json simdjson::simdjson EXPAT::EXPAT LibArchive::LibArchive SQLite::SQLite3
         ZLIB::ZLIB ${CSV_LIBRARY} ${UTF8PROC_LIBRARY} ${XLSXWRITER_LIBRARY} ${XXHASH_LIBRARY})
 

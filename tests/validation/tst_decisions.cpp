@@ -56,6 +56,7 @@ template <class Value = double> std::vector<Value> columnOf(const Sheet& sheet, 
     const std::size_t column = std::ranges::find(sheet.header, name) - sheet.header.begin();
     if (column == sheet.header.size()) throw std::out_of_range("There is no column " + name);
     std::vector<Value> cells;
+    cells.reserve(sheet.rows);
     for (std::size_t row = 0; row < sheet.rows; ++row) cells.push_back(std::get<Value>(sheet.cell(row, column)));
     return cells;
 }
