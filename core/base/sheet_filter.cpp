@@ -34,9 +34,11 @@ RowTest comparison(const Sheet& sheet, std::string_view query) {
         return sign.find(part) != std::string_view::npos;
     };
     const std::string wanted(trimmed(query.substr(end)));
-    return [&sheet, column = named - sheet.header.begin(), wanted, bound = parsePlainNumber(wanted), below = has('<'),
-            above = has('>'), equal = has('='), negated = has('!')](std::size_t row) {
+    const bool asksForMissing = has('=') && !has('<') && !has('>') && equalIgnoringCase(wanted, "missing");
+    return [&sheet, column = named - sheet.header.begin(), wanted, asksForMissing, bound = parsePlainNumber(wanted),
+            below = has('<'), above = has('>'), equal = has('='), negated = has('!')](std::size_t row) {
         const Cell cell = sheet.cell(row, column);
+        if (isEmpty(cell) && asksForMissing) return !negated;
         if (!bound && !isEmpty(cell) && (below || above)) { // Dates are spelt so that this orders them.
             const auto order = spell(cell) <=> wanted;
             return negated != ((below && order < 0) || (above && order > 0) || (equal && order == 0));

@@ -90,7 +90,7 @@ std::vector<Setting> roleSettings() {
          describe(&Roles::onlyTask, {.name = "task", .help = "Use only this task"},
                   {.key = "only_task",
                    .placeholder = "NAME|INDEX|largest",
-                   .label = "Task",
+                   .label = "Only task",
                    .applies =
                        [](Context c) {
                            return !c.experiment.roles.onlyTask.empty() || (c.data && c.data->tasks.names.size() > 1);

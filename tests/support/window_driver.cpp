@@ -59,6 +59,11 @@ void Window::settle() {
 }
 
 QWidget& Window::findVisible(const QString& name, const QMetaObject& type) {
+    // The Model stage has every setting.
+    if (!shows(name) && window.findChild<QWidget*>("settings")->findChild<QWidget*>(name) && shows("stageModel")) {
+        click("stageModel", false);
+        QApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+    }
     for (QWidget* widget : window.findChildren<QWidget*>(name))
         if (widget->isVisible() && widget->metaObject()->inherits(&type)) return *widget;
     throw std::runtime_error(

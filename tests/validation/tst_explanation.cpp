@@ -121,6 +121,10 @@ private slots:
         QCOMPARE(matchingRows(sheet, "b=c"), Indices{1});
         QCOMPARE(matchingRows(sheet, "10"), (Indices{1, 2}));
         QCOMPARE(matchingRows(sheet, "name != émile and size ="), Indices{2});
+        QCOMPARE(matchingRows(sheet, "size = missing"), Indices{2});
+        QCOMPARE(matchingRows(sheet, "size != Missing"), (Indices{0, 1}));
+        QCOMPARE(matchingRows(Sheet::fromRows({"state"}, {{"missing"}, {"found"}, {""}}), "state = missing"),
+                 (Indices{0, 2}));
     }
 };
 

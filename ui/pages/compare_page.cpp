@@ -4,6 +4,7 @@
 #include "ui/dialogs/sweep_dialog.h"
 #include "ui/pages/page.h"
 #include "ui/plots/plot_view.h"
+#include "ui/shell/comparing.h"
 #include "ui/shell/studies.h"
 #include "ui/tables/sheet_view.h"
 #include "ui/widgets/form.h"
@@ -45,6 +46,8 @@ public:
           m_verdict(makeLabel({}, "verdict", true)),
           m_note(makeLabel({}, "muted", true)),
           m_choose(makeButton({}, [this] { chooseReference(); })),
+          m_start(makeButton(
+              "Compare models", [&session] { compareModels(session); }, "primary")),
           m_table(new SheetView(session, "Leaderboard", "leaderboard")),
           m_plots(new QWidget),
           m_differences(new PlotView(session)),
@@ -100,12 +103,13 @@ private:
         QPushButton* sweep = makeButton("Sweep a setting…", [this] { askAndSweep(session(), this); });
         QPushButton* copy =
             makeButton("Copy the chosen run as a command", [this] { copyAsCommand(session(), this); }, "link");
+        m_start->setObjectName("startComparing");
         sweep->setObjectName("startSweep");
         copy->setObjectName("copyCommand");
         m_choose->setObjectName("chooseReference");
         m_choose->setToolTip("Shows it on every page, and puts its settings in the panel, which Predict trains by");
         m_choose->hide();
-        static_cast<QBoxLayout*>(card->layout())->addLayout(makeRow({m_choose, sweep, copy, nullptr}));
+        static_cast<QBoxLayout*>(card->layout())->addLayout(makeRow({m_start, m_choose, sweep, copy, nullptr}));
         return card;
     }
 
@@ -116,6 +120,10 @@ private:
         m_listedMetrics = core::metricsOf(run.data->kind, run.experiment.decision);
         for (const core::Metric metric : m_listedMetrics) titles << titleOf(metric);
         Form::setItems(m_metrics, titles, titleOf(chosen));
+        for (int index = 0; index < m_metrics->count(); ++index)
+            m_metrics->setItemData(index, literalTip(qs(core::infoOf(m_listedMetrics[index]).meaning)),
+                                   Qt::ToolTipRole);
+        m_metrics->setToolTip(m_metrics->currentData(Qt::ToolTipRole).toString());
         return chosen;
     }
 
@@ -159,6 +167,7 @@ private:
     }
 
     void invite() {
+        m_start->setVisible(!session().isRunning() && !session().source().experiment.judgesGiven());
         m_choose->hide();
         m_verdict->setText("Which is better? That takes a second run.");
         m_note->setText("Press Compare models, or let a sweep try several values. Or change the model, a parameter "
@@ -173,6 +182,7 @@ private:
         m_choose->setText(literalCaption(qs("Choose " + core::inQuotes(reference.name))));
         const std::optional<core::Scene> scene = session().scene();
         m_choose->setVisible(scene && scene->current.run != reference.run);
+        m_start->hide();
         if (comparison.board.rivals.empty()) invite();
         if (session().isRunning())
             m_note->setText("More runs are under way. Each joins the leaderboard as it finishes.");
@@ -193,6 +203,7 @@ private:
     QLabel* m_verdict;
     QLabel* m_note;
     QPushButton* m_choose;
+    QPushButton* m_start;
     SheetView* m_table;
     QWidget* m_plots;
     PlotView* m_differences;

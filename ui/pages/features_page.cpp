@@ -40,6 +40,8 @@ public:
         m_second = addChoice("With");
         m_class = addChoice("Class");
         m_task = addChoice("Task");
+        connect(m_task, &QComboBox::activated, this,
+                [this](int index) { this->session().setTask(index == 0 ? "" : m_task->currentText().toStdString()); });
         m_table->layout()->addWidget(
             makeLabel("The ratio is to the mean error of all rows. Choose a slice to select its rows in every view.",
                       "note", true));
@@ -97,7 +99,10 @@ private:
 
     void present(core::Scene& scene) override {
         const core::SharedRun run = scene.current.run;
-        if (std::exchange(m_shown, scene.current).run == run) return;
+        if (std::exchange(m_shown, scene.current).run == run) {
+            if (followTask()) ask();
+            return;
+        }
         m_importance.reset();
         m_answered = {};
         m_bars->setFigure(awaited("importance", "Feature importance"));
@@ -127,8 +132,16 @@ private:
         offer(m_second, names, 1);
         offer(m_class, dataset.classes, dataset.classes.empty() ? 0 : core::Scene::of(m_shown.run).positiveClass());
         offer(m_task, tasks, 0);
+        followTask();
         m_importance = std::move(importance);
         ask();
+    }
+
+    /// Shows the session's task, and returns whether that is another.
+    bool followTask() {
+        const int before = m_task->currentIndex();
+        m_task->setCurrentIndex(std::max(0, m_task->findText(qs(session().source().shownTask))));
+        return m_task->currentIndex() != before;
     }
 
     /// The choices that the view in front depends on.

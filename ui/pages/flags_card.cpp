@@ -86,7 +86,7 @@ void FlagsCard::setRoles(const core::Roles& roles) {
     setEnabled(false); // Until the flags are those of the new roles.
     core::Experiment experiment = m_session.source().experiment;
     experiment.roles = roles;
-    m_session.setExperiment(experiment);
+    m_session.editExperiment(experiment);
 }
 
 } // namespace ui

@@ -1,6 +1,7 @@
 #include "ui/pages/page.h"
 
 #include "ui/plots/plot_view.h"
+#include "ui/widgets/messages.h"
 #include "ui/widgets/widgets.h"
 
 #include <QComboBox>
@@ -37,17 +38,26 @@ void Page::refreshIfStale() {
 RunPage::RunPage(Session& session, const QString& title)
     : Page(session, title),
       m_invitation(new QWidget),
-      m_invitationText(makeLabel({}, "muted")),
-      m_runButton(makeButton(
-          "Run", [&session] { session.run(); }, "primary")),
+      m_invitationText(makeLabel({}, "muted", true)),
+      m_nextStep(makeButton(
+          {},
+          [&session] {
+              if (session.source().problem.isEmpty())
+                  session.run();
+              else
+                  emit session.pageRequested("Data");
+          },
+          "primary")),
       m_earlierData(makeLabel({}, "problem", true)),
       m_content(new QWidget),
       m_controls(makeRow({nullptr})),
       m_body(new QVBoxLayout(m_content)) {
     auto* invitation = new QVBoxLayout(m_invitation);
     invitation->addStretch(2);
-    invitation->addWidget(m_invitationText, 0, Qt::AlignHCenter);
-    invitation->addWidget(m_runButton, 0, Qt::AlignHCenter);
+    invitation->addWidget(m_invitationText);
+    m_invitationText->setAlignment(Qt::AlignCenter);
+    m_nextStep->setObjectName("nextStep");
+    invitation->addWidget(m_nextStep, 0, Qt::AlignHCenter);
     invitation->addStretch(3);
     m_body->setContentsMargins({});
     m_body->setSpacing(8);
@@ -61,9 +71,11 @@ RunPage::RunPage(Session& session, const QString& title)
     m_content->hide();
     connect(&session, &Session::sceneChanged, this, &RunPage::invalidate);
     connect(&session, &Session::tableChanged, this, &RunPage::noteEarlierData);
-    connect(&session, &Session::runningChanged, this, [this] {
+    const auto inviteAgain = [this] {
         if (!this->session().scene()) invalidate();
-    });
+    };
+    connect(&session, &Session::runningChanged, this, inviteAgain);
+    connect(&session, &Session::datasetChanged, this, inviteAgain);
 }
 
 void RunPage::addControl(const QString& label, QWidget* control) {
@@ -82,9 +94,8 @@ void RunPage::offerTasks() {
     m_tasks->setMinimumContentsLength(30);
     addControl("Task", m_tasks);
     m_taskControl = m_tasks->parentWidget();
-    connect(m_tasks, &QComboBox::activated, this, [this](int index) {
-        session().setTask(index == 0 ? std::nullopt : std::optional<std::size_t>(index - 1));
-    });
+    connect(m_tasks, &QComboBox::activated, this,
+            [this](int index) { session().setTask(index == 0 ? "" : m_listed->tasks.names.at(index - 1)); });
 }
 
 PlotView* RunPage::makePlot(FigureMaker make) {
@@ -129,10 +140,13 @@ void RunPage::refresh() {
     m_invitation->setVisible(!scene);
     m_content->setVisible(scene.has_value());
     if (!scene) {
-        m_invitationText->setText(session().isRunning()
-                                      ? "Training. This page fills in as folds finish."
-                                      : "Nothing has been run on this data yet. Check the settings, then:");
-        m_runButton->setVisible(!session().isRunning());
+        const QString& problem = session().source().problem;
+        m_invitationText->setText(session().isRunning() ? "Training. This page fills in as folds finish."
+                                  : !problem.isEmpty()  ? inWindowTerms(problem)
+                                                        : "Nothing has been run on this data yet. A run trains a model "
+                                                          "on some of the rows, and tests it on the others.");
+        m_nextStep->setText(problem.isEmpty() ? "Run" : "Check the columns");
+        m_nextStep->setVisible(!session().isRunning());
         return;
     }
     if (m_tasks)

@@ -73,7 +73,7 @@ private:
 
     QWidget* m_invitation;
     QLabel* m_invitationText;
-    QPushButton* m_runButton;
+    QPushButton* m_nextStep;
     QLabel* m_earlierData;
     QWidget* m_content;
     QHBoxLayout* m_controls;

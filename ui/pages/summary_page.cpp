@@ -1,3 +1,4 @@
+#include "core/report/figures/comparison.h"
 #include "core/report/tables.h"
 #include "core/search/leaderboard.h"
 #include "core/validation/time_order.h"
@@ -18,6 +19,15 @@ core::Figure leadingFigure(const core::Scene& scene) {
     return scene.run().data->kind == core::Kind::Ranking ? core::recallFigure(scene) : core::agreementFigure(scene);
 }
 
+/// Null while the run is under way, or is the only one.
+core::SharedFigure differencesFrom(const std::vector<RunEntry>& runs, const core::SharedRun& run,
+                                   const core::Control& control) {
+    const auto own = std::ranges::find(runs, run, &RunEntry::run);
+    if (own == runs.end() || runs.size() < 2) return nullptr;
+    return std::make_shared<const core::Figure>(
+        core::differencesFigure(core::compareRuns(runs, own - runs.begin(), run->headline(), control)));
+}
+
 class SummaryPage final : public RunPage {
 public:
     explicit SummaryPage(Session& session)
@@ -30,6 +40,7 @@ public:
           m_remedy(makeButton(
               {}, [this] { runInTimeOrder(); }, "link")),
           m_finding(session.jobs()),
+          m_differences(new PlotView(session)),
           m_metrics(new SheetView(session, "Held-out scores", "metrics")),
           m_tasks(new SheetView(session, "By task", "tasks")) {
         m_verdict->setObjectName("verdict");
@@ -47,12 +58,17 @@ public:
         m_metrics->fitHeight(10);
         m_tasks->fitHeight(10);
         PlotView* plot = makePlot(leadingFigure);
-        plot->setMinimumHeight(230);
+        plot->setMinimumHeight(260);
+        m_differences->hide();
+        QHBoxLayout* plots = makeRow({plot, m_differences});
+        for (const int index : {0, 1}) plots->setStretch(index, 1);
 
         auto* scroll = new QScrollArea;
         QVBoxLayout* column = makeScrollingColumn(*scroll);
-        for (QWidget* part : std::initializer_list<QWidget*>{card, m_metrics, m_tasks}) column->addWidget(part);
-        column->addWidget(plot, 1);
+        column->addWidget(card);
+        column->addLayout(plots, 1);
+        column->addWidget(m_metrics);
+        column->addWidget(m_tasks);
         body()->addWidget(scroll, 1);
     }
 
@@ -75,12 +91,16 @@ private:
 
     void nameRivals(const core::SharedRun& run) {
         m_rivals->hide();
+        m_differences->hide();
         m_comparing.start(
             {},
             [runs = session().source().runs, run](const core::Control& control) {
-                return core::verdictAmong(runs, run, control);
+                return std::pair(core::verdictAmong(runs, run, control), differencesFrom(runs, run, control));
             },
-            [this](const std::string& sentence) {
+            [this](const std::pair<std::string, core::SharedFigure>& standing) {
+                const auto& [sentence, differences] = standing;
+                if (differences) m_differences->setFigure(differences);
+                m_differences->setVisible(differences && !sentence.empty());
                 m_rivals->setText(inWindowTerms(qs(sentence)));
                 m_rivals->setVisible(!sentence.empty());
             });
@@ -112,6 +132,7 @@ private:
     QPushButton* m_remedy;
     Job m_finding;
     core::Experiment m_ordered; ///< What the remedy runs.
+    PlotView* m_differences;
     SheetView* m_metrics;
     SheetView* m_tasks;
 };

@@ -86,7 +86,8 @@ void Session::switchTo(SourceId id) {
     m_current = id;
     noteWorkChanged();
     notify(id, {&Session::sourcesChanged, &Session::tableChanged, &Session::datasetChanged, &Session::experimentChanged,
-                &Session::runsChanged, &Session::sceneChanged, &Session::findingsChanged, &Session::tuningChanged});
+                &Session::runsChanged, &Session::sceneChanged, &Session::findingsChanged, &Session::tuningChanged,
+                &Session::undoChanged});
     emit selectionChanged(nullptr);
     if (isEmpty()) return;
     if (const std::optional<Notice> failure = std::exchange(work(id).unseenFailure, {})) announceAbout(id, *failure);
@@ -109,6 +110,39 @@ void Session::setExperiment(SourceId id, const core::Experiment& experiment) {
     edit(id).experiment = experiment;
     if (rolesDiffer) applyRoles(id);
     notify(id, {&Session::experimentChanged});
+}
+
+void Session::editExperiment(const core::Experiment& experiment) {
+    if (!isEmpty() && experiment.roles != source().experiment.roles)
+        rememberForUndo({.roles = source().experiment.roles});
+    setExperiment(experiment);
+}
+
+void Session::rememberForUndo(UndoStep step) {
+    constexpr std::size_t mostSteps = 10; // A removed run holds its memory for as long as it can come back.
+    std::vector<UndoStep>& steps = edit(m_current).undoSteps;
+    if (steps.size() == mostSteps) steps.erase(steps.begin());
+    steps.push_back(std::move(step));
+    emit undoChanged();
+}
+
+void Session::undo() {
+    if (source().undoSteps.empty()) return;
+    Source& own = edit(m_current);
+    UndoStep step = std::move(own.undoSteps.back());
+    own.undoSteps.pop_back();
+    if (step.run) {
+        const std::size_t place = std::min(step.place, own.runs.size());
+        step.run->run = core::judgedBy(step.run->run, own.experiment.metric);
+        own.runs.insert(own.runs.begin() + std::ptrdiff_t(place), *step.run);
+        ++own.changes;
+        showRun(place);
+    } else {
+        core::Experiment earlier = own.experiment;
+        earlier.roles = step.roles;
+        setExperiment(earlier);
+    }
+    emit undoChanged();
 }
 
 void Session::applyRoles(SourceId id) {

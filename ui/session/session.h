@@ -49,6 +49,10 @@ public:
     /// Stops its work, and asks nothing.
     void closeSource(SourceId id);
     void setExperiment(const core::Experiment& experiment);
+    /// The same for the user's own edit, whose change of roles can be undone.
+    void editExperiment(const core::Experiment& experiment);
+    /// Takes back the latest change of roles or removal of a run, if there is one.
+    void undo();
     [[nodiscard]] const core::Selection& selection() const { return source().selection; }
     /// `origin` lets the view that made the selection know it for its own.
     void select(core::Selection rows, const QObject* origin = nullptr);
@@ -85,6 +89,8 @@ public:
     // Studies.
     /// As `open` does, with the study's runs.
     void openStudy(const std::string& path, const Opened& opened = {});
+    /// Opens a study that only stands in for unsaved work, which therefore stays unsaved.
+    void recoverStudy(const std::string& path, const Opened& opened);
     /// Saves the source in place of any file that is there, and calls `saved` if that works.
     void saveStudy(const std::string& path, const Step& saved = {});
     /// Saves it where it was opened from or last saved. If that file has changed since, it stays as it is, this is
@@ -117,7 +123,8 @@ public:
     void removeRun(std::size_t index);
     /// The current run, or the one under way, with those that can be laid over it. Nothing before the first fold.
     [[nodiscard]] std::optional<core::Scene> scene() const;
-    void setTask(std::optional<std::size_t> task);
+    /// Chooses the task for every page that shows one. Empty stands for all or, where that cannot be, the largest.
+    void setTask(const std::string& name);
     /// Asks the Predict page for these predictions.
     void setPrediction(const core::PredictionChoices& choices);
     void setFigureStyles(const core::FigureStyles& styles);
@@ -134,6 +141,7 @@ signals:
     void selectionChanged(const QObject* origin);
     void findingsChanged();
     void tuningChanged();
+    void undoChanged();
     void predictionChanged();          ///< Comes only from setPrediction.
     void runningChanged(bool running); ///< Comes only if isRunning has changed.
 
@@ -158,6 +166,7 @@ private:
     void noteWorkChanged();
     void setExperiment(SourceId id, const core::Experiment& experiment);
     void applyRoles(SourceId id);
+    void rememberForUndo(UndoStep step);
 
     void replaceTable(SourceId id, core::SharedTable table);
     void startReading(SourceId id, Job& job, const QString& title, const core::ReadOptions& reading);

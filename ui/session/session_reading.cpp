@@ -6,6 +6,7 @@
 #include "ui/session/source_work.h"
 #include "ui/widgets/widgets.h"
 
+#include <QApplication>
 #include <QDir>
 
 #include <fmt/core.h>
@@ -82,6 +83,7 @@ void Session::setFollowed(bool followed) {
 }
 
 void Session::readFollowedSources() {
+    if (QApplication::activePopupWidget()) return; // New rows would close it under the pointer.
     for (const Source& each : m_sources)
         if (Work& own = work(each.id); each.followed && own.reading.isEmpty() && !own.following.isRunning())
             startReading(each.id, own.following, {}, each.reading);
@@ -112,7 +114,11 @@ void Session::startReading(SourceId id, Job& job, const QString& title, const co
                    const auto remember = [this, id = draft.id, stamps] { edit(id).readStamps = stamps; };
                    // Files that cannot be read are not tried again until they change.
                    if (isQuiet) post(remember);
-                   return [remember, take, table = readTableOf(draft, control)] {
+                   return [this, id = draft.id, isQuiet, known, remember, take, table = readTableOf(draft, control)] {
+                       if (isQuiet && QApplication::activePopupWidget()) {
+                           edit(id).readStamps = known; // So that it is read again when the menu has closed.
+                           return;
+                       }
                        remember();
                        take(table);
                    };

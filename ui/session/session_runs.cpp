@@ -204,6 +204,7 @@ void Session::editRun(std::size_t index, const std::string& name, bool overlaid)
 
 void Session::removeRun(std::size_t index) {
     Source& own = edit(m_current);
+    rememberForUndo({.run = own.runs.at(index), .place = index});
     own.runs.erase(own.runs.begin() + std::ptrdiff_t(index));
     ++own.changes;
     const std::size_t chosen = *std::exchange(own.currentRun, std::nullopt);
@@ -222,12 +223,15 @@ std::optional<core::Scene> Session::scene() const {
     for (const RunEntry& entry : own.runs)
         if (entry.overlaid && entry.run != result.current.run && canOverlay(*entry.run, result.run()))
             result.others.push_back(entry);
-    if (own.shownTask && *own.shownTask < result.run().tasks.size()) result.task = own.shownTask;
+    const core::Strings& names = result.run().data->tasks.names;
+    const auto task = std::size_t(std::ranges::find(names, own.shownTask) - names.begin());
+    if (!own.shownTask.empty() && task < result.run().tasks.size()) result.task = task;
     return result;
 }
 
-void Session::setTask(std::optional<std::size_t> task) {
-    if (std::exchange(edit(m_current).shownTask, task) != task) emit sceneChanged();
+void Session::setTask(const std::string& name) {
+    edit(m_current).shownTask = edit(m_current).tuning.task = name;
+    notify(m_current, {&Session::sceneChanged, &Session::tuningChanged});
 }
 
 } // namespace ui

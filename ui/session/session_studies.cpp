@@ -64,6 +64,18 @@ void Session::openStudy(const std::string& path, const Opened& opened) {
         });
 }
 
+void Session::recoverStudy(const std::string& path, const Opened& opened) {
+    openStudy(path, [this, opened](SourceId id) {
+        Source& own = edit(id);
+        own.name = QFileInfo(own.name).completeBaseName();
+        own.studyPath.clear();
+        ++own.changes;
+        noteWorkChanged();
+        notify(id, {&Session::sourcesChanged});
+        opened(id);
+    });
+}
+
 void Session::saveStudy(const std::string& path, const Step& saved) {
     if (checkOutput(path)) queueSave(path, saved, {});
 }

@@ -18,6 +18,13 @@ using RunEntry = core::StudyRun;
 /// Names a source for as long as it is open, and is never used again.
 enum class SourceId : std::uint32_t { None };
 
+/// What an edit replaced: the roles, or a run and its place in the list.
+struct UndoStep {
+    core::Roles roles;
+    std::optional<RunEntry> run;
+    std::size_t place = 0;
+};
+
 /// Data that is open, with its settings and its runs.
 struct Source {
     SourceId id = SourceId::None;
@@ -39,8 +46,10 @@ struct Source {
     core::ReportText report;
 
     core::Selection selection;
-    std::optional<std::size_t> shownTask; ///< The one that the plots are narrowed to.
-    core::Findings findings;              ///< Of the last run in debug mode.
+    std::string shownTask;   ///< The one that the pages are narrowed to. Empty for all.
+    core::Findings findings; ///< Of the last run in debug mode.
+
+    std::vector<UndoStep> undoSteps; ///< The latest is last.
 
     bool canReread = true;                   ///< Not a study, nor data that has been added to.
     bool followed = false;                   ///< Its files are read again whenever they change.

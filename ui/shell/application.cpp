@@ -3,6 +3,7 @@
 #include "ui/plots/drawing.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/opening.h"
+#include "ui/shell/recovery.h"
 #include "ui/widgets/theme.h"
 
 #include <QApplication>
@@ -43,6 +44,8 @@ int runWindow(const core::Strings& paths) {
     Session session;
     MainWindow window(session);
     window.show();
+    Recovery recovery(session);
+    recovery.offerLeftovers(&window);
     if (!paths.empty()) openPaths(session, paths);
     return QApplication::exec();
 }

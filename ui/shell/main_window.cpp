@@ -33,7 +33,11 @@ core::Strings localFiles(const QDropEvent& event) {
 } // namespace
 
 MainWindow::MainWindow(Session& session)
-    : m_session(session), m_screens(new QStackedWidget), m_workspace(new QSplitter), m_tabs(new PageTabs(session)) {
+    : m_session(session),
+      m_screens(new QStackedWidget),
+      m_workspace(new QSplitter),
+      m_tabs(new PageTabs(session)),
+      m_banner(makeBanner(session)) {
     setWindowTitle("Foldsight");
     setAcceptDrops(true);
     m_screens->addWidget(makeWelcomePage(session));
@@ -42,8 +46,8 @@ MainWindow::MainWindow(Session& session)
     auto* column = new QVBoxLayout(centralWidget());
     column->setContentsMargins({});
     column->setSpacing(0);
-    column->addWidget(makeBanner(session));
     column->addWidget(m_screens, 1);
+    column->addWidget(m_banner);
     setStatusBar(makeStatusBar(session));
     addMenus(*this, session);
     followSession();
@@ -72,13 +76,14 @@ QWidget* MainWindow::makeWorkspace() {
         new QShortcut(QKeySequence(QString("Ctrl+%1").arg(digit % 10)), this,
                       [this, digit] { m_tabs->showPage(m_tabs->titles().value(digit - 1)); });
     auto* middle = new QWidget;
-    middle->setLayout(makeRow({m_tabs}));
+    (new QVBoxLayout(middle))->addWidget(m_tabs, 1);
+    middle->layout()->setSpacing(0);
     middle->layout()->setContentsMargins(4, 2, 4, 8);
     QWidget* sidebar = makeSidebar(m_session);
     static_cast<QBoxLayout*>(sidebar->layout())->insertWidget(0, m_tabs->stageButtons());
     m_workspace->addWidget(sidebar);
     m_workspace->addWidget(middle);
-    m_workspace->addWidget(makeSettingsPanel(m_session));
+    m_workspace->addWidget(makeSettingsPanel(m_session, *m_tabs));
     m_workspace->setCollapsible(1, false);
     m_workspace->setStretchFactor(1, 1);
     m_workspace->setSizes({190, 840, 250});
@@ -88,6 +93,13 @@ QWidget* MainWindow::makeWorkspace() {
 void MainWindow::followSession() {
     connect(&m_session, &Session::sourcesChanged, this, [this] {
         m_screens->setCurrentIndex(m_session.isEmpty() ? 0 : 1);
+        // Beneath the page, so that neither its controls nor Run move when a notice comes.
+        if (QWidget* holder = m_session.isEmpty() ? centralWidget() : m_tabs->parentWidget();
+            holder != m_banner->parentWidget()) {
+            const bool wasHidden = m_banner->isHidden();
+            holder->layout()->addWidget(m_banner);
+            m_banner->setHidden(wasHidden);
+        }
         setWindowTitle(m_session.isEmpty() ? "Foldsight" : m_session.source().name + " – Foldsight");
     });
     connect(&m_session, &Session::runningChanged, this, [this](bool running) {

@@ -28,6 +28,7 @@ private:
     QStackedWidget* m_screens;
     QSplitter* m_workspace;
     PageTabs* m_tabs;
+    QWidget* m_banner;
     bool m_mayClose = false; ///< The user has answered for all work that is under way or unsaved.
 };
 

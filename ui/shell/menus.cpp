@@ -4,7 +4,9 @@
 #include "ui/dialogs/sweep_dialog.h"
 #include "ui/dialogs/tune_window.h"
 #include "ui/shell/closing.h"
+#include "ui/shell/command_list.h"
 #include "ui/shell/exporting.h"
+#include "ui/shell/folding.h"
 #include "ui/shell/judging.h"
 #include "ui/shell/lessons.h"
 #include "ui/shell/opening.h"
@@ -35,6 +37,7 @@ public:
           m_runButton(window.findChild<QAbstractButton*>("run")) {
         m_runButton->installEventFilter(this);
         addFile(*window.menuBar()->addMenu("&File"));
+        addEdit(*window.menuBar()->addMenu("&Edit"));
         addRun(*window.menuBar()->addMenu("&Run"));
         addView(*window.menuBar()->addMenu("&View"));
         addHelp(*window.menuBar()->addMenu("&Help"));
@@ -111,6 +114,21 @@ private:
         add(menu, "&Quit", {"Ctrl+Q"}, Needs::Nothing, [this] { m_window.close(); });
     }
 
+    void addEdit(QMenu& menu) {
+        QAction* undo = menu.addAction("&Undo", QKeySequence::Undo, &m_session, &Session::undo);
+        undo->setObjectName("Undo");
+        undo->setEnabled(false);
+        connect(&m_session, &Session::undoChanged, undo, [this, undo] {
+            const std::vector<UndoStep>& steps = m_session.source().undoSteps;
+            undo->setEnabled(!steps.empty());
+            undo->setText(steps.empty() ? "&Undo"
+                          : steps.back().run
+                              ? "&Undo removing " + literalCaption(qs(core::inQuotes(steps.back().run->name)))
+                              : "&Undo the change of roles");
+        });
+        add(menu, "&Find a command…", {"Ctrl+K"}, Needs::Nothing, [this] { askForCommand(m_window); });
+    }
+
     void addRun(QMenu& menu) {
         // Through the button, so that both take a value that is being typed and refuse a wrong one.
         add(menu, "&Run", {"Ctrl+R"}, Needs::RunButton, [this] { m_runButton->click(); });
@@ -131,6 +149,7 @@ private:
 
     void addView(QMenu& menu) {
         add(menu, "&Clear selection", {"Ctrl+Shift+A"}, Needs::Source, [this] { m_session.select({}); });
+        addFolding(menu, m_window, m_session);
         QAction* dark = add(menu, "&Dark theme", {"Ctrl+D"}, Needs::Nothing, [] {
             applyTheme(!theme().dark, theme().scale);
             QSettings().setValue("dark", theme().dark);

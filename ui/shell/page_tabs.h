@@ -23,6 +23,8 @@ public:
     /// Does nothing unless the page applies.
     void showPage(const QString& title);
 
+    /// That of the current page.
+    [[nodiscard]] QString stage() const { return stageOf(tabText(currentIndex())); }
     [[nodiscard]] static QString stageOf(const QString& title);
 
 private:

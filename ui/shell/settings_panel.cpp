@@ -3,11 +3,13 @@
 #include "core/data/role_names.h"
 #include "ui/session/session.h"
 #include "ui/shell/comparing.h"
+#include "ui/shell/page_tabs.h"
 #include "ui/shell/test_file_field.h"
 #include "ui/widgets/messages.h"
 #include "ui/widgets/parameter_form.h"
 #include "ui/widgets/widgets.h"
 
+#include <QComboBox>
 #include <QPushButton>
 #include <QScrollArea>
 #include <QSpinBox>
@@ -22,9 +24,9 @@ constexpr auto givenChoice = "given predictions";
 
 class SettingsPanel final : public QFrame {
 public:
-    explicit SettingsPanel(Session& session)
+    SettingsPanel(Session& session, const PageTabs& tabs)
         : m_session(session),
-          m_form(new Form),
+          m_column(new QVBoxLayout),
           m_problem(makeLabel({}, "problem", true)),
           m_run(makeButton(
               "Run",
@@ -44,7 +46,7 @@ public:
         scroll->setFocusPolicy(Qt::NoFocus);
         scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
         scroll->setWidget(new QWidget);
-        scroll->widget()->setLayout(m_form);
+        scroll->widget()->setLayout(m_column);
         addRows();
         m_run->setObjectName("run");
         m_problem->setObjectName("problem");
@@ -55,7 +57,11 @@ public:
         m_compare->setToolTip("Runs the usual models on the same folds, and ranks them");
         QHBoxLayout* buttons = makeRow({m_compare, m_run});
         buttons->setStretchFactor(m_run, 1);
-        foot->addLayout(buttons);
+        buttons->setContentsMargins({});
+        auto* running = new QWidget;
+        running->setLayout(buttons);
+        m_groups.emplace_back(running, QStringList{"Data", "Model", "Predict"});
+        foot->addWidget(running);
         auto* layout = new QVBoxLayout(this);
         layout->setContentsMargins({});
         layout->addWidget(scroll, 1);
@@ -63,34 +69,61 @@ public:
         connect(&session, &Session::experimentChanged, this, &SettingsPanel::load);
         connect(&session, &Session::datasetChanged, this, &SettingsPanel::followDataset);
         connect(&session, &Session::runningChanged, this, &SettingsPanel::updateButton);
+        const auto followStage = [this, &tabs] {
+            for (const auto& [group, stages] : m_groups) group->setVisible(stages.contains(tabs.stage()));
+        };
+        connect(&tabs, &QTabWidget::currentChanged, this, followStage);
+        followStage();
     }
 
 private:
     void addRows() {
         using enum core::Section;
-        m_form->setContentsMargins(12, 6, 12, 6);
-        addFields("DATA", {Roles});
-        addFields("MODEL", {Model, Given});
+        m_column->setContentsMargins(12, 6, 12, 6);
+        m_column->setSpacing(5);
+        m_dataForm = addGroup({"Data", "Model", "Predict", "Tune"});
+        addFields(*m_dataForm, "DATA", {Roles});
+        m_modelForm = addGroup({"Model", "Predict"});
+        addFields(*m_modelForm, "MODEL", {Model, Given});
         m_parameters = new ParameterForm([this](const core::Parameters& parameters) {
             core::Experiment experiment = m_session.source().experiment;
             experiment.model.parameters = parameters;
             m_session.setExperiment(experiment);
         });
-        m_form->addRow(m_parameters);
-        m_decisionRow = m_form->rowCount();
-        addFields("DECISION", {Decision});
-        addFields("VALIDATION", {Folds, Scoring, Common});
+        m_modelForm->addRow(m_parameters);
+        m_decisionRow = m_modelForm->rowCount();
+        addFields(*m_modelForm, "DECISION", {Decision});
+        addFields(*addGroup({"Model"}), "VALIDATION", {Folds});
+        addFields(*addGroup({"Model", "Predict"}), "SCORING", {Scoring});
+        addFields(*addGroup({"Model", "Predict", "Tune"}), "GENERAL", {Common});
+
+        QPushButton* next =
+            makeButton("Choose the model and the folds…", [this] { emit m_session.pageRequested("Summary"); }, "link");
+        next->setObjectName("modelSettings");
+        addGroup({"Data"})->addRow(next);
+        m_column->addStretch(1);
+    }
+
+    /// A form that is shown only in these stages.
+    Form* addGroup(const QStringList& stages) {
+        auto* form = new Form;
+        form->setContentsMargins({});
+        auto* group = new QWidget;
+        group->setLayout(form);
+        m_column->addWidget(group);
+        m_groups.emplace_back(group, stages);
+        return form;
     }
 
     /// The check boxes come last, so that the labelled rows stand together.
-    void addFields(const QString& heading, std::initializer_list<core::Section> sections) {
-        m_form->addHeading(heading);
-        if (std::ranges::count(sections, core::Section::Folds) > 0) addTestFileField(*m_form, m_session);
+    void addFields(Form& form, const QString& heading, std::initializer_list<core::Section> sections) {
+        form.addHeading(heading);
+        if (std::ranges::count(sections, core::Section::Folds) > 0) addTestFileField(form, m_session);
         for (const bool flags : {false, true})
             for (const core::Setting& setting : core::allSettings())
                 if (!setting.label.empty() && std::ranges::count(sections, setting.section) > 0 &&
                     flags == (setting.type == core::Setting::Type::Flag))
-                    m_fields.emplace_back(*m_form, setting,
+                    m_fields.emplace_back(form, setting,
                                           [this, &setting](const core::Strings& value) { store(setting, value); });
     }
 
@@ -122,12 +155,13 @@ private:
                 displayModel(field, context);
             else
                 field.display(settings, context);
+            if (name == "metric") explainMetrics(*static_cast<QComboBox*>(field.control()));
         }
-        m_form->setRowVisible(m_decisionRow,
-                              std::ranges::any_of(core::allSettings(), [&](const core::Setting& setting) {
-                                  return setting.section == core::Section::Decision && !setting.label.empty() &&
-                                         setting.appliesTo(context);
-                              }));
+        m_modelForm->setRowVisible(m_decisionRow,
+                                   std::ranges::any_of(core::allSettings(), [&](const core::Setting& setting) {
+                                       return setting.section == core::Section::Decision && !setting.label.empty() &&
+                                              setting.appliesTo(context);
+                                   }));
         m_parameters->display(settings.experiment.model.parameters, context);
         m_typingProblem.clear();
         try {
@@ -153,7 +187,7 @@ private:
         const core::Strings tasks = field.setting().choices(context);
         if (tasks.size() > 1) m_tasks = tasks;
         field.display(field.setting().get({context.experiment}), "all", m_tasks);
-        m_form->setRowVisible(field.control(), field.setting().appliesTo(context));
+        m_dataForm->setRowVisible(field.control(), field.setting().appliesTo(context));
     }
 
     static void displayModel(Field& field, const core::SettingContext& context) {
@@ -170,6 +204,12 @@ private:
         field.control()->setToolTip(literalTip(qs(core::joined(descriptions, "\n"))));
     }
 
+    static void explainMetrics(QComboBox& box) {
+        for (std::size_t metric = 0; metric < core::metricNames.words.size(); ++metric)
+            box.setItemData(box.findData(qs(core::metricNames.words[metric]).toUtf8()),
+                            literalTip(qs(core::infoOf(core::Metric(metric)).meaning)), Qt::ToolTipRole);
+    }
+
     void updateButton() {
         const QString problem = m_typingProblem.isEmpty() ? m_session.source().problem : m_typingProblem;
         m_problem->setText(inWindowTerms(problem));
@@ -182,7 +222,7 @@ private:
     void store(const core::Setting& setting, const core::Strings& value) {
         if (!m_session.source().table) return;
         try {
-            m_session.setExperiment(edited(setting, value));
+            m_session.editExperiment(edited(setting, value));
             load();
         } catch (const core::InputError& error) {
             m_typingProblem = qs(error.what());
@@ -221,7 +261,10 @@ private:
     }
 
     Session& m_session;
-    Form* m_form;
+    QVBoxLayout* m_column;
+    std::vector<std::pair<QWidget*, QStringList>> m_groups; ///< Each with the stages that show it.
+    Form* m_dataForm = nullptr;
+    Form* m_modelForm = nullptr;
     QLabel* m_problem;
     QPushButton* m_run;
     QPushButton* m_compare;
@@ -235,8 +278,8 @@ private:
 
 } // namespace
 
-QWidget* makeSettingsPanel(Session& session) {
-    return new SettingsPanel(session);
+QWidget* makeSettingsPanel(Session& session, const PageTabs& tabs) {
+    return new SettingsPanel(session, tabs);
 }
 
 } // namespace ui

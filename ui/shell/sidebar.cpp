@@ -11,6 +11,8 @@
 #include <QHeaderView>
 #include <QListWidget>
 #include <QPainter>
+#include <QRegularExpression>
+#include <QStyledItemDelegate>
 #include <QTreeWidget>
 
 #include <fmt/core.h>
@@ -48,6 +50,29 @@ void setUpTwoColumns(QTreeWidget* list, const QString& name) {
     list->header()->setSectionResizeMode(0, QHeaderView::Stretch);
     list->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
 }
+
+/// Gives a run's name as many lines as it needs, and marks its number as one: "8 rounds=20" is not eight rounds.
+class RunNameDelegate final : public QStyledItemDelegate {
+public:
+    explicit RunNameDelegate(QTreeWidget* list) : QStyledItemDelegate(list), m_list(list) {
+        list->setWordWrap(true);
+        connect(list->header(), &QHeaderView::sectionResized, list, &QTreeWidget::doItemsLayout, Qt::QueuedConnection);
+    }
+
+    [[nodiscard]] QString displayText(const QVariant& value, const QLocale& /*locale*/) const override {
+        static const QRegularExpression numbered(R"(^\d+ )");
+        return (value.toString().contains(numbered) ? "#" : "") + value.toString();
+    }
+
+    [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        QStyleOptionViewItem narrowed = option;
+        narrowed.rect = {0, 0, m_list->columnWidth(0), 1};
+        return QStyledItemDelegate::sizeHint(narrowed, index);
+    }
+
+private:
+    const QTreeWidget* m_list;
+};
 
 class Sidebar final : public QFrame {
 public:
@@ -98,6 +123,7 @@ private:
 
     void setUpRuns() {
         setUpTwoColumns(m_runs, "Runs");
+        m_runs->setItemDelegateForColumn(0, new RunNameDelegate(m_runs));
         connect(m_runs, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
             if (item) m_session.showRun(m_runs->indexOfTopLevelItem(item));
         });

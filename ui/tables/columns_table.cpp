@@ -130,7 +130,7 @@ bool ColumnsModel::setData(const QModelIndex& index, const QVariant& value, int 
     if (index.column() == Role) {
         core::Experiment experiment = m_session.source().experiment;
         experiment.roles = core::withRole(experiment.roles, name, word);
-        m_session.setExperiment(experiment);
+        m_session.editExperiment(experiment);
         return true;
     }
     core::ReadOptions reading = m_session.source().reading;

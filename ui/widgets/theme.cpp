@@ -1,6 +1,7 @@
 #include "ui/widgets/theme.h"
 
 #include "core/report/figure.h"
+#include "ui/widgets/outlined_style.h"
 
 #include <QApplication>
 #include <QFile>
@@ -126,7 +127,7 @@ PaperTheme::~PaperTheme() {
 void applyTheme(bool dark, double scale) {
     current() = makeTheme(dark, scale);
     qApp->setStyleSheet({});
-    QApplication::setStyle("Fusion");
+    QApplication::setStyle(new OutlinedStyle);
     QApplication::setFont(theme().font(13));
     QApplication::setPalette(paletteOf(theme()));
     qApp->setStyleSheet(styleSheetOf(theme()));

@@ -1,6 +1,6 @@
 #include "ui/pages/best/answer_view.h"
+#include "ui/pages/log_problem.h"
 #include "ui/pages/page.h"
-#include "ui/widgets/messages.h"
 #include "ui/widgets/widgets.h"
 
 #include <QStackedWidget>
@@ -14,7 +14,7 @@ public:
     explicit BestPage(Session& session)
         : Page(session, "Best"),
           m_preparing(session.jobs()),
-          m_problem(makeLabel({}, "problem", true)),
+          m_problem(new LogProblem(session, "bestProblem")),
           m_stack(new QStackedWidget),
           m_views{makeOverviewView(session), makeWinnersView(session), makeAcrossView(session), makeDiffView(session),
                   makeTradeOffView(session)} {
@@ -26,18 +26,13 @@ public:
         for (const char* title : {"Overview", "Winners", "Across tasks", "Before and after", "Trade-off"})
             tabs->addTab(title);
         for (AnswerView* view : m_views) m_stack->addWidget(view);
-        m_problem->setObjectName("bestProblem");
-        m_problem->setAlignment(Qt::AlignCenter);
-        m_problem->hide();
         auto* layout = new QVBoxLayout(this);
         layout->setContentsMargins({});
         layout->addLayout(makeRow({tabs, nullptr}));
         layout->addWidget(m_problem, 1);
         layout->addWidget(m_stack, 1);
         m_preparing.onFailure = [this](const Failure& failure) {
-            m_problem->setText(
-                inWindowTerms(withoutFile(failure.message.toStdString(), this->session().source().table->location())));
-            m_problem->show();
+            m_problem->explain(failure);
             m_stack->hide();
         };
         connect(tabs, &QTabBar::currentChanged, m_stack, &QStackedWidget::setCurrentIndex);
@@ -69,7 +64,7 @@ private:
     }
 
     Job m_preparing;
-    QLabel* m_problem;
+    LogProblem* m_problem;
     QStackedWidget* m_stack;
     std::array<AnswerView*, 5> m_views;
 };

@@ -40,6 +40,8 @@ public:
             prepare(axis.way, name + "'s direction", 3);
             prepare(axis.name, name, 12);
         }
+        connect(m_task, &QComboBox::activated, this,
+                [this] { this->session().setTask(m_task->currentText().toStdString()); });
         prepare(m_task, "Task of the front", 12);
         m_front->fitHeight(5);
         static_cast<QBoxLayout*>(layout())->insertLayout(0, row);
@@ -71,7 +73,7 @@ private:
         }
         QStringList tasks;
         for (const core::tuning::TunedTask& task : log()->tasks) tasks << qs(task.name());
-        const QString chosen = m_task->currentText();
+        const QString chosen = qs(session().source().tuning.task);
         Form::setItems(m_task, tasks, tasks.contains(chosen) ? chosen : tasks[qsizetype(log()->largestTask())]);
         m_task->setVisible(tasks.size() > 1);
     }

@@ -1,5 +1,6 @@
 #include "core/tuning/inputs.h"
 #include "ui/dialogs/file_dialogs.h"
+#include "ui/pages/log_problem.h"
 #include "ui/pages/page.h"
 #include "ui/pages/tuning/views.h"
 #include "ui/widgets/form.h"
@@ -57,7 +58,7 @@ public:
           m_tasks(new QComboBox),
           m_candidates(makeFileButton("candidates", &Choices::candidates, "Choose a table of knobs, or a log…")),
           m_priors(makeFileButton("priors", &Choices::priors, "Add logs from other devices or sizes…")),
-          m_problem(makeLabel({}, "problem", true)),
+          m_problem(new LogProblem(session, "tuningProblem")),
           m_stack(new QStackedWidget),
           m_views{makeSuggestionsView(session, m_candidates), makeStrategiesView(session), makeKnobsView(session)} {
         auto* tabs = new QTabBar;
@@ -71,19 +72,14 @@ public:
         m_tasks->setAccessibleName("Task");
         m_tasks->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
         m_tasks->setMinimumContentsLength(20);
-        m_problem->setObjectName("tuningProblem");
-        m_problem->setAlignment(Qt::AlignCenter);
-        m_problem->hide();
         auto* layout = new QVBoxLayout(this);
         layout->setContentsMargins({});
         layout->addLayout(makeRow({tabs, nullptr, m_tasks, m_priors}));
         layout->addWidget(m_problem, 1);
         layout->addWidget(m_stack, 1);
         connect(tabs, &QTabBar::currentChanged, m_stack, &QStackedWidget::setCurrentIndex);
-        connect(m_tasks, &QComboBox::activated, this, [this] {
-            this->session().rememberTunedTask(m_tasks->currentText().toStdString());
-            startAfresh();
-        });
+        connect(m_tasks, &QComboBox::activated, this,
+                [this] { this->session().setTask(m_tasks->currentText().toStdString()); });
         followSession();
     }
 
@@ -95,8 +91,7 @@ public:
 private:
     void followSession() {
         m_preparing.onFailure = [this](const Failure& failure) {
-            m_problem->setText(paragraphOf({failure.message.toStdString()}, session().source().table->location()));
-            m_problem->show();
+            m_problem->explain(failure);
             m_stack->hide();
         };
         connect(&session(), &Session::tuningChanged, this, &TuningPage::startAfresh);
@@ -166,7 +161,7 @@ private:
     QComboBox* m_tasks;
     QPushButton* m_candidates;
     QPushButton* m_priors;
-    QLabel* m_problem;
+    LogProblem* m_problem;
     QStackedWidget* m_stack;
     std::array<TuningView*, 3> m_views;
     std::uint64_t m_seed = 0;
