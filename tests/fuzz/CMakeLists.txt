@@ -6,6 +6,7 @@ find_package(LibArchive REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(SQLite3 REQUIRED)
+find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
 
 set(core ${PROJECT_SOURCE_DIR}/core)
@@ -16,10 +17,11 @@ foreach(name IN ITEMS range space trials vocabulary)
 endforeach()
 add_library(foldsight_parsers STATIC ${sources} harness.cpp)
 compile_by_folder(foldsight_parsers)
+target_compile_definitions(foldsight_parsers PRIVATE TOML_HEADER_ONLY=0 TOML_SHARED_LIB=1) # As in core.
 target_link_libraries(foldsight_parsers
     PUBLIC foldsight_settings fmt::fmt
     PRIVATE nlohmann_json::nlohmann_json simdjson::simdjson EXPAT::EXPAT LibArchive::LibArchive SQLite::SQLite3
-        ZLIB::ZLIB ${CSV_LIBRARY} ${UTF8PROC_LIBRARY} ${XLSXWRITER_LIBRARY} ${XXHASH_LIBRARY})
+        tomlplusplus::tomlplusplus ZLIB::ZLIB ${CSV_LIBRARY} ${UTF8PROC_LIBRARY} ${XLSXWRITER_LIBRARY} ${XXHASH_LIBRARY})
 
 # Each fuzz_NAME.cpp is the program fuzz_NAME, whose seeds are in tests/io/fixtures/NAME.
 file(GLOB targets CONFIGURE_DEPENDS fuzz_*.cpp)

@@ -195,6 +195,8 @@ private:
         if (comparison.sweep) m_sweep->setFigure(comparison.sweep);
         m_sweep->setVisible(comparison.sweep != nullptr);
         m_plots->setVisible(comparison.sweep || !comparison.differences->isEmpty());
+        const int lines = 11 + 2 * int(comparison.differences->y.labels.size());
+        m_plots->setMaximumHeight(comparison.sweep ? QWIDGETSIZE_MAX : std::max(240, lines * fontMetrics().height()));
     }
 
     Job m_job;

@@ -4,6 +4,7 @@
 #include "ui/widgets/messages.h"
 #include "ui/widgets/widgets.h"
 
+#include <QEvent>
 #include <QPushButton>
 #include <QScrollArea>
 #include <QShortcut>
