@@ -204,8 +204,7 @@ private:
             const double mean = belief.mean(index);
             // The chance counts twice: a failure neither improves on the best nor teaches anything about speed.
             const double success = 1 - risks[index];
-            const double gain =
-                expectedImprovement(mean, boldness * belief.deviation(index), best) * success * success;
+            const double gain = expectedImprovement(mean, boldness * belief.deviation(index), best) * success * success;
             // Where the model is sure that nothing beats the best, every gain is 0 and the mean decides.
             if (std::pair(gain, mean) > std::pair(highest, highestMean))
                 std::tie(chosen, highest, highestMean) = std::tuple(index, gain, mean);
