@@ -130,9 +130,9 @@ private slots:
     }
 
     void scoresAndRowsObeyAThreshold() {
-        const SharedTable table = tableOf("p,y\n0.9,yes\n0.3,yes\n0.25,no\n0.2,yes\n0.1,no\n");
+        const SharedTable table = tableOf("p_yes,y\n0.9,yes\n0.3,yes\n0.25,no\n0.2,yes\n0.1,no\n");
         const auto judged = [&](const DecisionSettings& decision) {
-            return runExperiment(table, {.given = {{"p"}}, .decision = decision});
+            return runExperiment(table, {.given = {{"p_yes"}}, .decision = decision});
         };
         const SharedRun low = judged({.threshold = 0.2});
         QCOMPARE(columnOf<std::string>(rowsSheet(low), "prediction"), (Strings{"yes", "yes", "yes", "no", "no"}));
