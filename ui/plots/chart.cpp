@@ -8,6 +8,8 @@
 
 #include <qcustomplot.h>
 
+#include <ranges>
+
 namespace ui {
 namespace {
 
@@ -52,10 +54,10 @@ protected:
 /// The place of the series' colour among those that the legend names, from the top layer down.
 int variantOf(const core::Figure& figure, const core::Series& series) {
     std::vector<core::ColourIndex> colours;
-    for (auto other = figure.series.rbegin(); other != figure.series.rend(); ++other)
-        if (other->colour >= 0 && !other->name.empty() && !other->isBars() && !other->isBlocks() &&
-            std::ranges::count(colours, other->colour) == 0)
-            colours.push_back(other->colour);
+    for (const core::Series& other : std::views::reverse(figure.series))
+        if (other.colour >= 0 && !other.name.empty() && !other.isBars() && !other.isBlocks() &&
+            std::ranges::count(colours, other.colour) == 0)
+            colours.push_back(other.colour);
     const auto found = std::ranges::find(colours, series.colour);
     return found == colours.end() ? 0 : int(found - colours.begin());
 }
