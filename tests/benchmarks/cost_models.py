@@ -7,7 +7,7 @@ from statistics import fmean
 
 from measure import PROGRAM, Targets, machine, run
 
-# The targets, weights and blend of `cost` were chosen on these logs and on three more: see docs/models.md.
+# The targets, weights and blend of `cost` were chosen on these logs and on three more: see docs/performance.md.
 MAIN_LOGS = [
     "autotvm-v0.2/depthwise_v100.log.gz",
     "autotvm-v0.2/depthwise_k80.log.gz",

@@ -1,7 +1,7 @@
 """How near `tune` comes to the minima of test functions, and to trade-off fronts, beside Optuna in the same run.
 
 Usage: search.py [--seeds N] [--only NAME...] [--peers SAMPLER...] [--gemm LOG]. The peers need Optuna and PyTorch.
-LOG is Kernel Tuner's cache of GEMM on an A100 with energies, as docs/tune.md describes.
+LOG is Kernel Tuner's cache of GEMM on an A100 with energies, as docs/performance.md describes.
 """
 
 import argparse

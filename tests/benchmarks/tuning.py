@@ -1,6 +1,6 @@
 """How fast `suggest` finds the optimum of eight exhaustive GPU spaces, and how long one call takes.
 
-Usage: tuning.py FOLDER [--only PART...]. FOLDER holds Kernel Tuner's caches, as docs/tuning.md describes.
+Usage: tuning.py FOLDER [--only PART...]. FOLDER holds Kernel Tuner's caches, as docs/performance.md describes.
 The part "speed" needs scikit-learn in the Python that runs this.
 """
 

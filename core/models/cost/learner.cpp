@@ -1,4 +1,4 @@
-// The default model on trial logs. docs/models.md gives the reasons for its parts, and what each adds.
+// The default model on trial logs. docs/models.md gives the reasons for its parts.
 
 #include "core/base/parallel.h"
 #include "core/base/random.h"

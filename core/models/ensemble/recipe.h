@@ -14,7 +14,7 @@ struct Candidate {
     ModelSettings settings;
 };
 
-/// What auto fits. docs/table-models.md lists it.
+/// What auto fits. docs/models.md lists it.
 struct EnsembleRecipe {
     std::size_t folds = 5;     ///< Into which the training samples are cut.
     std::size_t foldsUsed = 5; ///< On large tables, fewer than all.
