@@ -1,5 +1,7 @@
 #include "core/base/atomic_file.h"
 
+#include "core/base/text.h"
+
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/file.h>
@@ -149,10 +151,22 @@ void writeFile(const std::filesystem::path& path, std::string_view bytes) {
     file.commit();
 }
 
+void requireUnpackedName(const std::filesystem::path& path) {
+    const std::string ending = path.extension();
+    for (const char* packed : {".gz", ".tgz", ".bz2", ".xz", ".zst", ".zstd", ".lz4", ".lzma", ".zip", ".7z", ".tar"})
+        if (equalIgnoringCase(ending, packed))
+            throw InputError(
+                {path},
+                fmt::format(
+                    "packed files are read but not written. Leave {} off the name, and pack the file afterwards.",
+                    ending));
+}
+
 void requireWritable(const std::vector<std::filesystem::path>& outputs) {
     std::set<fs::path> targets;
     for (const fs::path& path : outputs) {
         if (path.empty()) continue;
+        requireUnpackedName(path);
         requireOrdinaryOrAbsent(path);
         const fs::path target = followLinks(path);
         if (isKeptByStickyFolder(target)) failToWrite(path, EPERM);

@@ -36,8 +36,11 @@ private:
 
 void writeFile(const std::filesystem::path& path, std::string_view bytes);
 
+/// Throws InputError if the name says that the file is packed, as x.gz does. No output is.
+void requireUnpackedName(const std::filesystem::path& path);
+
 /// Call it before long work. Throws the RunError that writing one of these files would, or InputError if two of them
-/// are the same file. It skips empty paths, and leaves nothing behind.
+/// are the same file, or as requireUnpackedName does. It skips empty paths, and leaves nothing behind.
 void requireWritable(const std::vector<std::filesystem::path>& outputs);
 /// The same for a folder of files whose names are not yet known, but end in one of `extensions`, such as "png".
 void requireWritableFolder(const std::filesystem::path& folder, const Strings& extensions = {});

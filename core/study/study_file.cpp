@@ -170,6 +170,7 @@ FileStamp commitDraft(AtomicFile& file, const FileLock& /*held*/, const std::fil
 
 FileStamp saveStudy(const Study& study, const std::filesystem::path& path, const Control& control,
                     const std::optional<FileStamp>& expected) {
+    requireUnpackedName(path);
     requireReplaceable(path);
     AtomicFile file(path);
     writeDraft(file, study, path, control);

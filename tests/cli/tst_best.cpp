@@ -138,6 +138,21 @@ private slots:
                         "task,rank,cost (s),line,tile,vec\nmatmul 8×8 on llvm,1,1,5,2,4\n");
     }
 
+    void noOutputIsPlainUnderAPackedName() {
+        const std::string out = m_scratch.path("out.GZ");
+        const std::string table = examplePath("wine.csv");
+        for (Strings command :
+             {Strings{"best", m_log, "--records"}, Strings{"best", m_log, "--export"}, Strings{"train", table, "--out"},
+              Strings{"inspect", table, "--save-rows"}, Strings{"suggest", m_log, "--out"},
+              Strings{"tune", examplePath("matmul.toml"), "--budget", "1", "--log"}}) {
+            command.push_back(out);
+            const Outcome outcome = runProgram(command);
+            VERIFY_CONTAINS(outcome.errors, "Leave .GZ off the name");
+            QCOMPARE(outcome.status, 2);
+            QVERIFY(!std::filesystem::exists(out));
+        }
+    }
+
     void recordsOfALogThatHasChangedAreRefused() {
         const std::string path = m_scratch.write("moving.log", threeTasks());
         const auto log = tuning::TunedLog::of(openDataset(path));

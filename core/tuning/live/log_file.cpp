@@ -1,5 +1,7 @@
 #include "core/tuning/live/log_file.h"
 
+#include "core/base/atomic_file.h"
+
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -35,6 +37,7 @@ std::vector<LoggedTrial> trialsInLog(const std::filesystem::path& path, const Co
 }
 
 LogFile::LogFile(std::filesystem::path path, const Control& control) : m_path(std::move(path)) {
+    requireUnpackedName(m_path);
     (void)trialsInLog(m_path, control); // Refuses another kind of file before it is opened for writing.
     std::error_code ignored;
     std::filesystem::create_directories(m_path.parent_path(), ignored);
