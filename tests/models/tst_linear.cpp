@@ -1,6 +1,7 @@
 // Ridge and logistic regression.
 
 #include "core/metrics/statistics.h"
+#include "core/validation/final_model.h"
 #include "tests/models/fitting.h"
 
 #include <fmt/core.h>
@@ -59,6 +60,20 @@ private slots:
         VERIFY_NEAR(terms["second"], 2.0, 1e-5);
         VERIFY_NEAR(terms["side = west"] - terms["side = east"], 80.0, 1e-5);
         VERIFY_NEAR(terms["(intercept)"] + terms["side = east"] + 1.7e9 * terms["second"], 1000.0, 1e-5);
+    }
+
+    void coefficientsAreOfThePositiveClass() {
+        const SharedTable table = tableOf("x,y\n1,no\n2,no\n3,yes\n4,no\n5,yes\n6,yes\n");
+        const auto summaryFor = [&](const std::string& positive) {
+            const Experiment experiment{.model = {"linear", {}, {{"penalty", "1"}}}, .decision = {positive}};
+            return trainFinalModel(table, experiment).model->summary();
+        };
+        ModelSummary yes = summaryFor("yes");
+        const ModelSummary no = summaryFor("no");
+        QVERIFY(yes.values.front() > 0);
+        for (double& value : yes.values) value = -value;
+        VERIFY_NEAR(no.values, yes.values, 1e-12);
+        VERIFY_CONTAINS(no.note, "odds of \"no\"");
     }
 
     void thePenaltyFollowsTheNoise() {

@@ -38,8 +38,13 @@ Term termOf(const Inputs::Input& input, const Encoder& encoder) {
     return {fmt::format("{} = {}", name, (*feature->categories)[input.category])};
 }
 
+/// Of two classes, the one whose odds the coefficients are shown for.
+std::size_t shownClass(const ModelCard& card) {
+    return card.decision.threshold ? card.decision.threshold->positive : 1;
+}
+
 std::string noteOn(const ModelCard& card) {
-    const std::string change = card.kind == Kind::Binary       ? "the log odds of " + inQuotes(card.classes.back())
+    const std::string change = card.kind == Kind::Binary ? "the log odds of " + inQuotes(card.classes[shownClass(card)])
                                : card.kind == Kind::Multiclass ? "a class's logit"
                                : card.kind == Kind::Ranking    ? "the relative speed"
                                                                : inQuotes(card.target);
@@ -73,7 +78,7 @@ Predictions LinearModel::predict(const Table& table, IndexSpan rows) const {
 ModelSummary LinearModel::summary() const {
     const Inputs& inputs = m_parts.inputs;
     const std::size_t width = card().width();
-    const Scale target = hasClasses(card().kind) ? unitScale : m_parts.target;
+    const Scale target = hasClasses(card().kind) ? Scale{0, shownClass(card()) == 0 ? -1.0 : 1.0} : m_parts.target;
     ModelSummary summary{"Coefficients", {"term"}};
     for (std::size_t output = 0; output < width; ++output)
         summary.header.push_back(card().kind == Kind::Multiclass ? "for_" + card().classes[output] : "coefficient");
