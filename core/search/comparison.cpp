@@ -28,21 +28,51 @@ Difference::Outcome outcomeOf(const Difference& difference, Metric metric) {
                                                      : Difference::Outcome::SecondIsBetter;
 }
 
+bool isSameNumber(double one, double other) {
+    return one == other || (std::isnan(one) && std::isnan(other));
+}
+
+bool testsOnFile(const Run& run) {
+    return run.folds.size() == 1 && run.folds.front()->samples.front() >= run.data->ownSize();
+}
+
+/// Whether both were judged on the same rows of a test file, with the same labels, whatever they were trained on.
+bool shareTestRows(const Run& first, const Run& second) {
+    const Dataset& one = *first.data;
+    const Dataset& other = *second.data;
+    if (!testsOnFile(first) || !testsOnFile(second) || one.kind != other.kind) return false;
+    const std::size_t ownRows = one.source()->rows();
+    const std::size_t otherRows = other.source()->rows();
+    const auto isSameRow = [&](std::size_t a, std::size_t b) { return a - ownRows == b - otherRows; };
+    return std::ranges::equal(
+        first.folds.front()->samples, second.folds.front()->samples, [&](std::size_t a, std::size_t b) {
+            if (!std::ranges::equal(one.rowsOf(a), other.rowsOf(b), isSameRow)) return false;
+            if (hasClasses(one.kind))
+                return one.classes[std::size_t(one.targets[a])] == other.classes[std::size_t(other.targets[b])];
+            // A task's place decides how its rows are resampled.
+            if (one.kind == Kind::Ranking && (one.tasks.of[a] != other.tasks.of[b] ||
+                                              one.directions[one.tasks.of[a]] != other.directions[other.tasks.of[b]]))
+                return false;
+            return isSameNumber(one.targets[a], other.targets[b]);
+        });
+}
+
 } // namespace
 
 bool haveSameLabels(const Dataset& one, const Dataset& other) {
     if (&one == &other) return true;
-    const auto isSame = [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); };
     return one.kind == other.kind && one.rows == other.rows && one.classes == other.classes &&
            one.directions == other.directions && (one.kind != Kind::Ranking || one.tasks.of == other.tasks.of) &&
-           std::ranges::equal(one.targets, other.targets, isSame);
+           std::ranges::equal(one.targets, other.targets, isSameNumber);
 }
 
 std::string obstacleTo(const Run& first, const Run& second, Metric metric) {
-    if (!haveSameLabels(*first.data, *second.data)) return "they were made on different rows or labels";
-    const auto holdOutSame = [](const SharedFold& a, const SharedFold& b) { return a->samples == b->samples; };
-    if (!std::ranges::equal(first.folds, second.folds, holdOutSame))
-        return "their folds differ. Give both the same split, folds, repeats and seed";
+    if (!shareTestRows(first, second)) {
+        if (!haveSameLabels(*first.data, *second.data)) return "they were made on different rows or labels";
+        const auto holdOutSame = [](const SharedFold& a, const SharedFold& b) { return a->samples == b->samples; };
+        if (!std::ranges::equal(first.folds, second.folds, holdOutSame))
+            return "their folds differ. Give both the same split, folds, repeats and seed";
+    }
     if (titleOf(metric, first.experiment.model.at) != titleOf(metric, second.experiment.model.at) ||
         (metric == Metric::ARecall && first.recallRule() != second.recallRule()))
         return "they define this metric differently. Give both the same top n (⟦at⟧) and recall rule (⟦as-original⟧)";

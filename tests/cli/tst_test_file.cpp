@@ -47,6 +47,18 @@ private:
     Scratch m_scratch;
 
 private slots:
+    void pairsRunsThatTrainedOnOtherRows() {
+        const auto studyOf = [&](const std::string& name, std::size_t rows, std::uint64_t testSeed) {
+            judge(header + rowsOf(1, rows), header + rowsOf(testSeed, 60), {"--rounds", "30"});
+            return m_scratch.write(name + ".foldsight", readFile(m_scratch.path("out/study.foldsight")));
+        };
+        const std::string many = studyOf("many", 400, 2);
+        const Outcome paired = runProgram({"compare", many, studyOf("few", 15, 2)});
+        VERIFY_CONTAINS(paired.output, "is better than");
+        VERIFY_CONTAINS(paired.output, "95% interval");
+        VERIFY_CONTAINS(runProgram({"compare", many, studyOf("other", 15, 3)}).output, "cannot be paired");
+    }
+
     void equalsTrainingAndThenPredicting() {
         for (const char* model : {"xgboost", "linear", "mlp"}) {
             const Strings settings{"--model", model, "--interval", "0.8"};
