@@ -6,6 +6,8 @@
 #include "core/validation/settings.h"
 #include "tests/support/support.h"
 
+#include <QRegularExpression>
+
 #include <fmt/core.h>
 
 #include <cmath>
@@ -104,6 +106,26 @@ class TestOptionsPage : public QObject {
     Q_OBJECT
 
 private slots:
+    void theManPageNamesEveryCommandAndOption() {
+        const QString page = QString::fromStdString(readFile(sourcePath("packaging/foldsight.1"))).replace("\\-", "-");
+        const auto namesIn = [](const Strings& words, const char* pattern) {
+            QStringList names;
+            const QString help = QString::fromStdString(runProgram(words).output);
+            for (auto found = QRegularExpression(pattern).globalMatch(help); found.hasNext();)
+                names << found.next().captured(1);
+            return names;
+        };
+        const QStringList commands = namesIn({"--help"}, "\n  ([a-z][a-z-]+)  ");
+        QVERIFY(commands.contains("export"));
+        for (const QString& command : commands) {
+            QVERIFY2(page.contains(".BI " + command + ' '), qPrintable(command));
+            const QStringList options = namesIn({command.toStdString(), "--help"}, "\n  (--[a-z-]+)");
+            QVERIFY(options.contains("--json"));
+            for (const QString& option : options)
+                QVERIFY2(page.contains(QRegularExpression(option + "[^a-z-]")), qPrintable(option));
+        }
+    }
+
     void isCurrent() {
         const std::string path = sourcePath("docs/options.md");
         if (qEnvironmentVariableIsSet("FOLDSIGHT_RENEW_DOCS")) writeFile(path, optionsPage());
