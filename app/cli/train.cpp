@@ -18,6 +18,8 @@ public:
         arguments.text("--out", "MODEL", m_path, "Where to save the model");
         arguments.text("--round-log", "CSV", m_roundLog,
                        "Where to save the score that early stopping saw in each round");
+        arguments.count("--gap", m_options.settings.gap,
+                        "How many rows the model's own splits leave out before those they test");
         m_options.declareModel(arguments);
         m_options.input.declare(arguments);
     }

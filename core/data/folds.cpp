@@ -48,12 +48,14 @@ Fold holdOutUnits(const Dataset& data, const Indices& samples, const Units& cand
     return fold;
 }
 
-/// Up to `count` folds, which together test about `share` of the samples.
-std::vector<Fold> innerFoldsInTime(const Dataset& data, IndexSpan samples, std::size_t count, double share) {
+/// Up to `most` folds, which together test about `share` of the samples.
+std::vector<Fold> innerFoldsInTime(const Dataset& data, IndexSpan samples, std::size_t most, double share,
+                                   std::size_t gap) {
+    gap = std::min(gap, std::size_t((1 - share) * double(samples.size()) / 2));
     std::vector<Fold> folds;
-    for (; folds.empty() && count > 0; --count) {
+    for (std::size_t count = most; folds.empty() && count > 0; --count) {
         folds = foldsInTime(data, samples,
-                            {count, [=](std::size_t rows) { return std::size_t(share * double(rows)) / count; }});
+                            {count, [=](std::size_t rows) { return std::size_t(share * double(rows)) / count; }, gap});
         for (Fold& fold : folds) {
             if (!hasClasses(data.kind)) break;
             std::set<double> known;
@@ -64,7 +66,7 @@ std::vector<Fold> innerFoldsInTime(const Dataset& data, IndexSpan samples, std::
         }
         std::erase_if(folds, [](const Fold& fold) { return fold.training.empty() || fold.test.empty(); });
     }
-    return folds;
+    return folds.empty() && gap > 0 ? innerFoldsInTime(data, samples, most, share, gap / 2) : folds;
 }
 
 } // namespace
@@ -114,10 +116,11 @@ std::vector<Indices> dealBalanced(const Units& units, std::size_t folds, Random 
     return hands;
 }
 
-std::vector<Fold> innerFolds(const Dataset& data, IndexSpan samples, std::size_t count, Random random) {
+std::vector<Fold> innerFolds(const Dataset& data, IndexSpan samples, std::size_t count, Random random,
+                             std::size_t gap) {
     const Indices weighed = weighedSamples(data, samples);
-    if (data.hasTime()) {
-        std::vector<Fold> stretches = innerFoldsInTime(data, weighed, count, 0.5);
+    if (data.hasTime() || gap > 0) {
+        std::vector<Fold> stretches = innerFoldsInTime(data, weighed, count, 0.5, gap);
         std::ranges::reverse(stretches);
         return stretches;
     }
@@ -134,10 +137,10 @@ std::vector<Fold> innerFolds(const Dataset& data, IndexSpan samples, std::size_t
     return folds;
 }
 
-Fold innerHoldOut(const Dataset& data, IndexSpan samples, double share, Random random) {
+Fold innerHoldOut(const Dataset& data, IndexSpan samples, double share, Random random, std::size_t gap) {
     const Indices weighed = weighedSamples(data, samples);
-    if (data.hasTime()) {
-        const std::vector<Fold> latest = innerFoldsInTime(data, weighed, 1, share);
+    if (data.hasTime() || gap > 0) {
+        const std::vector<Fold> latest = innerFoldsInTime(data, weighed, 1, share, gap);
         return latest.empty() ? Fold{weighed, {}} : latest.front();
     }
     Units units = innerUnits(data, weighed);

@@ -31,10 +31,13 @@ using Units = std::vector<Indices>;
 /// Up to `count` folds of the ascending `samples`, or none if they are too few to split. Groups and identical trials
 /// are not cut. Every fold trains on every class, so the last samples of a rare class are never tested. Samples that
 /// weigh 0 are left out. With a time role the folds test the later half in stretches, the latest first, each after all
-/// that it trains on. They pass over the samples of a class that has not occurred by then.
-[[nodiscard]] std::vector<Fold> innerFolds(const Dataset& data, IndexSpan samples, std::size_t count, Random random);
+/// that it trains on. They pass over the samples of a class that has not occurred by then. A `gap` orders them
+/// too, and leaves so many rows out before each stretch, or fewer where that would take over half of its training.
+[[nodiscard]] std::vector<Fold> innerFolds(const Dataset& data, IndexSpan samples, std::size_t count, Random random,
+                                           std::size_t gap = 0);
 /// One such fold, which tests about `share` of the samples or groups: with a time role, the latest. Its test is empty
 /// if they are too few to split.
-[[nodiscard]] Fold innerHoldOut(const Dataset& data, IndexSpan samples, double share, Random random);
+[[nodiscard]] Fold innerHoldOut(const Dataset& data, IndexSpan samples, double share, Random random,
+                                std::size_t gap = 0);
 
 } // namespace core

@@ -45,7 +45,7 @@ Parameters Training::parameters() const {
 Fold Training::setAside(double share) const {
     if (!validation.empty())
         return {Indices(samples.begin(), samples.end()), Indices(validation.begin(), validation.end())};
-    Fold fold = innerHoldOut(data, samples, share, Random(seed, {1}));
+    Fold fold = innerHoldOut(data, samples, share, Random(seed, {1}), gap);
     if (fold.test.empty())
         throw InputError(fmt::format("Early stopping needs at least two training rows or groups{}. Turn it off.",
                                      hasClasses(data.kind) ? " of a class" : ""));

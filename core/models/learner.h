@@ -36,7 +36,10 @@ struct Training {
     /// ascending and not among `samples`. It is for a learner that fits others on inner folds, never for held-out rows.
     IndexSpan validation;
     DecisionRule decision; ///< For the card. It has no bearing on the fit.
+    std::size_t gap = 0;   ///< For the learner's own splits; see innerFolds.
 
+    /// Whether those splits train on earlier samples and test on later ones.
+    [[nodiscard]] bool splitsInOrder() const { return data.hasTime() || gap > 0; }
     /// The same request on other samples, which must outlive it.
     [[nodiscard]] Training on(IndexSpan others) const;
     /// Per sample: the value, the class's index or, in ranking, the speed relative to the task's best training sample.

@@ -25,16 +25,17 @@ struct OutOfFold {
 
 OutOfFold predictOutOfFold(const Training& training, std::size_t foldCount = usualInnerFolds) {
     const Dataset& data = training.data;
-    const std::vector<Fold> folds = innerFolds(data, training.samples, foldCount, Random(training.seed, {2}));
+    const std::vector<Fold> folds =
+        innerFolds(data, training.samples, foldCount, Random(training.seed, {2}), training.gap);
     Numbers bySample(data.size());
     OutOfFold result;
     for (std::size_t done = 0; done < folds.size() && result.samples.size() < plentyPredicted; ++done) {
         const Fold& fold = folds[done];
         const Control control =
             training.control.part(double(done) / double(folds.size()), double(done + 1) / double(folds.size()));
-        const SharedModel model =
-            learnerNamed(training.settings.learner)
-                .fit({data, fold.training, training.settings, training.seed, training.debug, control});
+        Training inner{data, fold.training, training.settings, training.seed, training.debug, control};
+        inner.gap = training.gap;
+        const SharedModel model = learnerNamed(training.settings.learner).fit(inner);
         const Predictions predicted = predictSamples(*model, data, fold.test);
         requireFinite(predicted);
         for (std::size_t at = 0; at < fold.test.size(); ++at) bySample[fold.test[at]] = predicted.values[at];
@@ -111,7 +112,7 @@ struct KnownErrors {
 IntervalRule fitIntervalRule(const Training& training, double level) {
     const Dataset& data = training.data;
     // In time, more folds would only be shorter, and so easier than the rows to come.
-    const bool doublesFolds = training.samples.size() < fewSamples && !data.hasTime();
+    const bool doublesFolds = training.samples.size() < fewSamples && !training.splitsInOrder();
     Training ofInner = training;
     ofInner.control = training.control.part(0, 0.8);
     const OutOfFold inner = predictOutOfFold(ofInner, usualInnerFolds * (doublesFolds ? 2 : 1));
@@ -134,6 +135,7 @@ IntervalRule fitIntervalRule(const Training& training, double level) {
     for (std::size_t at = 0; at < errors.size(); ++at)
         leftOver.targets[inner.samples[at]] = std::max(0.01, errors[at] / trend.at(inner.values[at]));
     Training ofTrees{leftOver, inner.samples, errorTrees, training.seed, false, training.control.part(0.8, 1)};
+    ofTrees.gap = training.gap;
     const OutOfFold excess = predictOutOfFold(ofTrees);
     const Indices positions = ofTrees.positionsOf(excess.samples);
     const KnownErrors known{gather(errors, positions), gather(inner.values, positions), excess.values};

@@ -77,8 +77,9 @@ FinalModel trainFinalModel(const SharedTable& table, Experiment experiment, cons
     FinalModel result;
     const SharedDataset data = prepareTraining(table, experiment, result.warnings);
     const Indices samples = allIndices(data->size());
-    result.model = fitWithDecision({*data, samples, experiment.model, experiment.seed, experiment.debug, control},
-                                   experiment.decision);
+    Training training{*data, samples, experiment.model, experiment.seed, experiment.debug, control};
+    training.gap = experiment.gap;
+    result.model = fitWithDecision(training, experiment.decision);
     const IndexSpan tried = IndexSpan(samples).first(std::min(samples.size(), rowsPerBatch));
     const Predictions predictions = predictSamples(*result.model, *data, tried);
     if (experiment.debug) checkPredictions(predictions, *result.model, *data, tried);

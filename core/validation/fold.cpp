@@ -41,6 +41,7 @@ void trainAndPredict(const Plan& plan, FoldResult& result, const Control& contro
     const Experiment& experiment = plan.experiment;
     const Indices trained = result.trained(data);
     Training training{data, trained, experiment.model, experiment.seed + result.repeat, experiment.debug, control};
+    training.gap = experiment.gap;
     if (experiment.learningCurves) training.observe = CurveWatcher(training, trained, result);
     result.model = fitWithDecision(training, experiment.decision);
     constexpr std::size_t samplesBetweenStops = 8192; // The model cost takes up to 0.1 ms for each.

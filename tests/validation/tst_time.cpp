@@ -142,6 +142,34 @@ private slots:
         }
     }
 
+    void innerSplitsKeepTheGap() {
+        const std::string sales = salesOf(allIndices(100));
+        for (const Roles& roles : {Roles{.time = "date"}, Roles{}}) {
+            const SharedDataset data = datasetOf(sales, roles);
+            std::vector<Fold> folds = innerFolds(*data, allIndices(100), 5, Random(0), 7);
+            folds.push_back(innerHoldOut(*data, allIndices(100), 0.2, Random(0), 7));
+            QCOMPARE(folds.size(), 6U);
+            for (const Fold& fold : folds) QCOMPARE(fold.test.front() - fold.training.back(), 8U);
+            QCOMPARE(innerFolds(*data, allIndices(100), 5, Random(0), 90).back().training, allIndices(25));
+        }
+
+        // The level of a random walk is the harder to tell, the older the last row that is known.
+        Random random(1);
+        std::string walk = "t,y\n";
+        double level = 0.5;
+        for (int step = 0; step < 1000; ++step)
+            walk += fmt::format("{},{}\n", step, level += double(random.below(21)) - 8);
+        const auto reachWith = [&](std::size_t gap) {
+            const Experiment experiment{
+                .roles = {.time = "t"}, .model = {"xgboost", 20}, .decision = {.interval = 0.9}, .gap = gap};
+            const SharedTable table = tableOf(walk);
+            const SharedModel model = trainFinalModel(table, experiment).model;
+            const Predictions predicted = predictDecided(*model, *datasetOf(walk, experiment.roles), Indices{999});
+            return predicted.high.front() - predicted.low.front();
+        };
+        QVERIFY(reachWith(200) > 1.5 * reachWith(0));
+    }
+
     void everyLearnerIgnoresTheFilesOrderAndPredictsNewDays() {
         const Scratch scratch;
         const std::string next = scratch.write("next.csv", "x,date\n3,29 Mar 2024\n3,30 Mar 2024\n");

@@ -99,8 +99,9 @@ void refitMembers(EnsembleModel::Parts& parts, const Training& training, const s
         if (member.bag.empty()) return;
         ModelSettings settings = candidates[index].settings;
         if (settings.parameters.erase("early_stopping_rounds") > 0) settings.rounds = std::ceil(member.rounds);
-        member.bag = {learnerNamed(settings.learner)
-                          .fit({training.data, training.samples, settings, training.seed, training.debug, control})};
+        Training whole{training.data, training.samples, settings, training.seed, training.debug, control};
+        whole.gap = training.gap;
+        member.bag = {learnerNamed(settings.learner).fit(whole)};
     });
 }
 
@@ -113,18 +114,18 @@ SharedModel fitAuto(const Training& given) {
     parts.blend.weights = {1};
 
     const EnsembleRecipe recipe = recipeFor(data, given.samples.size(), effortOf(given.settings));
-    std::vector<Fold> folds = innerFolds(data, given.samples, recipe.folds, Random(given.seed, {1}));
+    std::vector<Fold> folds = innerFolds(data, given.samples, recipe.folds, Random(given.seed, {1}), given.gap);
     folds.resize(std::min(folds.size(), recipe.foldsUsed));
     Control control = given.control;
     control.threads =
         int(std::min<std::size_t>(control.threads, availableMemory() / largestBytes(data, recipe.candidates)));
-    const double innerShare = data.hasTime() ? double(folds.size()) / double(folds.size() + 1) : 1;
+    const double innerShare = given.splitsInOrder() ? double(folds.size()) / double(folds.size() + 1) : 1;
     if (!folds.empty()) {
         Training training = given;
         training.control = control.part(0, innerShare);
         blendCandidates(parts, training, recipe.candidates, folds);
         training.control = control.part(innerShare, 1);
-        if (data.hasTime()) refitMembers(parts, training, recipe.candidates);
+        if (given.splitsInOrder()) refitMembers(parts, training, recipe.candidates);
     }
     return std::make_shared<EnsembleModel>(given.card(), std::move(parts));
 }

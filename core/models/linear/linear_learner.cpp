@@ -74,7 +74,7 @@ private:
     [[nodiscard]] std::vector<Fold> judgingFolds() const {
         const IndexSpan samples = m_training.samples;
         if (!m_training.validation.empty()) return {m_training.setAside(0)};
-        std::vector<Fold> folds = innerFolds(m_training.data, samples, 5, Random(m_training.seed, {1}));
+        std::vector<Fold> folds = innerFolds(m_training.data, samples, 5, Random(m_training.seed, {1}), m_training.gap);
         if (folds.size() > 1 && samples.size() > mostRowsForAllFolds) folds.resize(1);
         return folds;
     }
