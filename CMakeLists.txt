@@ -5,6 +5,7 @@ option(FOLDSIGHT_UNITY "Compile the sources of each folder as one unit" ON)
 option(FOLDSIGHT_WERROR "Treat compiler warnings as errors" OFF)
 option(FOLDSIGHT_FUZZ "Build the libFuzzer targets in place of the programs (needs Clang)" OFF)
 set(FOLDSIGHT_X86_LEVEL 1 CACHE STRING "The x86-64 level to build for: 1 to 4, or auto for the highest of this CPU")
+set(FOLDSIGHT_KERNEL_LEVELS "" CACHE STRING "Higher x86-64 levels to build the tensor kernels for too, such as 3;4")
 set(FOLDSIGHT_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize")
 
 include(packaging/cmake/BuildSettings.cmake)

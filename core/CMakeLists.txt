@@ -13,14 +13,26 @@ find_library(XLSXWRITER_LIBRARY xlsxwriter REQUIRED)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
 find_path(BOOST_MATH_INCLUDE_DIR boost/math/distributions/students_t.hpp REQUIRED)
 
+# Eigen is unusably slow without the optimiser. On a CPU with AVX-512 it makes GCC 12 warn about its own header
+# (bug 105593).
+set(eigen_options $<$<CONFIG:Debug>:-O1>
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized> $<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized>)
+# The tensor code relies on loops being vectorised in every kind of build. No flag here changes a result.
+set(tensor_options ${eigen_options} -O3 -fno-math-errno -fno-trapping-math)
+# Before 1.0, any minor release may change the layout of the core's types.
+set(library_versions VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+add_subdirectory(tensor/kernels)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/core/tensor/kernels/")
 add_library(foldsight_core SHARED ${sources})
+set_target_properties(foldsight_core PROPERTIES ${library_versions})
 compile_by_folder(foldsight_core)
 target_link_libraries(foldsight_core
     PUBLIC foldsight_settings fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
     PRIVATE foldsight_xgboost Eigen3::Eigen simdjson::simdjson SQLite::SQLite3 tomlplusplus::tomlplusplus ZLIB::ZLIB ${CSV_LIBRARY}
         ${UTF8PROC_LIBRARY} ${XXHASH_LIBRARY} foldsight_parquet EXPAT::EXPAT LibArchive::LibArchive
-        ${XLSXWRITER_LIBRARY})
+        ${XLSXWRITER_LIBRARY} foldsight_cpu_level foldsight_kernels)
 target_include_directories(foldsight_core SYSTEM PRIVATE ${BOOST_MATH_INCLUDE_DIR})
 # An optimised build spends its time in the optimiser, and without these ccache can share its objects between presets.
 if(CMAKE_BUILD_TYPE STREQUAL Debug)
@@ -35,13 +47,6 @@ set_source_files_properties(tuning/declared/space_file.cpp PROPERTIES
 # Boost.Math is slow to compile.
 set_source_files_properties(metrics/statistics.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-# Eigen is unusably slow without the optimiser. On a CPU with AVX-512 it makes GCC 12 warn about its own header
-# (bug 105593).
-file(GLOB kernels CONFIGURE_DEPENDS tensor/kernels/*.cpp tensor/rules.cpp)
-set(eigen_options $<$<CONFIG:Debug>:-O1>
-    $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized> $<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized>)
-set_source_files_properties(models/gp/gaussian_process.cpp models/linear/solver.cpp ${kernels} PROPERTIES
+set_source_files_properties(models/gp/gaussian_process.cpp models/linear/solver.cpp PROPERTIES
     SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "${eigen_options}")
-
-# The tensor kernels rely on loops being vectorised in every kind of build. No flag here changes a result.
-set_property(SOURCE ${kernels} APPEND PROPERTY COMPILE_OPTIONS -O3 -fno-math-errno -fno-trapping-math)
+set_source_files_properties(tensor/rules.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "${tensor_options}")

@@ -13,6 +13,20 @@ set_target_properties(${programs} PROPERTIES INSTALL_RPATH $ORIGIN/../${private_
 set_target_properties(foldsight_core PROPERTIES INSTALL_RPATH $ORIGIN)
 install(TARGETS ${programs} RUNTIME DESTINATION bin)
 install(TARGETS foldsight_core LIBRARY DESTINATION ${private_libraries})
+install(TARGETS foldsight_kernels LIBRARY DESTINATION ${private_libraries} NAMELINK_SKIP)
+foreach(level IN LISTS FOLDSIGHT_KERNEL_LEVELS)
+    if(TARGET foldsight_kernels_v${level})
+        install(TARGETS foldsight_kernels_v${level}
+            LIBRARY DESTINATION ${private_libraries}/glibc-hwcaps/x86-64-v${level} NAMELINK_SKIP)
+    endif()
+endforeach()
+
+# What find_package(Foldsight) needs.
+include(CMakePackageConfigHelpers)
+configure_file(cmake/FoldsightConfig.cmake.in package/FoldsightConfig.cmake @ONLY)
+write_basic_package_version_file(package/FoldsightConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/package/ DESTINATION lib/cmake/Foldsight)
+install(SCRIPT cmake/InstallHeaders.cmake)
 
 # Those of the conda environments that are in use. Their libstdc++ is nine tenths debugging symbols.
 foreach(library libduckdb.so libxgboost.so.3 libstdc++.so.6)
@@ -30,7 +44,7 @@ install(FILES foldsight.desktop DESTINATION ${share}/applications)
 install(FILES foldsight-mime.xml DESTINATION ${share}/mime/packages RENAME foldsight.xml)
 install(FILES ../resources/foldsight.svg DESTINATION ${share}/icons/hicolor/scalable/apps)
 install(FILES org.foldsight.Foldsight.metainfo.xml DESTINATION ${share}/metainfo)
-install(DIRECTORY ../resources/examples DESTINATION ${share}/foldsight)
+install(DIRECTORY ../resources/examples ../resources/library-example DESTINATION ${share}/foldsight)
 install(DIRECTORY ../docs/ DESTINATION ${documents})
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS foldsight.1)
@@ -63,4 +77,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS fonts-dejavu-core) # Without any font, plots have no text.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-inter, openmpi-bin, qt6-qpa-plugins")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, g++, nlohmann-json3-dev") # To build against the library.
 include(CPack)

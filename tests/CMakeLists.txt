@@ -74,5 +74,5 @@ set_property(SOURCE support/support.cpp APPEND PROPERTY COMPILE_DEFINITIONS
     FOLDSIGHT_PROGRAMS="${PROJECT_BINARY_DIR}/bin")
 
 add_executable(bare_loop benchmarks/bare_loop.cpp)
-target_link_libraries(bare_loop PRIVATE foldsight_settings foldsight_xgboost)
+target_link_libraries(bare_loop PRIVATE foldsight_settings foldsight_cpu_level foldsight_xgboost)
 target_compile_options(bare_loop PRIVATE -O2)

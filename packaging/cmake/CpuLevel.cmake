@@ -1,6 +1,9 @@
-# The x86-64 level is spelt out in every compiler command, so a build that is configured again on another CPU rebuilds.
-# A program that links foldsight_cpu_check says so when it is started on a lesser one.
+# A target that links foldsight_cpu_level is compiled for the chosen x86-64 level. The others only wire things together,
+# and ccache shares their objects between levels. The level is spelt out in the compiler's command, so a build that is
+# configured again on another CPU rebuilds. A program that links foldsight_cpu_check says so when it is started on a
+# lesser one.
 
+add_library(foldsight_cpu_level INTERFACE)
 add_library(foldsight_cpu_check INTERFACE)
 set(x86_level ${FOLDSIGHT_X86_LEVEL})
 if(NOT x86_level MATCHES "^([1-4]|auto)$")
@@ -17,7 +20,7 @@ elseif(x86_level STREQUAL auto)
 endif()
 
 if(x86_level GREATER 1)
-    target_compile_options(foldsight_settings INTERFACE -march=x86-64-v${x86_level})
+    target_compile_options(foldsight_cpu_level INTERFACE -march=x86-64-v${x86_level})
     add_library(foldsight_cpu_check_object OBJECT app/cpu_check.cpp)
     target_compile_definitions(foldsight_cpu_check_object PRIVATE FOLDSIGHT_X86_LEVEL=${x86_level})
     target_link_libraries(foldsight_cpu_check INTERFACE $<TARGET_OBJECTS:foldsight_cpu_check_object>)

@@ -1,5 +1,5 @@
 # The parsers need neither XGBoost nor the rest of the core, so the targets get a small library of their own.
-set_target_properties(foldsight_core PROPERTIES EXCLUDE_FROM_ALL ON)
+set_target_properties(foldsight_core foldsight_kernels PROPERTIES EXCLUDE_FROM_ALL ON)
 
 find_package(EXPAT REQUIRED)
 find_package(LibArchive REQUIRED)

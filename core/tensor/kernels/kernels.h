@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/evidence.h"
 #include "core/base/random.h"
 #include "core/tensor/operation.h"
 
@@ -17,6 +18,8 @@ template <class T> void byRow(const Call<T>& call);
 /// `scratch` grows to what is needed, and is worth keeping for the next call.
 template <class T> void convolution(const Call<T>& call, Tensor<T>& scratch);
 template <class T> void pooling(const Call<T>& call);
+/// What rangeOf returns.
+template <class T> ValueRange valueRange(const T* values, std::size_t count);
 
 /// A row-major matrix in a product. The sizes are those before transposing.
 template <class T> struct Factor {

@@ -1,8 +1,8 @@
-#include "core/tensor/range.h"
+#include "core/tensor/kernels/kernels.h"
 
 #include <Eigen/Core>
 
-namespace core {
+namespace core::kernels {
 namespace {
 
 template <class T> ValueRange rangeOneByOne(const T* values, std::size_t count) {
@@ -37,14 +37,14 @@ template <int Width, class T> ValueRange rangeInBlocks(const T* values, std::siz
 
 } // namespace
 
-template <class T> ValueRange rangeOf(const T* values, std::size_t count) {
+template <class T> ValueRange valueRange(const T* values, std::size_t count) {
     constexpr int wide = 4 * Eigen::internal::packet_traits<T>::size; // Independent sums hide their latency.
     constexpr int narrow = wide / 4;
     if (count >= wide) return rangeInBlocks<wide>(values, count);
     return count >= narrow ? rangeInBlocks<narrow>(values, count) : rangeOneByOne(values, count);
 }
 
-template ValueRange rangeOf(const float*, std::size_t);
-template ValueRange rangeOf(const double*, std::size_t);
+template ValueRange valueRange(const float*, std::size_t);
+template ValueRange valueRange(const double*, std::size_t);
 
-} // namespace core
+} // namespace core::kernels
