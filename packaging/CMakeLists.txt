@@ -40,6 +40,16 @@ foreach(library libduckdb.so libxgboost.so.3 libstdc++.so.6)
     endif()
 endforeach()
 
+foreach(script bash-completion/completions/foldsight zsh/vendor-completions/_foldsight
+        fish/vendor_completions.d/foldsight.fish)
+    cmake_path(GET script PARENT_PATH folder)
+    string(REGEX MATCH "^[a-z]+" shell ${script})
+    file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${folder})
+    install(CODE "execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND \"$<TARGET_FILE:foldsight>\" completion ${shell}
+        OUTPUT_FILE \"${CMAKE_CURRENT_BINARY_DIR}/${script}\")")
+    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${script} DESTINATION ${share}/${folder})
+endforeach()
+
 install(FILES foldsight.desktop DESTINATION ${share}/applications)
 install(FILES foldsight-mime.xml DESTINATION ${share}/mime/packages RENAME foldsight.xml)
 install(FILES ../resources/foldsight.svg DESTINATION ${share}/icons/hicolor/scalable/apps)

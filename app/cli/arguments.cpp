@@ -114,6 +114,18 @@ void Arguments::require(const std::string& name) {
     m_command.get_option(name)->required();
 }
 
+std::vector<OptionSyntax> optionsOf(const CommandSyntax& command) {
+    CLI::App parser;
+    Arguments arguments(parser);
+    command.declare(arguments);
+    std::vector<OptionSyntax> options;
+    for (const CLI::Option* option : parser.get_options())
+        if (option->nonpositional())
+            options.push_back({option->get_lnames(), option->get_expected_max() == 0 ? "" : option->get_type_name(),
+                               option->get_description()});
+    return options;
+}
+
 std::optional<std::size_t> parseArguments(core::Strings words, const std::vector<CommandSyntax>& commands,
                                           const ProgramName& own) {
     CLI::App program(own.about, own.name);

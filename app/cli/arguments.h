@@ -72,6 +72,15 @@ struct CommandSyntax {
     std::function<void(Arguments&)> declare;
 };
 
+/// An option, as --help shows it.
+struct OptionSyntax {
+    core::Strings names; ///< Without the dashes, the main one first.
+    std::string value;   ///< What its value is called. Empty for a flag.
+    std::string help;
+};
+
+[[nodiscard]] std::vector<OptionSyntax> optionsOf(const CommandSyntax& command);
+
 /// What --help and the messages about usage say of the program.
 struct ProgramName {
     std::string name = "foldsight";

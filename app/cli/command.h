@@ -23,6 +23,8 @@ struct Services {
     core::Team* team = &core::alone();
     ProgramName program;
     core::DocumentPrinter print; ///< Set if `paint` is, and called after it.
+    /// If set, it is called once the line is parsed, with the value of --threads.
+    std::function<void(std::optional<std::size_t> threads)> beforeWork;
 
     /// Into a file of the kind that its extension names.
     void drawFigure(const core::Figure& figure, const std::filesystem::path& path) const {

@@ -5,6 +5,7 @@ namespace cli {
 CommandEntry bestCommand();
 CommandEntry compareCommand();
 CommandEntry compareModelsCommand();
+CommandEntry completionCommand();
 CommandEntry cvCommand();
 CommandEntry diffCommand();
 CommandEntry exportCommand();
@@ -37,6 +38,7 @@ std::vector<CommandEntry> makeCommands() {
     all.push_back(suggestCommand());
     all.push_back(replayCommand());
     all.push_back(tuneCommand());
+    all.push_back(completionCommand());
     return all;
 }
 

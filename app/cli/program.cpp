@@ -27,6 +27,13 @@ struct CommonOptions {
         arguments.count("--threads", threads, "How many to work on (default: one per core); no result depends on it");
     }
 
+    [[nodiscard]] CommandSyntax syntaxOf(const CommandEntry& entry) {
+        return {entry.name, entry.description, [this, &entry](Arguments& arguments) {
+                    entry.command->declare(arguments);
+                    declare(arguments);
+                }};
+    }
+
     [[nodiscard]] int threadCount(int usual) const {
         constexpr std::size_t most = 1024;
         if (threads == 0U) throw core::InputError("Work needs at least one thread (--threads).");
@@ -45,17 +52,14 @@ Ending execute(const core::Strings& words, const Services& services, const std::
                core::Control control, CommonOptions& common) {
     std::vector<CommandSyntax> syntax;
     syntax.reserve(commands.size());
-    for (const CommandEntry& entry : commands)
-        syntax.push_back({entry.name, entry.description, [&](Arguments& arguments) {
-                              entry.command->declare(arguments);
-                              common.declare(arguments);
-                          }});
+    for (const CommandEntry& entry : commands) syntax.push_back(common.syntaxOf(entry));
     const std::optional<std::size_t> chosen = parseArguments(words, syntax, services.program);
     if (!chosen) {
         common.json = false;
         return {};
     }
     control.threads = common.threadCount(control.threads);
+    if (services.beforeWork) services.beforeWork(common.threads);
     Report report = commands[*chosen].command->run({common.settings.seed, common.settings.debug, control, services});
     return {report.failsCheck ? HasFindings : Done, std::move(report)};
 }
@@ -83,9 +87,9 @@ Ending explainException(bool debug) {
 void print(Ending& ending) {
     Report& report = ending.report;
     for (std::string& warning : report.warnings) warning = core::wordAsOptions(warning);
-    for (const std::string& warning : report.warnings)
-        std::cerr << "foldsight: warning: " << printable(warning) << '\n';
+    std::ranges::for_each(report.warnings, printWarning);
     if (!ending.error.empty()) std::cerr << "foldsight: " << printable(ending.error) << '\n';
+    core::append(report.warnings, ending.printedWarnings);
     report.json["warnings"] = report.warnings;
     std::cout << (ending.asJson ? report.json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'
                                 : printable(report.text))
@@ -99,6 +103,10 @@ bool isCommandLine(const core::Strings& words) {
     if (words.empty()) return false;
     return std::ranges::any_of(words, isOption) ||
            std::ranges::any_of(makeCommands(), [&](const CommandEntry& entry) { return entry.name == words.front(); });
+}
+
+std::vector<OptionSyntax> optionsOf(const CommandEntry& entry) {
+    return optionsOf(CommonOptions().syntaxOf(entry));
 }
 
 int refuseWindow(const core::Strings& words) {
@@ -123,6 +131,10 @@ int run(const core::Strings& words, const Services& services, const std::vector<
         ending = attempt(words, services, commands, {interruption.token(), progress, core::availableThreads()});
     }
     return conclude(ending);
+}
+
+void printWarning(const std::string& warning) {
+    std::cerr << "foldsight: warning: " + printable(warning) + '\n';
 }
 
 void Ending::blame(const std::string& culprit) {

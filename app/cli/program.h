@@ -9,6 +9,9 @@ enum ExitStatus { Done = 0, Failed = 1, BadInput = 2, HasFindings = 3, Interrupt
 /// Whether the words after the program's name are for `run`, and not files for the window to open.
 [[nodiscard]] bool isCommandLine(const core::Strings& words);
 
+/// With those that every command takes.
+[[nodiscard]] std::vector<OptionSyntax> optionsOf(const CommandEntry& entry);
+
 /// Says that there is no display for the window, or which command may have been meant, and returns the exit status.
 [[nodiscard]] int refuseWindow(const core::Strings& words);
 
@@ -17,12 +20,15 @@ enum ExitStatus { Done = 0, Failed = 1, BadInput = 2, HasFindings = 3, Interrupt
 [[nodiscard]] int run(const core::Strings& words, const Services& services,
                       const std::vector<CommandEntry>& commands = makeCommands());
 
+void printWarning(const std::string& warning);
+
 /// How a command ended, before anything of it is printed.
 struct Ending {
     ExitStatus status = Done;
     Report report;
     std::string error;
     bool asJson = false;
+    core::Strings printedWarnings; ///< Those that could not wait. Only the JSON repeats them.
 
     /// Puts the process that failed before the error's message.
     void blame(const std::string& culprit);

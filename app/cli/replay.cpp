@@ -53,8 +53,8 @@ class Replay final : public Command {
 public:
     void declare(Arguments& arguments) override {
         arguments.positional("LOG", m_files.input.files, "Measured trials, which stand in for the device");
-        arguments.texts("--strategy", "NAME", m_strategies,
-                        core::joined(tuning::strategyNames.all(), ", ") + " or all; repeat the option for several");
+        arguments.texts("--strategy", core::joined(tuning::strategyNames.all(), "|") + "|all", m_strategies,
+                        "Repeat the option for several");
         arguments.count("--budget", m_settings.budget, "Trials per run");
         arguments.count("--batch", m_settings.batch, "Trials between two plans; akg and autotvm keep their own");
         arguments.count("--runs", m_settings.runs, "How often each strategy starts afresh");
