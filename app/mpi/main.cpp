@@ -3,6 +3,7 @@
 #include "app/mpi/mpi_team.h"
 #include "app/mpi/watchdog.h"
 #include "core/base/parallel.h"
+#include "core/cluster/confinement.h"
 
 #include <fmt/core.h>
 
@@ -63,7 +64,14 @@ private:
     std::future<cli::Ending> work = std::async(std::launch::async, [&] {
         const core::Control control{stop.get_token(), [&](double done) { team.setProgress(done); },
                                     threadsPerRank(team)};
-        cli::Ending ending = cli::attempt(words, servicesOf(team), makeCommands(), control);
+        core::Strings warnings;
+        cli::Services services = servicesOf(team);
+        services.beforeWork = [&](std::optional<std::size_t> threads) { // A job of hours must not say so at its end.
+            warnings = core::confinementWarnings(team, threads);
+            if (team.leads()) std::ranges::for_each(warnings, cli::printWarning);
+        };
+        cli::Ending ending = cli::attempt(words, services, makeCommands(), control);
+        ending.printedWarnings = warnings;
         team.finish(ending.status);
         return ending;
     });

@@ -1,5 +1,6 @@
 // foldsight-mpi under the real mpirun, and --resume.
 
+#include "core/base/parallel.h"
 #include "core/study/study_file.h"
 #include "tests/mpi/processes.h"
 
@@ -294,6 +295,35 @@ private slots:
         QVERIFY(tablesIn(scratch.path()) == tablesIn(m_whole.path()));
         VERIFY_CONTAINS(runProgram(command + Strings{scratch.path(), "--folds", "3"}).errors, "Leave out the others");
         VERIFY_CONTAINS(runProgram(command + Strings{m_whole.path()}).errors, "would replace this input");
+    }
+
+    void warnsOfConfinedRanks_data() {
+        QTest::addColumn<std::string>("binding");
+        QTest::addColumn<Strings>("words");
+        QTest::addColumn<int>("ranks");
+        QTest::addColumn<std::string>("warning");
+        const std::string bound = "hwthread";
+        QTest::newRow("less than its share")
+            << bound << Strings{} << 1 << std::string("Rank 0 is confined to 1 core, though its share of the machine");
+        QTest::newRow("less than asked for")
+            << bound << Strings{"--threads", "2"} << 2 << std::string("asks for 2. In all, 2 ranks are confined.");
+        QTest::newRow("all that was asked for") << bound << Strings{"--threads", "1"} << 1 << std::string();
+        QTest::newRow("not bound") << std::string("none") << Strings{} << 1 << std::string();
+    }
+
+    void warnsOfConfinedRanks() {
+        if (availableThreads() < 2) QSKIP("One core cannot be divided.");
+        QFETCH(std::string, binding);
+        QFETCH(Strings, words);
+        QFETCH(int, ranks);
+        QFETCH(std::string, warning);
+        Strings command = onRanks(ranks, Strings{"cv", examplePath("wine.csv"), "--rounds", "1", "--json"} + words);
+        std::ranges::replace(command, std::string("none"), binding);
+        const Outcome outcome = Process(command).finish();
+        QVERIFY2(outcome.status == 0, outcome.errors.c_str());
+        QCOMPARE(QByteArray::fromStdString(outcome.errors).count("--bind-to none"), warning.empty() ? 0 : 1);
+        VERIFY_CONTAINS(outcome.errors, warning);
+        VERIFY_CONTAINS(outcome.json()["warnings"].dump(), warning);
     }
 
     void eachProgramLinksOnlyWhatIsItsOwn() {

@@ -1,11 +1,13 @@
 // Starting, following and stopping a run through the real mpirun.
 
+#include "core/base/parallel.h"
 #include "core/cluster/jobs/launch.h"
 #include "core/validation/cross_validation.h"
 #include "tests/mpi/processes.h"
 #include "tests/support/window_driver.h"
 
 #include <QApplication>
+#include <QLabel>
 #include <QLineEdit>
 
 using namespace core;
@@ -50,6 +52,26 @@ private slots:
         QVERIFY(app.find<QLineEdit>("Launcher").text().contains("oob_tcp_if_include"));
         app.click("launch");
         QCOMPARE(filesEndingIn(scratch, "/study.foldsight").size(), 2U); // The first is not replaced.
+    }
+
+    void leavesRanksUnboundUnlessTold() {
+        if (availableThreads() < 2) QSKIP("One core cannot be divided.");
+        const Scratch scratch;
+        Window app;
+        app.open(examplePath("wine.csv"));
+        app.type("Rounds", "2");
+        Strings command = onRanks(1, {});
+        std::erase_if(command, [](const std::string& word) { return word == "--bind-to" || word == "none"; });
+        fillIn(app, command, scratch);
+        app.click("launch");
+        QCOMPARE(app.session.sources().size(), 2U);
+        QVERIFY(readFile(filesEndingIn(scratch, "launcher.log").at(0)).find("confined") == std::string::npos);
+
+        command.insert(command.begin() + 1, {"--bind-to", "hwthread"});
+        fillIn(app, command, scratch);
+        app.click("launch");
+        VERIFY_CONTAINS(app.find<QLabel>("bannerText").text().toStdString(), "Rank 0 is confined to 1 core");
+        app.snap("confined");
     }
 
     void followsStopsAndResumes() {

@@ -31,6 +31,10 @@ public:
         for (const std::string& word : launch.arguments) words << qs(word);
         QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
         environment.insert("PATH", QCoreApplication::applicationDirPath() + ':' + environment.value("PATH"));
+        // Unless it is told otherwise, Open MPI binds each of one or two ranks to a single core.
+        for (const char* policy : {"OMPI_MCA_hwloc_base_binding_policy", "PRTE_MCA_hwloc_default_binding_policy"})
+            if (!environment.contains(policy) && !command.contains(":PE=", Qt::CaseInsensitive))
+                environment.insert(policy, "none");
         m_process.setProcessEnvironment(environment);
         m_process.setProcessChannelMode(QProcess::MergedChannels);
         m_process.setStandardInputFile(QProcess::nullDevice());
@@ -52,8 +56,8 @@ public:
         }
     }
 
-    /// Waits for its end. Throws RunError unless that was a success.
-    void follow(const core::Control& control) {
+    /// Waits for its end, and returns any warning about confined ranks. Throws RunError unless it was a success.
+    std::string follow(const core::Control& control) {
         core::LaunchLog log;
         while (m_process.state() != QProcess::NotRunning) {
             control.report(log.progress());
@@ -63,6 +67,7 @@ public:
         if (m_process.exitStatus() != QProcess::NormalExit || m_process.exitCode() != 0)
             throw core::RunError(fmt::format("The launched run failed. {}\nAll that it said is in {}.", log.complaint(),
                                              m_log.fileName().toStdString()));
+        return log.confinement();
     }
 
 private:
@@ -79,13 +84,19 @@ void launch(Session& session, const QString& command, const std::string& parent)
             "Running on " + source.name + " through the launcher",
             [study, command, parent](const core::Control& control) {
                 const core::Launch prepared = core::prepareLaunch(study, parent, control.quiet());
-                Launcher(command, prepared).follow(control);
+                const std::string warning = Launcher(command, prepared).follow(control);
                 if (!std::filesystem::exists(prepared.result))
                     throw core::RunError("The launcher ended, but " + prepared.result.string() +
                                          " is not there. Use one that waits for the run, as srun and mpirun do.");
-                return prepared.result.string();
+                return std::pair(prepared.result.string(), warning);
             },
-            [&session](const std::string& result) { openPaths(session, {result}); });
+            [&session](const std::pair<std::string, std::string>& ended) {
+                const auto& [result, warning] = ended;
+                session.openStudy(result, [&session, path = qs(result), text = qs(warning)](SourceId) {
+                    rememberFile(path);
+                    if (!text.isEmpty()) emit session.announced({text});
+                });
+            });
 }
 
 } // namespace

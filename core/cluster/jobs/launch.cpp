@@ -1,6 +1,7 @@
 #include "core/cluster/jobs/launch.h"
 
 #include "core/base/fingerprint.h"
+#include "core/cluster/confinement.h"
 #include "core/cluster/kept_folds.h"
 #include "core/data/fingerprints.h"
 #include "core/study/study_file.h"
@@ -44,6 +45,7 @@ void LaunchLog::addLine(std::string_view line) {
         m_progress = parsePlainNumber(percent.substr(0, percent.size() - 1)).value_or(100 * m_progress) / 100;
     } else if (const std::string_view message = after("foldsight: "); !message.empty()) {
         if (!message.starts_with("warning: ")) m_error = message;
+        if (message.ends_with(confinementRemedy)) m_confinement = after("warning: ");
     } else if (line.find_first_not_of("-=*") != std::string_view::npos && m_otherLines.size() < mostOtherLines) {
         m_otherLines.emplace_back(line);
     }

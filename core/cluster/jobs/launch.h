@@ -25,6 +25,8 @@ public:
     void add(std::string_view text);
     /// 0 to 1.
     [[nodiscard]] double progress() const { return m_progress; }
+    /// The warning that ranks have too few cores, if there was one. The run's other warnings are in its study.
+    [[nodiscard]] const std::string& confinement() const { return m_confinement; }
     /// Foldsight's own error or, without one, the first that the launcher said.
     [[nodiscard]] std::string complaint() const;
 
@@ -34,6 +36,7 @@ private:
     std::string m_unfinishedLine;
     double m_progress = 0;
     std::string m_error;
+    std::string m_confinement;
     Strings m_otherLines;
 };
 
