@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/types.h"
+#include "core/base/sheet.h"
 
 #include <functional>
 
@@ -16,7 +16,16 @@ struct Passage {
     std::string svg;            ///< Of a plot: one <svg> element, unless that would be too large.
     std::string png;            ///< Of a plot that has no `svg` or is to be printed: the bytes of the file.
     std::string label;          ///< Of a plot: its title, for those who cannot see it.
+
+    /// Whether this column of a table is set to the left, as the first is, and any of long texts.
+    [[nodiscard]] bool isProse(std::size_t column) const;
 };
+
+using Passages = std::vector<Passage>;
+
+/// These add nothing that is empty. A table that is cut short gets a note.
+void addText(Passages& passages, Passage::Role role, const std::string& text);
+void addTable(Passages& passages, const Sheet& sheet, std::size_t mostRows = 100);
 
 /// A report, ready to be set as HTML or on paper. What comes before its first chapter stands under the title.
 struct Document {
@@ -25,7 +34,7 @@ struct Document {
     static constexpr int plotHeight = 400;
 
     std::string title;
-    std::vector<Passage> passages;
+    Passages passages;
 };
 
 /// Gives the bytes of a PDF file. Core cannot draw, so its callers supply this.

@@ -57,15 +57,42 @@ std::vector<SharedFigure> comparingFigures(const Study& study, const Leaderboard
 
 class Exporter {
 public:
-    Exporter(const Study& study, std::size_t leading, const ExportRequest& request, const FigurePainter& paint)
+    Exporter(const Study& study, const StudyRun* leading, const ExportRequest& request, const FigurePainter& paint)
         : m_study(study),
           m_request(request),
           m_paint(paint),
           m_leading(leading),
           m_report(study, leading, request.formats.contains(ExportFormat::ReportPdf), paint) {}
 
+    void addLog(const Control& control) {
+        if (!wantsData()) return;
+        const std::vector<DataChapter> chapters =
+            logChapters(m_leading ? m_leading->run->data : dataset(), m_study.tuning, control.quiet());
+        if (!m_leading)
+            for (const DataChapter& chapter : chapters) addFigures(chapter.figures, m_request.folder, control.quiet());
+        if (m_request.hasReport()) m_report.addLog(chapters, control);
+    }
+
+    void addData(const Control& control) {
+        // The columns beside predictions that were made elsewhere are no features.
+        if (!wantsData() || (m_leading && m_leading->run->experiment.judgesGiven())) return;
+        const SharedDataset data = dataset();
+        DataChapter chapter = tableChapter(table(), data.get(), roles(), control.quiet());
+        if (!m_leading) { // A run has these among its own warnings.
+            append(chapter.warnings, table()->warnings);
+            if (data) append(chapter.warnings, data->warnings);
+            addFigures(chapter.figures, m_request.folder, control.quiet());
+        } else { // Beside a model's own plots, the principal components say little.
+            std::erase_if(chapter.figures, [](const SharedFigure& figure) {
+                return figure->name == "map" || figure->name == "loadings";
+            });
+        }
+        if (m_request.hasReport()) m_report.addData(chapter, control);
+    }
+
     void addComparison(Metric metric, const Control& control) {
-        const Leaderboard board = compareRuns(m_study.runs, m_leading, metric, control.quiet());
+        const Leaderboard board =
+            compareRuns(m_study.runs, std::size_t(m_leading - m_study.runs.data()), metric, control.quiet());
         if (wants(ExportFormat::Csv))
             writeCsv(claim(m_request.folder / "differences.csv"), differencesSheet(board), control.quiet());
         const std::vector<SharedFigure> figures = comparingFigures(m_study, board);
@@ -84,7 +111,7 @@ public:
         if (!wants(ExportFormat::Csv) && !m_request.needsPainter()) return;
         const std::vector<SharedFigure> figures = allFigures({entry}, control.quiet());
         addFigures(figures, folder, control.part(0, 0.5));
-        if (m_request.hasReport()) m_report.addRun(index, figures, control.part(0.5, 1));
+        if (m_request.hasReport()) m_report.addRun(entry, figures, control.part(0.5, 1));
     }
 
     Strings finish(const DocumentPrinter& print) {
@@ -96,6 +123,24 @@ public:
 
 private:
     [[nodiscard]] bool wants(ExportFormat format) const { return m_request.formats.contains(format); }
+
+    /// The data's plots are files of their own only where there is no run to draw.
+    [[nodiscard]] bool wantsData() const { return !m_leading || m_request.hasReport(); }
+    [[nodiscard]] const SharedTable& table() const {
+        return m_leading ? m_leading->run->data->source() : m_study.table;
+    }
+    [[nodiscard]] const Roles& roles() const {
+        return (m_leading ? m_leading->run->experiment : m_study.experiment).roles;
+    }
+
+    /// Null if the roles cannot be applied.
+    [[nodiscard]] SharedDataset dataset() const {
+        try {
+            return std::make_shared<const Dataset>(makeDataset(table(), roles()));
+        } catch (const InputError&) {
+            return nullptr;
+        }
+    }
 
     void protectSources(const Path& path) const {
         std::error_code absent;
@@ -136,7 +181,7 @@ private:
     const Study& m_study;
     const ExportRequest& m_request;
     const FigurePainter& m_paint;
-    std::size_t m_leading; ///< The best run.
+    const StudyRun* m_leading; ///< The best run, if there is any.
     ReportWriter m_report;
     Strings m_files;
 };
@@ -154,15 +199,18 @@ bool ExportRequest::hasReport() const {
 
 Strings exportStudy(const Study& study, const ExportRequest& request, const FigurePainter& paint,
                     const Control& control, const DocumentPrinter& print) {
-    if (study.runs.empty()) throw InputError("The study has no run to export. Open it in the window, and run it.");
+    if (study.runs.empty() && request.formats.contains(ExportFormat::Models))
+        throw InputError("There is no run, and so no model to export. Make a run first, or leave the models out.");
     request.size.check();
-    const Metric metric = chooseMetric(*study.runs.back().run, request.metric);
-    const auto step = [&, steps = double(study.runs.size() + 1)](std::size_t index) {
+    const Metric metric = study.runs.empty() ? Metric{} : chooseMetric(*study.runs.back().run, request.metric);
+    const auto step = [&, steps = double(study.runs.size() + 3)](std::size_t index) {
         return control.part(double(index) / steps, double(index + 1) / steps);
     };
-    Exporter exporter(study, bestRun(study.runs, metric), request, paint);
-    if (study.runs.size() > 1) exporter.addComparison(metric, step(0));
-    for (std::size_t index = 0; index < study.runs.size(); ++index) exporter.addRun(index, step(index + 1));
+    Exporter exporter(study, study.runs.empty() ? nullptr : &study.runs[bestRun(study.runs, metric)], request, paint);
+    exporter.addLog(step(0));
+    if (study.runs.size() > 1) exporter.addComparison(metric, step(1));
+    for (std::size_t index = 0; index < study.runs.size(); ++index) exporter.addRun(index, step(index + 2));
+    exporter.addData(step(study.runs.size() + 2));
     return exporter.finish(print);
 }
 

@@ -22,7 +22,8 @@ struct ExportRequest {
     [[nodiscard]] bool hasReport() const;
 };
 
-/// Writes the study's runs, each into a folder of its own if there are several, and their comparison. Each file is
+/// Writes the study's runs, each into a folder of its own if there are several, and their comparison; without a run,
+/// the plots and the report of its data. Each file is
 /// replaced atomically, and `paint` and `print` are called on the caller's thread; only ReportPdf needs the latter.
 /// Returns the paths. Throws InputError, RunError or Cancelled.
 Strings exportStudy(const Study& study, const ExportRequest& request, const FigurePainter& paint,

@@ -25,7 +25,7 @@ nav { margin-top: 1em } nav a { color: #0b62b0; margin-right: 1.2em; display: in
 .note, figcaption { color: #586273 } .warning { color: #a33d0a }
 table { border-collapse: collapse; margin: 1em 0; font-variant-numeric: tabular-nums; overflow-wrap: normal }
 th, td { padding: .3em .8em; border-bottom: 1px solid #dfe3e8; text-align: right }
-th:first-child, td:first-child { text-align: left; padding-left: 0 }
+th:first-child, td:first-child { text-align: left; padding-left: 0 } .prose { text-align: left }
 th { color: #586273; font-weight: 600 }
 pre { background: #f4f5f7; border-radius: 6px; padding: .7em 1em; white-space: pre-wrap }
 figure { display: inline-block; vertical-align: top; width: 510px; max-width: 100%; margin: .8em 1.5em .8em 0;
@@ -52,11 +52,15 @@ std::string inBase64(std::string_view bytes) {
     return text;
 }
 
-std::string tableOf(const std::vector<Strings>& cells) {
+std::string tableOf(const Passage& table) {
+    const std::vector<Strings>& cells = table.cells;
+    std::vector<std::string_view> looks{""};
+    while (looks.size() < cells.front().size()) looks.emplace_back(table.isProse(looks.size()) ? "prose" : "");
     std::string html = "<div class=\"table\"><table>\n";
     for (const Strings& row : cells) {
         html += "<tr>";
-        for (const std::string& text : row) html += element(&row == &cells.front() ? "th" : "td", text);
+        for (std::size_t column = 0; column < row.size(); ++column)
+            html += element(&row == &cells.front() ? "th" : "td", row[column], looks[column]);
         html += "</tr>\n";
     }
     return html + "</table></div>\n";
@@ -72,7 +76,7 @@ std::string markupOf(const Passage& passage) {
     case Passage::Role::Warning: return element("p", passage.text, "warning");
     case Passage::Role::Quotation: return element("blockquote", passage.text);
     case Passage::Role::Command: return element("pre", passage.text);
-    case Passage::Role::Table: return tableOf(passage.cells);
+    case Passage::Role::Table: return tableOf(passage);
     case Passage::Role::Plot:
         return fmt::format("<figure aria-label=\"{}\">\n{}{}</figure>", escapeHtml(passage.label),
                            passage.svg.empty()

@@ -22,6 +22,10 @@ std::string imageWithin(std::size_t bytes, const SharedFigure& figure, const Fig
 
 } // namespace
 
+std::size_t bytesOf(const Passage& plot) {
+    return std::max(plot.svg.size(), embeddedSize(plot.png));
+}
+
 std::vector<Passage> plotsWithin(std::size_t bytes, const std::vector<SharedFigure>& figures, bool forPaper,
                                  const FigurePainter& paint, const Control& control) {
     std::vector<Passage> plots;
@@ -42,7 +46,7 @@ std::vector<Passage> plotsWithin(std::size_t bytes, const std::vector<SharedFigu
         const std::size_t share = bytes / (order.size() - done);
         if (plot.svg.size() > share) std::string().swap(plot.svg);
         if (plot.svg.empty() || forPaper) plot.png = imageWithin(share, figures[order[done]], paint);
-        bytes -= std::min(bytes, std::max(plot.svg.size(), embeddedSize(plot.png)));
+        bytes -= std::min(bytes, bytesOf(plot));
     }
     return plots;
 }

@@ -11,4 +11,7 @@ namespace core {
 [[nodiscard]] std::vector<Passage> plotsWithin(std::size_t bytes, const std::vector<SharedFigure>& figures,
                                                bool forPaper, const FigurePainter& paint, const Control& control = {});
 
+/// What a plot counts for against such a limit. Any other passage counts for nothing.
+[[nodiscard]] std::size_t bytesOf(const Passage& plot);
+
 } // namespace core

@@ -1,6 +1,5 @@
 #include "core/report/report_writer.h"
 
-#include "core/report/answers/answers.h"
 #include "core/report/command_line.h"
 #include "core/report/decision_tables.h"
 #include "core/report/exploration/effect_figures.h"
@@ -12,7 +11,6 @@
 #include "core/report/styling.h"
 #include "core/report/tables.h"
 #include "core/settings/mentions.h"
-#include "core/tuning/analysis/task_weights.h"
 #include "core/validation/verdict.h"
 
 #include <fmt/core.h>
@@ -22,44 +20,10 @@
 namespace core {
 namespace {
 
-using Passages = std::vector<Passage>;
-
 /// With the text and the tables, these keep the report of one run under 2 MB.
-constexpr std::size_t plotBytesOfRun = 1'400'000;
-constexpr std::size_t plotBytesOfLog = 300'000;
-
-void addText(Passages& passages, Passage::Role role, const std::string& text) {
-    if (!text.empty()) passages.push_back({.role = role, .text = text});
-}
-
-void addTable(Passages& passages, const Sheet& sheet, std::size_t mostRows = 100) {
-    if (sheet.rows == 0) return;
-    Passage table{.role = Passage::Role::Table, .cells = {sheet.header}};
-    for (std::size_t row = 0; row < std::min(sheet.rows, mostRows); ++row) {
-        Strings& texts = table.cells.emplace_back();
-        for (std::size_t column = 0; column < sheet.header.size(); ++column) {
-            const Cell cell = sheet.cell(row, column);
-            const double* number = std::get_if<double>(&cell);
-            texts.push_back(isEmpty(cell) ? "" : number ? formatRounded(*number) : std::get<std::string>(cell));
-        }
-    }
-    passages.push_back(std::move(table));
-    if (sheet.rows > mostRows)
-        addText(passages, Passage::Role::Note,
-                fmt::format("These are the first {} of {}.", mostRows, counted(sheet.rows, "row")));
-}
-
-Sheet withoutColumn(const Sheet& sheet, std::string_view name) {
-    const auto found = std::ranges::find(sheet.header, name);
-    if (found == sheet.header.end()) return sheet;
-    const std::ptrdiff_t place = found - sheet.header.begin();
-    Sheet rest = sheet;
-    rest.header.erase(rest.header.begin() + place);
-    rest.cell = [cell = sheet.cell, place](std::size_t row, std::size_t column) {
-        return cell(row, column < std::size_t(place) ? column : column + 1);
-    };
-    return rest;
-}
+constexpr std::size_t plotBytesInAll = 1'850'000;
+constexpr std::size_t plotBytesOfRun = 1'050'000;
+constexpr std::size_t plotBytesOfLog = 550'000;
 
 /// A part of a run's chapter. It is left out if it has neither a table nor a plot.
 struct ReportTopic {
@@ -80,16 +44,16 @@ std::vector<ReportTopic> topicsOf(const Run& run) {
     if (!learnt.empty()) addText(learnt, Passage::Role::Note, model.caption());
     return {
         {"Where it is right and wrong", {}, {}},
-        {"Threshold and costs", {"threshold", "expected_cost", "lift"}, {}},
+        {"Threshold and costs", {"expected_cost", "lift"}, {}},
         {"Prediction intervals",
          {"intervals", "coverage"},
-         run.experiment.decision.interval ? table(coverageSheet(coverageBySlice(run)), 40) : Passages{}},
+         run.experiment.decision.interval ? table(coverageSheet(coverageBySlice(run)), 13) : Passages{}},
         {"Over time",
          {"over_time", "stretches"},
          run.data->roles.time.empty() ? Passages{} : table(stretchesSheet(run), 100)},
         {"The test file", {"shift"}, run.shift ? table(shiftSheet(run), 15) : Passages{}},
         {"Inside the model", {"model"}, learnt},
-        {"What the features do", {"importance", "effect"}, {}},
+        {"What the features do", {"importance", "beeswarm", "effect"}, {}},
     };
 }
 
@@ -110,17 +74,58 @@ std::string describeData(const Dataset& data) {
 Passages ReportWriter::draw(const std::vector<SharedFigure>& figures, std::size_t bytes, const Control& control) const {
     FigureStyles styles = m_study.figures;
     styles.lettering.points = Lettering::usualPoints; // The user's is for another size of plot.
+    // In a paper a caption can stand for the title. Here nothing else would name the plot.
+    for (auto& [key, edits] : styles.edits)
+        if (edits.title && edits.title->empty()) edits.title.reset();
     std::vector<SharedFigure> edited;
     edited.reserve(figures.size());
     for (const SharedFigure& figure : figures) edited.push_back(styled(*figure, styles));
     return plotsWithin(bytes, edited, m_forPaper, m_paint, control);
 }
 
+void ReportWriter::addChapters(std::span<const DataChapter> chapters, std::size_t bytes, const Control& control) {
+    std::vector<SharedFigure> figures;
+    for (const DataChapter& chapter : chapters) append(figures, chapter.figures);
+    Passages plots = draw(figures, bytes, control);
+    std::size_t next = 0;
+    for (const DataChapter& chapter : chapters) {
+        addText(m_chapters, Passage::Role::Chapter, chapter.heading);
+        append(m_chapters, chapter.passages);
+        if (!chapter.warnings.empty()) addText(m_chapterWarnings, Passage::Role::Heading, chapter.heading);
+        for (const std::string& warning : chapter.warnings) {
+            addText(m_chapters, Passage::Role::Warning, gistOf(warning, *m_study.table));
+            addText(m_chapterWarnings, Passage::Role::Warning, wordAsOptions(warning));
+        }
+        for (const std::size_t end = next + chapter.figures.size(); next < end; ++next)
+            m_chapters.push_back(std::move(plots[next]));
+    }
+}
+
+void ReportWriter::addLog(const std::vector<DataChapter>& chapters, const Control& control) {
+    for (const DataChapter& chapter : chapters) {
+        append(m_dataFindings, chapter.findings);
+        if (!chapter.findings.empty()) append(m_dataWarnings, chapter.warnings);
+    }
+    addChapters(chapters, m_leading ? plotBytesOfLog : plotBytesOfRun, control);
+}
+
+void ReportWriter::addData(const DataChapter& chapter, const Control& control) {
+    if (!m_leading) {
+        if (m_dataFindings.empty())
+            m_dataFindings = {chapter.findings.front() + " No model has been tested on it yet."};
+        append(m_dataFindings, std::span(chapter.findings).subspan(1));
+        append(m_dataWarnings, chapter.warnings);
+    }
+    std::size_t used = 0;
+    for (const Passage& passage : m_chapters) used += bytesOf(passage);
+    addChapters({&chapter, 1}, plotBytesInAll - std::min(used, plotBytesOfRun + plotBytesOfLog), control);
+}
+
 void ReportWriter::addComparison(const Leaderboard& board, const std::vector<SharedFigure>& figures,
                                  const Control& control) {
-    m_findings.push_back(fmt::format("This summary is of {}, one of {}. It was compared with the rest on {}. {}",
-                                     inQuotes(m_study.runs[m_leading].name), counted(m_study.runs.size(), "run"),
-                                     board.reference.run->describeSplit(), board.verdict()));
+    m_runFindings.push_back(fmt::format("This summary is of {}, one of {}. It was compared with the rest on {}. {}",
+                                        inQuotes(m_leading->name), counted(m_study.runs.size(), "run"),
+                                        board.reference.run->describeSplit(), board.verdict()));
     addText(m_chapters, Passage::Role::Chapter, "Which is better?");
     addText(m_chapters, Passage::Role::Verdict, board.verdict());
     addText(m_chapters, Passage::Role::Note, board.caveat());
@@ -128,57 +133,32 @@ void ReportWriter::addComparison(const Leaderboard& board, const std::vector<Sha
     append(m_chapters, draw(figures, plotBytesOfRun, control));
 }
 
-void ReportWriter::addBestConfigurations(const SharedDataset& data, const Control& control) {
-    constexpr std::size_t mostPlots = 4;
-    tuning::TunedLog log;
-    try {
-        log = tuning::TunedLog::of(data, control.quiet());
-    } catch (const InputError&) {
-        return; // Its trials are no configurations: they have no knobs, or are blocks of rows.
-    }
-    const std::vector<RelatedFile>& weights = m_study.tuning.weights;
-    Strings warnings;
-    const tuning::Overview overview =
-        overviewOf(log, weights.empty() ? Numbers{} : taskWeights(log, weights.front(), warnings));
-    append(warnings, overview.alerts);
-    m_findings.push_back(summaryOf(log, overview));
-    addText(m_chapters, Passage::Role::Chapter, "Best configurations");
-    addText(m_chapters, Passage::Role::Verdict, m_findings.back());
-    addText(m_chapters, Passage::Role::Note, overview.caution);
-    m_findings.push_back(overview.caution);
-    for (const std::string& warning : warnings) addText(m_chapters, Passage::Role::Warning, wordAsOptions(warning));
-    addTable(m_chapters, withoutColumn(overviewSheet(log, overview), "configuration"), SIZE_MAX);
-    addTable(m_chapters, withoutColumn(winnersSheet(log, log.tasks.size() == 1 ? 5 : 1), "line"), SIZE_MAX);
-    if (const Strings constants = constantKnobs(log); !constants.empty())
-        addText(m_chapters, Passage::Role::Note, fmt::format("In every trial: {}.", joined(constants, "; ")));
-    std::vector<SharedFigure> figures;
-    for (const tuning::TunedTask& task : log.tasks)
-        if (task.hasWinner() && figures.size() < mostPlots)
-            figures.push_back(std::make_shared<const Figure>(searchFigure(task)));
-    append(m_chapters, draw(figures, plotBytesOfLog, control));
-}
-
 std::vector<SharedFigure> ReportWriter::explain(const StudyRun& entry, const Control& control) {
     const Run& run = *entry.run;
     std::vector<SharedFigure> figures;
-    Strings names;
-    for (const Importance& feature : leadingFeatures(featureImportance(run, control))) {
-        names.push_back(inQuotes(feature.feature));
-        Figure figure = effectFigure(run, partialDependence(run, {feature.id}, {}, control), entry.colour);
+    const auto add = [&](Figure figure) {
         if (!figure.isEmpty()) figures.push_back(std::make_shared<const Figure>(std::move(figure)));
+    };
+    const std::vector<Importance> importance = featureImportance(run, control);
+    add(beeswarmFigure(run, importance, {}, control));
+    Strings names;
+    for (const Importance& feature : leadingFeatures(importance)) {
+        names.push_back(inQuotes(feature.feature));
+        add(effectFigure(run, partialDependence(run, {feature.id}, {}, control), entry.colour));
     }
-    if (!names.empty()) m_findings.push_back(fmt::format("The model relies most on {}.", listed(names)));
+    if (!names.empty()) m_runFindings.push_back(fmt::format("The model relies most on {}.", listed(names)));
     return figures;
 }
 
-void ReportWriter::addRun(std::size_t index, std::vector<SharedFigure> figures, const Control& control) {
-    const StudyRun& entry = m_study.runs[index];
+void ReportWriter::addRun(const StudyRun& entry, std::vector<SharedFigure> figures, const Control& control) {
     const Run& run = *entry.run;
     // Without this figure, the run has no models that can be asked.
     const bool hasModels =
         std::ranges::any_of(figures, [](const SharedFigure& figure) { return figure->name == "importance"; });
-    if (index == m_leading && run.data->isTrialLog()) addBestConfigurations(run.data, control.quiet());
-    if (index == m_leading && hasModels) append(figures, explain(entry, control.quiet()));
+    if (&entry == m_leading && hasModels) append(figures, explain(entry, control.quiet()));
+
+    // At the run's own threshold, this one only repeats the confusion matrix.
+    std::erase_if(figures, [](const SharedFigure& figure) { return figure->name == "threshold"; });
 
     const Verdict verdict = verdictOf(run);
     addText(m_chapters, Passage::Role::Chapter, entry.name);
@@ -208,37 +188,47 @@ void ReportWriter::addRun(std::size_t index, std::vector<SharedFigure> figures, 
 
 Passages ReportWriter::summary() const {
     constexpr std::size_t mostWarnings = 5;
-    const Run& run = *m_study.runs[m_leading].run;
     Passages passages;
     addText(passages, Passage::Role::Chapter, "Summary");
-    addText(passages, Passage::Role::Verdict, fmt::format("{} {}", plainAnswer(run), plainScore(run)));
-    addText(passages, Passage::Role::Text, plainQuestion(run));
-    const Verdict verdict = verdictOf(run);
-    for (const std::string& finding : m_findings) addText(passages, Passage::Role::Text, finding);
-    if (run.data->kind != Kind::Ranking) // The notes on a ranking are for specialists.
-        for (const std::string& note : verdict.notes) addText(passages, Passage::Role::Text, note);
-    addText(passages, Passage::Role::Note, "In technical terms: " + verdict.sentence);
-    if (run.warnings.empty()) return passages;
+    for (const std::string& finding : m_dataFindings)
+        addText(passages, passages.size() == 1 ? Passage::Role::Verdict : Passage::Role::Text, finding);
+    Strings warnings = m_dataWarnings;
+    if (m_leading) {
+        const Run& run = *m_leading->run;
+        if (!m_dataFindings.empty()) addText(passages, Passage::Role::Heading, "A model of these trials");
+        addText(passages, Passage::Role::Verdict, fmt::format("{} {}", plainAnswer(run), plainScore(run)));
+        addText(passages, Passage::Role::Text, plainQuestion(run));
+        const Verdict verdict = verdictOf(run);
+        for (const std::string& finding : m_runFindings) addText(passages, Passage::Role::Text, finding);
+        if (run.data->kind != Kind::Ranking) // The notes on a ranking are for specialists.
+            for (const std::string& note : verdict.notes) addText(passages, Passage::Role::Text, note);
+        addText(passages, Passage::Role::Note, "In technical terms: " + verdict.sentence);
+        append(warnings, run.warnings);
+    }
+    if (warnings.empty()) return passages;
     addText(passages, Passage::Role::Heading, "Before you rely on this");
     const std::size_t before = passages.size();
-    for (const std::string& warning : run.warnings)
+    for (const std::string& warning : warnings)
         if (passages.size() < before + mostWarnings)
-            addText(passages, Passage::Role::Warning, gistOf(warning, *run.data->table));
-    addText(passages, Passage::Role::Note,
-            fmt::format("The appendix has {} in full.", counted(run.warnings.size(), "warning")));
+            addText(passages, Passage::Role::Warning,
+                    gistOf(warning, m_leading ? *m_leading->run->data->table : *m_study.table));
+    addText(passages, Passage::Role::Note, "The appendix has every warning in full.");
     return passages;
 }
 
 Passages ReportWriter::appendix() const {
+    if (!m_leading && m_chapterWarnings.empty()) return {};
     Passages passages;
     addText(passages, Passage::Role::Chapter, "Appendix");
-    addText(passages, Passage::Role::Note, "Each run's warnings, and the command that makes it again.");
+    addText(passages, Passage::Role::Note,
+            m_leading ? "The warnings in full, and the command that makes each run again." : "The warnings in full.");
     for (const StudyRun& entry : m_study.runs) {
         addText(passages, Passage::Role::Heading, entry.name);
         for (const std::string& warning : entry.run->warnings)
             addText(passages, Passage::Role::Warning, wordAsOptions(warning));
         addText(passages, Passage::Role::Command, commandFor(*entry.run, m_study.provenance));
     }
+    append(passages, m_chapterWarnings);
     return passages;
 }
 
@@ -247,8 +237,9 @@ Document ReportWriter::document() const {
     const std::string title(trimmed(m_study.report.title));
     Document made{.title = title.empty() ? files : title};
     addText(made.passages, Passage::Role::Note,
-            fmt::format("{}{} and {}. Made by Foldsight " FOLDSIGHT_VERSION ".", title.empty() ? "" : files + ": ",
-                        counted(m_study.table->rows(), "row"), counted(m_study.runs.size(), "run")));
+            fmt::format("{}{}{}. Made by Foldsight " FOLDSIGHT_VERSION ".", title.empty() ? "" : files + ": ",
+                        counted(m_study.table->rows(), "row"),
+                        m_leading ? " and " + counted(m_study.runs.size(), "run") : ""));
     addText(made.passages, Passage::Role::Quotation, m_study.report.notes);
     append(made.passages, summary());
     append(made.passages, m_chapters);

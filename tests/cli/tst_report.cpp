@@ -1,5 +1,7 @@
 #include "core/base/random.h"
+#include "core/report/figures/figures.h"
 #include "core/report/report_summary.h"
+#include "core/report/styling.h"
 #include "core/study/study_file.h"
 #include "tests/support/support.h"
 
@@ -115,6 +117,62 @@ private slots:
         VERIFY_CONTAINS(partOf(html, "Over time"), "<th>bias</th>");
         VERIFY_CONTAINS(partOf(html, "Inside the model"), "<th>coefficient</th>");
         VERIFY_CONTAINS(partOf(html, "What the features do"), "Effect of a");
+        VERIFY_CONTAINS(partOf(html, "What the features do"), "Contributions to each row");
+        VERIFY_CONTAINS(partOf(html, "The data"), "Association with y");
+    }
+
+    void obeysTheEditsOfFigures() {
+        const Scratch scratch;
+        const std::string plain = reportOn(scratch, {"cv", scratch.write("a.csv", noisyRows(60)), "--rounds", "2"});
+        const std::string path = scratch.path("out/study.foldsight");
+        Study study = loadStudy(path);
+        const Scene scene{study.runs.front()};
+        study.figures.edits[keyOf(residualsFigure(scene))] = {"Misses", {"Forecast"}, {.low = -5000, .high = 5000}};
+        study.figures.edits[keyOf(agreementFigure(scene))] = {""};
+        saveStudy(study, path);
+        succeed({"export", path, "--out", scratch.path("out")});
+        const std::string html = readFile(scratch.path("out/report.html"));
+        for (const char* part : {">Misses<", ">Forecast<", ">-4000<"}) {
+            QVERIFY2(plain.find(part) == std::string::npos, part);
+            QVERIFY2(html.find(part) != std::string::npos, part);
+        }
+        QVERIFY(html.find('>' + agreementFigure(scene).title + '<') != std::string::npos);
+    }
+
+    void describesATableThatHasNoRun() {
+        const Scratch scratch;
+        const std::string rows = noisyRows(200);
+        const std::string table = scratch.write("a.csv", rows + rows.substr(rows.rfind("199,")));
+        succeed({"export", table, "--out", scratch.path("out"), "--format", "html,svg"});
+        const std::string summary = partOf(readFile(scratch.path("out/report.html")), "Summary");
+        for (const char* part : {"201 rows and 4 columns", "are: &quot;a&quot;", "1 row repeats"})
+            VERIFY_CONTAINS(summary, part);
+        VERIFY_CONTAINS(readFile(scratch.path("out/target_associations.svg")), "Association with y");
+        for (const Strings& option :
+             {Strings{"--format", "models"}, Strings{"--target", "z"}, Strings{"--before", table}})
+            QCOMPARE(runProgram({"export", table, "--out", scratch.path("bad"), option[0], option[1]}).status, 2);
+    }
+
+    void answersEveryQuestionOnALogThatHasNoRun() {
+        const Scratch scratch;
+        // The tiles 2 and 4 are best at 10, and 3 loses 10% on both devices.
+        const auto logOf = [&](const std::string& name, int factor) {
+            std::string rows = "device,tile,ms,energy\n";
+            for (const int best : {2, 4})
+                for (int tile = 1; tile <= 5; ++tile)
+                    rows +=
+                        fmt::format("d{},{},{},{}\n", best, tile, factor * (10 + (tile - best) * (tile - best)), tile);
+            return scratch.write(name, rows);
+        };
+        succeed({"export", logOf("now.csv", 1), "--before", logOf("old.csv", 2), "--cost", "ms", "--minimize",
+                 "--task-column", "device", "--measurement", "energy", "--out", scratch.path("out")});
+        const std::string html = readFile(scratch.path("out/report.html"));
+        VERIFY_CONTAINS(partOf(html, "Summary"), "they lose 10.0% on average");
+        VERIFY_CONTAINS(partOf(html, "One configuration for all tasks"), "Each winner on the others");
+        VERIFY_CONTAINS(partOf(html, "Before and after"), "<td>20</td>\n<td>10</td>\n<td>0.5</td>");
+        VERIFY_CONTAINS(partOf(html, "Trade-off"), "low ms against low energy has 2 of 5 trials");
+        VERIFY_CONTAINS(partOf(html, "Appendix"), "--tolerance");
+        QVERIFY(html.find("--tolerance") > html.find(">Appendix</h"));
     }
 
     void coversCostsAndATestFile() {

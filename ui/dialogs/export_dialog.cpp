@@ -30,7 +30,7 @@ void askWhatToExport(QWidget* parent, const core::Study& study, const ExportChos
     const std::size_t runs = study.runs.size();
     auto* dialog = new FormDialog(parent, "Export", "Choose a folder…");
     Form& form = dialog->form();
-    QComboBox* scope = form.addChoice("Runs", {}, {"the chosen one"});
+    QComboBox* scope = form.addChoice("Runs", {}, {runs == 0 ? "none yet, so only the data" : "the chosen one"});
     if (runs > 1) scope->addItem(QString("all %1, with their comparison").arg(runs));
     scope->setEnabled(runs > 1);
     form.addHeading("FILES");
@@ -38,6 +38,7 @@ void askWhatToExport(QWidget* parent, const core::Study& study, const ExportChos
     for (const auto& [format, label] : formatLabels) boxes[format] = form.addCheck(label, {});
     for (const ExportFormat format : {ExportFormat::Html, ExportFormat::Csv, ExportFormat::Png})
         boxes[format]->setChecked(true);
+    boxes[ExportFormat::Models]->setEnabled(runs > 0);
     form.addHeading("REPORT");
     QLineEdit* title = form.addText("Title", "The study remembers it", "the name of the data's file");
     title->setText(qs(study.report.title));

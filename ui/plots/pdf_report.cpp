@@ -103,7 +103,7 @@ public:
             if (passage.role == PassageRole::Plot)
                 setPlots(rest.first(count));
             else if (passage.role == PassageRole::Table)
-                setTable(passage.cells);
+                setTable(passage);
             else
                 setText(passage.text, typefaceOf(passage.role),
                         passage.role == PassageRole::Quotation || passage.role == PassageRole::Command);
@@ -159,7 +159,11 @@ private:
     }
 
     /// Columns that do not fit follow as a table of their own, with the first column again.
-    void setTable(const std::vector<core::Strings>& cells) {
+    void setTable(const core::Passage& table) {
+        const std::vector<core::Strings>& cells = table.cells;
+        std::vector<Qt::Alignment> sides;
+        while (sides.size() < cells.front().size())
+            sides.emplace_back(table.isProse(sides.size()) ? Qt::AlignLeft : Qt::AlignRight);
         const QFontMetricsF metrics(fontOf({.size = cellType, .isBold = true}));
         core::Numbers widths(cells.front().size());
         for (const core::Strings& row : cells)
@@ -178,21 +182,21 @@ private:
             makeRoom(120);
             for (const core::Strings& row : cells) {
                 const bool isHeader = &row == &cells.front();
-                const std::vector<Paragraph> texts = cellsOf(row, columns, widths, isHeader);
+                const std::vector<Paragraph> texts = cellsOf(row, columns, widths, sides, isHeader);
                 if (makeRoom(heightOf(texts)) && !isHeader)
-                    setRow(cellsOf(cells.front(), columns, widths, true), columns, widths);
+                    setRow(cellsOf(cells.front(), columns, widths, sides, true), columns, widths);
                 setRow(texts, columns, widths);
             }
         } while (next < widths.size());
     }
 
     static std::vector<Paragraph> cellsOf(const core::Strings& row, const core::Indices& columns,
-                                          const core::Numbers& widths, bool isHeader) {
+                                          const core::Numbers& widths, const std::vector<Qt::Alignment>& sides,
+                                          bool isHeader) {
         std::vector<Paragraph> texts;
         for (const std::size_t column : columns)
             texts.emplace_back(row[column], Typeface{.size = cellType, .isBold = isHeader},
-                               widths[column] - (column == 0 ? 0 : cellGap),
-                               column == 0 ? Qt::AlignLeft : Qt::AlignRight);
+                               widths[column] - (column == 0 ? 0 : cellGap), sides[column]);
         return texts;
     }
 

@@ -43,16 +43,16 @@ void exportInBackground(Session& session, const core::Study& study, const core::
 
 void askAndExportResults(Session& session, QWidget* parent) {
     const Source& source = session.source();
-    if (!source.currentRun) return;
+    if (!source.table) return;
     askWhatToExport(parent, source.study(),
-                    [&session, parent, whole = source.study(), current = *source.currentRun](
+                    [&session, parent, whole = source.study(), current = source.currentRun](
                         const core::ExportRequest& request, const core::ReportText& text, bool allRuns) {
                         core::Study study = whole;
                         study.report = text;
                         study.figures.size = request.size;
                         session.setReportText(text);
                         session.setFigureStyles(study.figures);
-                        if (!allRuns) study.runs = {whole.runs[current]};
+                        if (!allRuns && current) study.runs = {whole.runs[*current]};
                         askFolder(parent, "Export into a folder", [&session, study, request](const std::string& path) {
                             exportInBackground(session, study, {path, request.formats, request.size});
                         });

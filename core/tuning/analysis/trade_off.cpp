@@ -48,6 +48,15 @@ Measurement parseObjective(const std::string& text) {
     return {.name = text};
 }
 
+std::vector<Measurement> usualObjectives(const Dataset& data) {
+    std::vector<Measurement> known = measurementsOf(data);
+    if (known.size() <= 2) return known;
+    const auto energy = std::find_if(known.begin() + 1, known.end(), [](const Measurement& each) {
+        return caseKey(each.name).find("energy") != std::string::npos;
+    });
+    return {known.front(), energy == known.end() ? known[1] : *energy};
+}
+
 Roles rolesForObjectives(const Table& table, Roles roles, const std::vector<Measurement>& objectives) {
     if (objectives.empty()) return roles;
     if (table.log) {

@@ -17,6 +17,9 @@ struct TradeOff {
 /// An objective as the user writes it: a measurement's name, with ":min" or ":max" after it to say which is better.
 [[nodiscard]] Measurement parseObjective(const std::string& text);
 
+/// The cost and, if there is one, another measurement: energy, or else the first.
+[[nodiscard]] std::vector<Measurement> usualObjectives(const Dataset& data);
+
 /// So that a table needs no other roles: its objectives are measurements, and the first is the cost if it has none.
 [[nodiscard]] Roles rolesForObjectives(const Table& table, Roles roles, const std::vector<Measurement>& objectives);
 
