@@ -1,5 +1,5 @@
-# The parsers need neither XGBoost nor the rest of the core, so the targets get a small library of their own.
-set_target_properties(foldsight_core foldsight_kernels PROPERTIES EXCLUDE_FROM_ALL ON)
+# Most parsers need neither XGBoost nor the rest of the core, so the targets get a small library of their own.
+# Only the documents need all of it.
 
 find_package(EXPAT REQUIRED)
 find_package(LibArchive REQUIRED)
@@ -12,22 +12,27 @@ find_package(ZLIB REQUIRED)
 set(core ${PROJECT_SOURCE_DIR}/core)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${core}/base/*.cpp ${core}/data/*.cpp ${core}/io/*.cpp
     ${core}/tuning/declared/*.cpp)
-foreach(name IN ITEMS range space trials vocabulary)
+foreach(name IN ITEMS live/result_line range space trials vocabulary)
     list(APPEND sources ${core}/tuning/${name}.cpp)
 endforeach()
 add_library(foldsight_parsers STATIC ${sources} harness.cpp)
 compile_by_folder(foldsight_parsers)
+target_compile_options(foldsight_parsers PRIVATE -O1)
 target_compile_definitions(foldsight_parsers PRIVATE TOML_HEADER_ONLY=0 TOML_SHARED_LIB=1) # As in core.
 target_link_libraries(foldsight_parsers
     PUBLIC foldsight_settings fmt::fmt
     PRIVATE nlohmann_json::nlohmann_json simdjson::simdjson EXPAT::EXPAT LibArchive::LibArchive SQLite::SQLite3
         tomlplusplus::tomlplusplus ZLIB::ZLIB ${CSV_LIBRARY} ${UTF8PROC_LIBRARY} ${XLSXWRITER_LIBRARY} ${XXHASH_LIBRARY})
 
-# Each fuzz_NAME.cpp is the program fuzz_NAME, whose seeds are in tests/io/fixtures/NAME.
+# Each fuzz_NAME.cpp is the program fuzz_NAME. The script `run` names its seeds.
 file(GLOB targets CONFIGURE_DEPENDS fuzz_*.cpp)
 foreach(source IN LISTS targets)
     cmake_path(GET source STEM name)
     add_executable(${name} ${source})
-    target_link_libraries(${name} PRIVATE foldsight_parsers)
+    if(name STREQUAL fuzz_documents)
+        target_link_libraries(${name} PRIVATE foldsight_core SQLite::SQLite3)
+    else()
+        target_link_libraries(${name} PRIVATE foldsight_parsers)
+    endif()
     target_link_options(${name} PRIVATE -fsanitize=fuzzer)
 endforeach()

@@ -1,4 +1,4 @@
-// The logs that are one JSON document, closed or not: Kernel Tuner, T4, KTT, CLBlast and Triton.
+// The logs that are one JSON document, closed or not: those of kernel tuners, of SMAC and of benchmark tools.
 
 #include "tests/fuzz/harness.h"
 

@@ -1,4 +1,4 @@
-// The logs with one record on each line: AutoTVM, Ansor, MetaSchedule, CINN and AKG.
+// The logs with one record on each line: those of compilers, Optuna's journal, Ray's and Foldsight's own.
 
 #include "tests/fuzz/harness.h"
 

@@ -10,7 +10,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <set>
 
 namespace fuzz {
@@ -56,12 +55,6 @@ void checkTable(const Table& table) {
 }
 
 } // namespace
-
-void require(bool condition, const char* what) {
-    if (condition) return;
-    std::fprintf(stderr, "It does not hold that %s.\n", what);
-    std::abort();
-}
 
 bool isUtf8(std::string_view text) {
     return simdjson::validate_utf8(text);

@@ -3,11 +3,17 @@
 #include "core/io/read_options.h"
 
 #include <cstdint>
+#include <cstdio>
+#include <cstdlib>
 
 namespace fuzz {
 
 /// Ends the process, so that libFuzzer keeps the input, unless the condition holds.
-void require(bool condition, const char* what);
+inline void require(bool condition, const char* what) {
+    if (condition) return;
+    std::fprintf(stderr, "It does not hold that %s.\n", what);
+    std::abort();
+}
 
 [[nodiscard]] bool isUtf8(std::string_view text);
 
