@@ -1,5 +1,6 @@
 #include "app/cli/exploring.h"
 #include "app/cli/terminal.h"
+#include "core/base/parallel.h"
 #include "core/data/checks.h"
 #include "core/data/profile.h"
 
@@ -8,11 +9,15 @@
 namespace cli {
 namespace {
 
-void addColumns(Report& report, const core::Table& table) {
+void addColumns(Report& report, const core::Table& table, const core::Control& control) {
+    std::vector<core::ColumnProfile> profiles(table.columns.size());
+    core::parallelFor(profiles.size(), control.quiet(), [&](std::size_t index, const core::Control&) {
+        profiles[index] = core::profileColumn(table.columns[index]);
+    });
     std::vector<std::vector<core::Cell>> lines;
     report.json["columns"] = Json::array();
     for (const core::Column& column : table.columns) {
-        const core::ColumnProfile profile = core::profileColumn(column);
+        const core::ColumnProfile& profile = profiles[lines.size()];
         const std::string type = core::columnTypeNames(column.type);
         report.json["columns"].push_back(
             {{"name", column.name}, {"type", type}, {"missing", profile.missing}, {"values", profile.summary}});
@@ -88,7 +93,7 @@ public:
                 std::erase_if(report.warnings, [&](const std::string& warning) { return warning.starts_with(cell); });
             report.warnings.emplace_back(error.what());
         }
-        addColumns(report, *table);
+        addColumns(report, *table, context.control);
         m_exploring.addTo(report, table, data ? &*data : nullptr, m_input.roles, context);
         return report;
     }

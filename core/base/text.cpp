@@ -133,6 +133,11 @@ std::string_view trimmed(std::string_view text) {
 }
 
 std::string caseKey(std::string_view text) {
+    if (std::ranges::all_of(text, [](char byte) { return (byte & 0x80) == 0; })) {
+        std::string key(text);
+        for (char& letter : key) letter = letter >= 'A' && letter <= 'Z' ? char(letter | 0x20) : letter;
+        return key;
+    }
     utf8proc_uint8_t* folded = nullptr;
     const auto size = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &folded,
                                    UTF8PROC_CASEFOLD);

@@ -2,6 +2,7 @@
 
 #include "core/base/names.h"
 
+#include <cstdint>
 #include <map>
 
 namespace core {
@@ -57,14 +58,27 @@ struct Column {
     [[nodiscard]] Numbers levelsAsNumbers() const;
 };
 
-/// Gives each distinct text of a column an index, in order of arrival.
+/// Gives each distinct text of a column an index, in order of arrival. It is a flat hash table, since a column of ids
+/// has millions of texts.
 class LevelIndex {
 public:
     /// The value that stands for `text` in a column with these levels, which gain it if it is new.
     double valueOf(std::string_view text, Strings& levels);
+    /// The same for a hundred or so, which is quicker among many levels, as their waits for memory overlap.
+    Numbers valuesOf(std::span<const std::string_view> texts, Strings& levels);
 
 private:
-    std::map<std::string, std::size_t, std::less<>> m_indices;
+    struct Slot {
+        std::uint32_t hash = 0;
+        std::uint32_t number = 0; ///< The level's index plus 1, or 0 if the slot is free.
+    };
+
+    std::uint32_t indexOf(std::string_view text, std::uint32_t hash, Strings& levels);
+    void add(Slot slot);
+    void place(Slot slot);
+
+    std::vector<Slot> m_slots; ///< Their number is a power of two.
+    std::uint32_t m_count = 0;
 };
 
 /// A key under which categories that differ only in letter case are equal. Single letters stay apart: there, case

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace core {
@@ -20,8 +21,10 @@ void profileLevels(const Column& column, ColumnProfile& profile) {
     for (const double value : column.values)
         if (!std::isnan(value)) ++counts[static_cast<std::size_t>(value)];
     Indices order = allIndices(counts.size());
-    std::ranges::stable_sort(order, std::greater{}, [&](std::size_t level) { return counts[level]; });
-    order.resize(std::min(order.size(), bins));
+    const std::size_t shown = std::min(order.size(), bins);
+    std::ranges::partial_sort(order, order.begin() + std::ptrdiff_t(shown), {},
+                              [&](std::size_t level) { return std::pair(-counts[level], level); });
+    order.resize(shown);
     profile.histogram = gather(counts, order);
     if (!order.empty())
         profile.summary = fmt::format("{}: {}", counted(counts.size(), "category", "categories"),
@@ -39,12 +42,14 @@ void profileRange(const Column& column, ColumnProfile& profile) {
     if (lowest > highest) return;
     std::tie(profile.lowest, profile.highest) = std::pair(lowest, highest);
     const double halfSpan = highest / 2 - lowest / 2; // The whole span can overflow.
-    profile.histogram.resize(halfSpan > 0 ? bins : 1);
+    std::array<std::size_t, bins + 1> counts{};       // The last is for the highest value.
     for (const double value : column.values) {
         if (!std::isfinite(value)) continue;
         const double share = halfSpan > 0 ? (value / 2 - lowest / 2) / halfSpan : 0;
-        ++profile.histogram[std::min(bins - 1, static_cast<std::size_t>(share * bins))];
+        ++counts[static_cast<unsigned>(share * bins)];
     }
+    counts[bins - 1] += counts[bins];
+    profile.histogram.assign(counts.begin(), counts.begin() + (halfSpan > 0 ? bins : 1));
     const auto show = [&](double v) { return column.isDateOrClock() ? column.spell(v) : formatRounded(v, 4); };
     profile.summary = halfSpan > 0 ? fmt::format("{} to {}", show(lowest), show(highest)) : "always " + show(lowest);
 }

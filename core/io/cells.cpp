@@ -118,22 +118,45 @@ std::optional<double> parseTimeOfDay(std::string_view text) {
     return valid ? std::optional(3600 * hours + 60 * minutes + seconds) : std::nullopt;
 }
 
+/// The short cut for 2024-01-31 and 2024-01-31 13:05:30, as programs write them.
+std::optional<double> parseIsoDate(std::string_view cell) {
+    constexpr std::string_view shape = "0000-00-00T00:00:00";
+    if (cell.size() != 10 && cell.size() != shape.size()) return std::nullopt;
+    for (std::size_t at = 0; at < cell.size(); ++at)
+        if (shape[at] == '0' ? !isDigit(cell[at]) : cell[at] != shape[at] && (cell[at] != ' ' || shape[at] != 'T'))
+            return std::nullopt;
+    const auto pair = [&](std::size_t at) { return at < cell.size() ? 10 * (cell[at] - '0') + cell[at + 1] - '0' : 0; };
+    const std::chrono::year_month_day date = std::chrono::year(100 * pair(0) + pair(2)) / pair(5) / pair(8);
+    if (!date.ok() || pair(11) > 23 || pair(14) > 59) return std::nullopt;
+    return double(std::chrono::sys_days(date).time_since_epoch().count()) +
+           double(3600 * pair(11) + 60 * pair(14) + pair(17)) / 86400;
+}
+
 } // namespace
 
 bool isMissingWord(std::string_view cell, const Strings& ownWords) {
     // Spelt out, since a match in any letter case would swallow sodium, Na.
-    constexpr std::array<std::string_view, 18> words{"",     "N.A.", "NaT",  "NA",   "na",   "N/A",
-                                                     "n/a",  "N/a",  "#N/A", "<NA>", "n.a.", "null",
-                                                     "NULL", "Null", "?",    "NaN",  "nan",  "NAN"};
-    return std::ranges::count(words, cell) > 0 || MissingWords(ownWords).contains(cell);
+    static constexpr std::array<std::string_view, 18> words{"",     "N.A.", "NaT",  "NA",   "na",   "N/A",
+                                                            "n/a",  "N/a",  "#N/A", "<NA>", "n.a.", "null",
+                                                            "NULL", "Null", "?",    "NaN",  "nan",  "NAN"};
+    const auto isSame = [&](std::string_view word) {
+        return word.size() == cell.size() && (cell.empty() || word.front() == cell.front()) && word == cell;
+    };
+    return (cell.size() <= 4 && std::ranges::any_of(words, isSame)) ||
+           (!ownWords.empty() && MissingWords(ownWords).contains(cell));
 }
 
 bool isMissingNumber(std::string_view cell) {
-    constexpr std::array<std::string_view, 7> words{"None", "none", "NONE", "-", "--", "–", "—"};
-    return std::ranges::count(words, cell) > 0;
+    static constexpr std::array<std::string_view, 7> words{"None", "none", "NONE", "-", "--", "–", "—"};
+    return cell.size() <= 4 && std::ranges::count(words, cell) > 0;
 }
 
 std::optional<double> parseNumber(std::string_view cell, char decimalMark) {
+    if (cell.size() > 4 && cell[4] == '-' && std::ranges::all_of(cell.substr(0, 4), isDigit))
+        return std::nullopt; // A date.
+    // The only words that are numbers are inf and nan.
+    if (const int first = cell.empty() ? 0 : cell.front() | 0x20; first >= 'a' && first <= 'z')
+        if (first != 'i' && first != 'n') return std::nullopt;
     if (decimalMark == '.' || cell.find_first_of(".,") == std::string_view::npos)
         if (const std::optional<double> plain = parsePlainNumber(cell)) return plain;
 
@@ -162,6 +185,7 @@ std::optional<double> parseNumber(std::string_view cell, char decimalMark) {
 }
 
 std::optional<double> parseDate(std::string_view cell, DateOrder order) {
+    if (const std::optional<double> days = parseIsoDate(cell)) return days;
     const std::size_t colon = cell.find(':');
     const std::size_t end = colon == std::string_view::npos ? cell.size() : cell.find_last_of(" T", colon);
     if (end == std::string_view::npos) return std::nullopt;

@@ -1,7 +1,6 @@
 #include "core/io/column_types.h"
 
 #include "core/io/cells.h"
-#include "core/io/text_collector.h"
 
 #include <fmt/core.h>
 
@@ -36,6 +35,7 @@ template <class Parse> Reading read(const Column& column, const Indices& counts,
     Numbers marked;
     for (const std::string& marker : markers) marked.push_back(parse(marker).value_or(undefined));
     Reading reading;
+    reading.values.reserve(counts.size());
     for (std::size_t level = 0; level < counts.size(); ++level) {
         const std::optional<double> value = parse(column.levels[level]);
         const bool missing = isMissingNumber(column.levels[level]) || (value && std::ranges::count(marked, *value) > 0);
@@ -68,12 +68,15 @@ char otherMark(char mark) {
     return mark == '.' ? ',' : '.';
 }
 
+std::optional<double> numberIn(std::string_view cell, char mark, std::string_view unit) {
+    if (cell.ends_with(unit)) cell = trimmed(cell.substr(0, cell.size() - unit.size()));
+    return parseNumber(cell, mark);
+}
+
 Reading readNumbersIn(const Column& column, const Indices& counts, char mark, std::string_view unit,
                       const ReadOptions& options) {
-    return read(column, counts, options.missingWords, [&](std::string_view cell) {
-        if (cell.ends_with(unit)) cell = trimmed(cell.substr(0, cell.size() - unit.size()));
-        return parseNumber(cell, mark);
-    });
+    return read(column, counts, options.missingWords,
+                [&](std::string_view cell) { return numberIn(cell, mark, unit); });
 }
 
 Reading readDatesIn(const Column& column, const Indices& counts, bool dayFirst, const ReadOptions& options) {
@@ -109,7 +112,12 @@ bool adoptDates(Column& column, const Indices& counts, std::optional<bool> dayFi
                 const ReadOptions& options, bool keepsSpellings = false) {
     if (options.dateOrder) dayFirst = options.dateOrder == DateOrder::DayFirst;
     Reading byDay = readDatesIn(column, counts, true, options);
-    const Reading byMonth = readDatesIn(column, counts, false, options);
+    const auto startsWithYear = [](std::string_view cell) {
+        return cell.size() > 4 &&
+               std::ranges::all_of(cell.substr(0, 4), [](char byte) { return byte >= '0' && byte <= '9'; });
+    };
+    const bool hasOneOrder = options.missingWords.empty() && std::ranges::all_of(column.levels, startsWithYear);
+    const Reading byMonth = hasOneOrder ? byDay : readDatesIn(column, counts, false, options);
     if (mayDetect && !dayFirst && byDay.understood != byMonth.understood)
         dayFirst = byDay.understood > byMonth.understood;
     const Reading& chosen = dayFirst.value_or(true) ? byDay : byMonth;
@@ -124,8 +132,9 @@ bool adoptDates(Column& column, const Indices& counts, std::optional<bool> dayFi
         const bool dotted = column.levels[level].find('.') <= 2; // Those who write 01.02.2024 put the day first.
         if (dotted || !isAmbiguous(byDay, byMonth, level)) continue;
         byDay.values[level].reset();
-        advice = fmt::format("could have the day or the month first, and no {} settles it. Say which (⟦date-order⟧).",
-                             mayDetect ? "other date" : "date of the earlier rows");
+        advice =
+            fmt::format("could have the day or the month first, and no {} settles it. Choose the order (⟦date-order⟧).",
+                        mayDetect ? "other date" : "date of the earlier rows");
     }
     column.notation.dayFirst = dayFirst;
     if (keepsSpellings) noteSpellings(column, chosen);
@@ -152,25 +161,51 @@ bool adoptTimes(Column& column, const Indices& counts, ColumnType type, bool may
     return true;
 }
 
+/// False if the first levels already show too many cells that are no kind of date or time, which spares reading the
+/// rest.
+bool mayHoldTimes(const Column& column, const Indices& counts) {
+    constexpr std::size_t enough = 100;
+    std::size_t fitting = 0;
+    std::size_t strays = 0;
+    for (std::size_t level = 0; level < counts.size() && fitting < enough; ++level) {
+        const std::string& cell = column.levels[level];
+        if (isMissingNumber(cell) || parseDate(cell, DateOrder::DayFirst) || parseDate(cell, DateOrder::MonthFirst) ||
+            parseMonth(cell) || parseClock(cell))
+            ++fitting;
+        else
+            strays += counts[level];
+        if (!Reading{.understood = column.values.size() - strays, .strays = strays}.prevails()) return false;
+    }
+    return true;
+}
+
 /// Gives each level a new text. Those that get the same become one.
 void respell(Column& column, const Strings& texts) {
-    TextCollector levels;
+    LevelIndex index;
+    Strings levels;
     for (double& value : column.values)
-        if (!std::isnan(value)) value = double(levels.indexOf(texts[std::size_t(value)]));
-    column.levels = std::move(levels).texts();
+        if (!std::isnan(value)) value = index.valueOf(texts[std::size_t(value)], levels);
+    column.levels = std::move(levels);
 }
 
 /// "Yes" and "yes" become the more frequent of the two.
 void mergeLetterCases(Table& table, Column& column) {
+    const auto lacks = [&](char first, char last) {
+        const auto fits = [=](char byte) { return (byte & 0x80) == 0 && (byte < first || byte > last); };
+        return std::ranges::all_of(column.levels,
+                                   [&](const std::string& text) { return std::ranges::all_of(text, fits); });
+    };
+    if (lacks('A', 'Z') || lacks('a', 'z')) return;
     const Indices counts = countLevels(column);
     Indices byFrequency = allIndices(counts.size());
     std::ranges::stable_sort(byFrequency, std::greater{}, [&](std::size_t level) { return counts[level]; });
-    TextCollector keys;
+    LevelIndex keyIndex;
+    Strings keys;
     Indices leaders; // Per key.
     Indices leaderOf = allIndices(counts.size());
     Strings merges;
     for (const std::size_t level : byFrequency) {
-        const std::size_t index = keys.indexOf(categoryKey(column.levels[level]));
+        const auto index = std::size_t(keyIndex.valueOf(categoryKey(column.levels[level]), keys));
         if (index == leaders.size()) leaders.push_back(level);
         leaderOf[level] = leaders[index];
         if (leaderOf[level] != level)
@@ -234,7 +269,9 @@ bool hasOwnMark(const Reading& usual, const Reading& other) {
 
 /// What follows the number in "12.5 kg" or "3ms"; empty if the cell is no such thing.
 std::string_view unitOf(std::string_view cell) {
-    const std::size_t end = cell.find_last_of("0123456789") + 1;
+    std::size_t end = cell.size();
+    while (end > 0 && (cell[end - 1] < '0' || cell[end - 1] > '9')) --end;
+    if (end == 0 || end == cell.size()) return {};
     const std::string_view unit = trimmed(cell.substr(end));
     if (unit.empty() || unit.size() > 8 || unit.find_first_of(" +-.") != std::string_view::npos) return {};
     const auto isNumber = [](std::string_view text) { return parseNumber(text, '.') || parseNumber(text, ','); };
@@ -286,7 +323,8 @@ void imposeNumbers(Table& table, Column& column, const Indices& counts, const Re
         // 0,5 means the same under any habit. But beside it, 1,234 can no longer be trusted to follow the known one.
         const Reading other = readNumbersIn(column, counts, otherMark(mark), unit, options);
         const auto needsOther = [&](std::size_t level) { return !numbers.values[level] && other.values[level]; };
-        const bool mixed = std::ranges::any_of(allIndices(counts.size()), needsOther);
+        bool mixed = false;
+        for (std::size_t level = 0; level < counts.size(); ++level) mixed = mixed || needsOther(level);
         for (std::size_t level = 0; mixed && level < counts.size(); ++level)
             if (needsOther(level)) {
                 numbers.values[level] = other.values[level];
@@ -321,7 +359,9 @@ void settleType(Table& table, Column& column, const ReadOptions& options) {
     const Indices counts = countLevels(column);
     const std::string unit = usualUnit(table, column, counts);
     Reading numbers = readNumbersIn(column, counts, fileMark, unit, options);
-    if (!options.decimalMark)
+    const std::size_t stray =
+        std::ranges::find_if_not(numbers.values, &std::optional<double>::has_value) - numbers.values.begin();
+    if (!options.decimalMark && stray < counts.size() && numberIn(column.levels[stray], otherMark(fileMark), unit))
         if (Reading other = readNumbersIn(column, counts, otherMark(fileMark), unit, options);
             hasOwnMark(numbers, other)) {
             numbers = std::move(other);
@@ -340,9 +380,9 @@ void settleType(Table& table, Column& column, const ReadOptions& options) {
                     .describe(fmt::format(
                         "read as numbers with the unit {}. For categories, read the column as text (⟦text⟧).",
                         inQuotes(unit))));
-    } else if (!adoptDates(column, counts, std::nullopt, true, options) &&
-               !adoptTimes(column, counts, ColumnType::Date, true, options) &&
-               !adoptTimes(column, counts, ColumnType::Clock, true, options)) {
+    } else if (!mayHoldTimes(column, counts) || (!adoptDates(column, counts, std::nullopt, true, options) &&
+                                                 !adoptTimes(column, counts, ColumnType::Date, true, options) &&
+                                                 !adoptTimes(column, counts, ColumnType::Clock, true, options))) {
         if (numbers.understood > 0) {
             warnOfMixture(table, column, numbers);
             noteNumbers(column, numbers);

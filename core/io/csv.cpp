@@ -7,14 +7,15 @@
 #include "core/io/layout.h"
 #include "core/io/readers.h"
 #include "core/io/reserve.h"
+#include "core/io/short_decimal.h"
 #include "core/io/tables/grid.h"
-#include "core/io/text_collector.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <deque>
 #include <set>
 
 namespace core {
@@ -26,12 +27,6 @@ constexpr std::size_t rowsPerPiece = 4096;
 bool isCode(std::string_view cell) {
     return (cell.size() > 15 || (cell.size() > 1 && cell.front() == '0')) &&
            std::ranges::all_of(cell, [](char letter) { return letter >= '0' && letter <= '9'; });
-}
-
-/// The short cut that nearly every cell of a large table takes.
-bool readPlainNumber(std::string_view cell, double& value) {
-    const auto [stop, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
-    return error == std::errc() && stop == cell.data() + cell.size() && !std::isnan(value);
 }
 
 /// Whether the columns "p_CLASS" of Foldsight's own results name classes that only reading them verbatim keeps apart.
@@ -78,6 +73,7 @@ private:
         bool needsText = false; ///< It cannot be read as numbers alone.
         bool hasCodes = false;
         bool isDecorated = false; ///< With thousands separators, a percent sign or the like.
+        bool hasLongNumbers = false;
         Indices writtenNan;
     };
 
@@ -195,10 +191,38 @@ private:
         return cells;
     }
 
+    /// The short cut that nearly every cell of a large table takes. Returns the length of the number that `text` starts
+    /// with, if that is a whole cell, and otherwise 0.
+    [[gnu::always_inline]] static std::size_t readPlainNumber(std::string_view text, char separator, double& value,
+                                                              Notes& notes) {
+        const ShortDecimal number = notes.hasLongNumbers ? ShortDecimal{} : shortDecimalAt(text);
+        if (number.length == 0 || (number.length < text.size() && text[number.length] != separator))
+            return readLongNumber(text, separator, value, notes);
+        if (!number.hasPoint && isCode(text.substr(0, number.length))) notes.hasCodes = true;
+        value = number.value;
+        return number.length;
+    }
+
+    /// The same with an exponent, or with more digits.
+    static std::size_t readLongNumber(std::string_view text, char separator, double& value, Notes& notes) {
+        double number = 0;
+        const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+        const std::string_view cell(text.data(), stop);
+        if (error != std::errc() || std::isnan(number) || (cell.size() < text.size() && *stop != separator)) return 0;
+        notes.hasLongNumbers = notes.hasLongNumbers || cell.size() > 16;
+        notes.hasCodes = notes.hasCodes || isCode(cell);
+        value = number;
+        return cell.size();
+    }
+
+    [[nodiscard]] double unlessMarked(double value) const {
+        return !m_options.missingWords.empty() && m_missingWords.contains(value) ? undefined : value;
+    }
+
     double readNumber(std::string_view cell, std::size_t row, Notes& notes) const {
         double value = undefined;
-        notes.hasCodes = notes.hasCodes || isCode(cell);
-        if (m_decimalMark != '.' || !readPlainNumber(cell, value)) {
+        if (m_decimalMark != '.' || cell.empty() || readPlainNumber(cell, '\0', value, notes) != cell.size()) {
+            notes.hasCodes = notes.hasCodes || isCode(cell);
             if (m_missingWords.contains(cell, m_decimalMark)) return undefined;
             // Only the whole column tells a tuple from an accountant's negative number.
             const std::optional<double> number =
@@ -211,17 +235,48 @@ private:
             else if (m_decimalMark == '.')
                 notes.isDecorated = true;
         }
-        return !m_options.missingWords.empty() && m_missingWords.contains(value) ? undefined : value;
+        return unlessMarked(value);
     }
 
+    /// Plain numbers at the row's start find their own ends, so only the rest is split into cells.
+    void readRow(std::size_t row, std::span<double> values, std::span<Notes> notes, CellSplitter& splitter) const {
+        const char separator = m_layout.separator;
+        const bool endsNumbers = separator == ',' || separator == ';' || separator == '\t' || separator == '|';
+        std::string_view rest = m_records[row].text;
+        std::size_t column = 0;
+        for (; endsNumbers && m_decimalMark == '.' && !notes[column].needsText; ++column) {
+            double value = undefined;
+            const std::size_t length = readPlainNumber(rest, separator, value, notes[column]);
+            const bool isLast = column + 1 == values.size();
+            if (isLast != (length == rest.size()) || (length == 0 && !rest.starts_with(separator))) break;
+            values[column] = unlessMarked(value);
+            if (isLast) return;
+            rest.remove_prefix(length + 1);
+        }
+        const auto cells = splitter.split(rest, m_records[row].isTidy);
+        if (column + cells.size() != values.size())
+            refuseRagged(m_records[row], splitter.split(m_records[row].text).size());
+        for (const std::string_view cell : cells) {
+            if (!notes[column].needsText) values[column] = readNumber(cell, row, notes[column]);
+            ++column;
+        }
+    }
+
+    /// A few rows are gathered before they go to the columns, whose addresses compete for the same places in the cache.
     void readPiece(std::size_t piece, std::vector<Notes>& notes) {
+        constexpr std::size_t rowsAtOnce = 16;
         CellSplitter splitter(m_layout.separator);
+        const std::size_t width = m_layout.width;
         const std::size_t end = std::min(m_records.size(), (piece + 1) * rowsPerPiece);
-        for (std::size_t row = piece * rowsPerPiece; row < end; ++row) {
-            const auto cells = cellsOf(m_records[row], splitter);
-            for (std::size_t column = 0; column < cells.size(); ++column)
-                if (!notes[column].needsText)
-                    m_table.columns[column].values[row] = readNumber(cells[column], row, notes[column]);
+        Numbers gathered(std::min(rowsAtOnce, end) * width);
+        for (std::size_t first = piece * rowsPerPiece; first < end; first += rowsAtOnce) {
+            const std::size_t count = std::min(rowsAtOnce, end - first);
+            for (std::size_t at = 0; at < count; ++at)
+                readRow(first + at, std::span(gathered).subspan(at * width, width), notes, splitter);
+            for (std::size_t column = 0; column < width; ++column) {
+                double* values = &m_table.columns[column].values[first];
+                for (std::size_t at = 0; at < count; ++at) values[at] = gathered[at * width + column];
+            }
         }
     }
 
@@ -254,7 +309,7 @@ private:
     /// Whether a cell that is read as text is missing. If so, the column notes how it was written.
     bool takeAsMissing(Column& column, std::size_t row, std::string_view cell) const {
         if (cell.empty()) return true;
-        const bool isOwn = m_missingWords.contains(cell, m_decimalMark);
+        const bool isOwn = !m_options.missingWords.empty() && m_missingWords.contains(cell, m_decimalMark);
         if (!isOwn && (column.notation.verbatim || !isMissingWord(cell))) return false; // NA may be Namibia.
         if (std::isnan(parsePlainNumber(cell).value_or(0))) column.writtenNan.push_back(row);
         if (!isOwn && std::ranges::count(column.wordsTakenForMissing, cell) == 0)
@@ -264,21 +319,39 @@ private:
 
     void readTexts(const Indices& wordy) {
         if (wordy.empty()) return;
-        std::vector<TextCollector> levels(m_layout.width);
-        for (std::size_t row = 0; row < m_records.size(); ++row) {
-            if (row % rowsPerPiece == 0) m_control.check();
-            const auto cells = m_splitter.split(m_records[row].text);
-            for (const std::size_t index : wordy) {
-                Column& column = m_table.columns[index];
-                column.values[row] =
-                    takeAsMissing(column, row, cells[index]) ? undefined : double(levels[index].indexOf(cells[index]));
+        std::vector<LevelIndex> levels(wordy.size());
+        // Several rows are split at once, so that a column's cells can be looked up together.
+        std::deque<CellSplitter> splitters;
+        while (splitters.size() < std::clamp<std::size_t>(4096 / m_layout.width, 1, 128))
+            splitters.emplace_back(m_layout.separator);
+        std::vector<std::span<const std::string_view>> cells;
+        std::vector<std::string_view> texts;
+        Indices rows;
+        for (std::size_t first = 0; first < m_records.size(); first += splitters.size()) {
+            m_control.check();
+            cells.clear();
+            for (std::size_t at = 0; at < splitters.size() && first + at < m_records.size(); ++at)
+                cells.push_back(splitters[at].split(m_records[first + at].text, m_records[first + at].isTidy));
+            for (std::size_t at = 0; at < wordy.size(); ++at) {
+                Column& column = m_table.columns[wordy[at]];
+                texts.clear();
+                rows.clear();
+                for (std::size_t row = first; row < first + cells.size(); ++row) {
+                    const std::string_view& cell = cells[row - first][wordy[at]];
+                    column.values[row] = undefined;
+                    if (takeAsMissing(column, row, cell)) continue;
+                    texts.push_back(cell);
+                    rows.push_back(row);
+                }
+                const Numbers values = levels[at].valuesOf(texts, column.levels);
+                for (std::size_t index = 0; index < rows.size(); ++index) column.values[rows[index]] = values[index];
             }
         }
+        levels.clear();
         for (const std::size_t index : wordy) {
             m_control.check();
             Column& column = m_table.columns[index];
             column.type = ColumnType::Text;
-            column.levels = std::move(levels[index]).texts();
             if (column.notation.verbatim) continue;
             if (m_fields[index])
                 imposeType(m_table, column, *m_fields[index], m_options, !m_known.target.empty());
@@ -341,8 +414,8 @@ private:
         if (m_layout.hasTitle)
             warn(m_layout.linesAbove + 1, "the table starts here; what stands above it is taken for a title.");
         if (m_layout.mayHaveHeader)
-            warn(m_layout.linesAbove + 1,
-                 "this row is read as data, though it could be a header. Say which it is (⟦header⟧ or ⟦no-header⟧).");
+            warn(m_layout.linesAbove + 1, "this row is read as data, though it could be a header. Choose how to read "
+                                          "the first row (⟦header⟧ or ⟦no-header⟧).");
         if (!m_layout.hasHeader) m_table.impliedRoles.target = m_table.columns.front().name;
     }
 

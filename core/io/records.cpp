@@ -10,6 +10,29 @@
 #include <utility>
 
 namespace core {
+namespace {
+
+bool hasTidyQuotes(std::string_view line, char separator) {
+    constexpr std::size_t none = std::string_view::npos;
+    if (separator == '"' || line.find('\n') != none || line.find('\r') != none) return false;
+    for (std::size_t at = 0; (at = line.find('"', at)) != none;) {
+        if (at > 0 && line[at - 1] != separator) return false;
+        do {
+            at = line.find('"', at + 1);
+            if (at == none) return false;
+            if (++at == line.size()) return true;
+        } while (line[at] == '"');
+        if (line[at] != separator) return false;
+    }
+    return true;
+}
+
+[[gnu::always_inline]] inline std::string_view bareCell(std::string_view cell) {
+    const auto isBare = [](char byte) { return static_cast<signed char>(byte) > '\''; };
+    return cell.empty() || (isBare(cell.front()) && isBare(cell.back())) ? cell : withoutFormulaGuard(trimmed(cell));
+}
+
+} // namespace
 
 /// libcsv, fed one line at a time.
 class QuotedParser {
@@ -51,22 +74,41 @@ CellSplitter::CellSplitter(char separator)
 
 CellSplitter::~CellSplitter() = default;
 
-std::span<const std::string_view> CellSplitter::split(std::string_view record) {
+std::span<const std::string_view> CellSplitter::split(std::string_view record, bool isTidy) {
     m_cells.clear();
-    if (record.find('"') != std::string_view::npos) {
+    if (!isTidy && record.find('"') != std::string_view::npos && !hasTidyQuotes(record, m_separator)) {
         m_quoted->feedLine(record);
-        for (const std::string& cell : m_quoted->cells()) m_cells.push_back(withoutFormulaGuard(trimmed(cell)));
+        for (const std::string& cell : m_quoted->cells()) m_cells.push_back(bareCell(cell));
         return m_cells;
     }
-    const auto isBare = [](char byte) { return static_cast<signed char>(byte) > '\''; };
+    m_unescaped.clear();
+    m_unescaped.reserve(record.size());
     while (m_cells.size() <= limits::columns) {
-        const std::string_view cell = record.substr(0, record.find(m_separator));
-        m_cells.push_back(
-            !cell.empty() && isBare(cell.front()) && isBare(cell.back()) ? cell : withoutFormulaGuard(trimmed(cell)));
-        if (cell.size() == record.size()) break;
-        record.remove_prefix(cell.size() + 1);
+        std::string_view cell;
+        if (record.starts_with('"')) {
+            cell = takeQuoted(record);
+        } else {
+            cell = record.substr(0, record.find(m_separator));
+            record.remove_prefix(cell.size());
+        }
+        cell = bareCell(cell);
+        m_cells.emplace_back(cell.data(), cell.size());
+        if (record.empty()) break;
+        record.remove_prefix(1);
     }
     return m_cells;
+}
+
+std::string_view CellSplitter::takeQuoted(std::string_view& rest) {
+    const std::size_t start = m_unescaped.size();
+    for (;;) {
+        const std::string_view part = rest.substr(1, rest.find('"', 1) - 1);
+        rest.remove_prefix(part.size() + 2);
+        const bool goesOn = rest.starts_with('"');
+        if (!goesOn && m_unescaped.size() == start) return part;
+        m_unescaped.append(part.data(), part.size() + (goesOn ? 1 : 0));
+        if (!goesOn) return std::string_view(m_unescaped).substr(start);
+    }
 }
 
 RecordScanner::RecordScanner(DelimitedText text, char separator, std::string path)
@@ -106,7 +148,8 @@ Record RecordScanner::take() {
 
 Record RecordScanner::takeText() {
     Record record{takeLine(m_rest), ++m_linesTaken};
-    if (record.text.find('"') == std::string_view::npos || m_lax->feedLine(record.text)) return record;
+    record.isTidy = record.text.find('"') == std::string_view::npos || hasTidyQuotes(record.text, m_separator);
+    if (record.isTidy || m_lax->feedLine(record.text)) return record;
     bool closed = false;
     while (!closed && !m_rest.empty() && record.text.size() <= limits::lineBytes) {
         const std::string_view line = takeLine(m_rest);

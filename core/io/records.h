@@ -7,13 +7,15 @@
 #include <memory>
 #include <optional>
 
-/// Cutting delimited text into records and cells. libcsv reads whatever has quotes; the rest needs only a search.
+/// Cutting delimited text into records and cells. libcsv reads what has line ends in quotes, or quotes in odd places;
+/// the rest needs only a search.
 namespace core {
 
 /// One row's text. It has several lines if a quoted cell does.
 struct Record {
     std::string_view text;
     std::uint32_t line = 0;
+    bool isTidy = false; ///< It is one line, and any quotes stand only round whole cells, or doubled within those.
 };
 
 struct DelimitedText {
@@ -31,13 +33,16 @@ public:
     ~CellSplitter();
 
     /// The cells without spaces, quotes and formula guards, valid until the next call. It stops one past the limit on
-    /// columns.
-    std::span<const std::string_view> split(std::string_view record);
+    /// columns. Record::isTidy spares it a check.
+    std::span<const std::string_view> split(std::string_view record, bool isTidy = false);
 
 private:
+    std::string_view takeQuoted(std::string_view& rest);
+
     char m_separator;
     std::unique_ptr<QuotedParser> m_quoted;
     std::vector<std::string_view> m_cells;
+    std::string m_unescaped; ///< The cells that had doubled quotes. It has room for the record, so it never moves.
 };
 
 class RecordScanner {

@@ -3,14 +3,18 @@
 Usage: python tests/benchmarks/reading.py [--log database_tuning_record.json.gz]
 
 Foldsight is timed as a whole `inspect` process. A peer is timed around its reading call alone, without starting Python
-or importing it. Without --log, the MetaSchedule log is generated.
+or importing it. pandas leaves dates as text, while Foldsight reads them.
+Without --log, the MetaSchedule log is generated.
 """
 
 import argparse
+import datetime
 import gzip
+import itertools
 import json
 import random
 import shutil
+import string
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -39,6 +43,21 @@ def decimal_lines() -> Iterator[str]:
     yield ",".join(f"x{column}" for column in range(20))
     while True:
         yield ",".join(f"{generator.gauss(0, 1):.6f}" for _ in range(20))
+
+
+def wordy_lines() -> Iterator[str]:
+    """Words of few and of many values, quoted cells with commas and with quotes, dates, and two numbers."""
+    generator = random.Random(0)
+    words = ["".join(generator.choices(string.ascii_lowercase, k=generator.randint(4, 9))) for _ in range(2000)]
+    yield "city,product,colour,person,note,ordered,sent,amount,count,label"
+    while True:
+        city, product, colour, last, first, note = (generator.choice(words[:n]) for n in (50, 2000, 8, 2000, 30, 2000))
+        ordered = datetime.datetime(2020, 1, 1) + datetime.timedelta(seconds=generator.randrange(10**8))
+        sent = ordered.date() + datetime.timedelta(days=generator.randrange(9))
+        yield (
+            f'{city},{product},{colour},"{last.title()}, {first.title()}","the ""{note}"" one",{ordered},{sent},'
+            f"{1000 * generator.random():.2f},{generator.randrange(50)},{generator.choice(['yes', 'no'])}"
+        )
 
 
 def metaschedule_lines() -> Iterator[str]:
@@ -144,9 +163,13 @@ def main() -> None:
         results = bench.compare(table, ["pandas", "pyarrow"])
         ours = results["Foldsight"]
         targets.at_least("CSV, times as fast as pandas", bench.ratio(results["pandas"], ours), 1.5)
-        print(f"CSV, times as fast as pyarrow: {bench.ratio(results['pyarrow'], ours):.2f}")
+        targets.at_least("CSV, times as fast as pyarrow", bench.ratio(results["pyarrow"], ours), 1)
         targets.at_most("CSV, memory over file size", ours.peak_mb * 1e6 / table.stat().st_size, 3)
         targets.at_most("CSV, time for ten times the input", bench.ratio(ours, results["a tenth"]), 12)
+
+        table = write(folder / "words.csv", itertools.islice(wordy_lines(), 600_001), float("inf"))
+        results = bench.compare(table, ["pandas"])
+        targets.at_least("Words, times as fast as pandas in CPU time", results["pandas"].cpu / results["Foldsight"].cpu, 1.5)
 
         log = folder / "database_tuning_record.json"
         log = unpack(options.log, log) if options.log else write(log, metaschedule_lines(), 137e6)

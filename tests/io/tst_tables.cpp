@@ -2,9 +2,13 @@
 
 #include "core/base/random.h"
 #include "core/data/checks.h"
+#include "core/io/cells.h"
+#include "core/io/records.h"
 #include "tests/io/contents.h"
 
 #include <fmt/core.h>
+
+#include <bit>
 
 using namespace core;
 using namespace test;
@@ -305,6 +309,83 @@ private slots:
             }
             VERIFY_NEAR(tableOf(text)->columns.at(0).values, written, 0);
         }
+    }
+
+    void numbersOfAnyLengthAreRoundedExactly() {
+        Random random(0);
+        const auto digits = [&](std::size_t count) {
+            std::string text;
+            while (text.size() < count) text += char('0' + random.below(random.below(4) ? 10 : 1));
+            return text;
+        };
+        // Each column has a longer limit, and those after the word are split before they are read.
+        constexpr std::size_t width = 24;
+        std::vector<Strings> rows(300);
+        std::string text;
+        for (Strings& row : rows) {
+            for (std::size_t column = 0; column < width; ++column)
+                row.push_back(fmt::format("{}{}.{}{}", random.below(2) ? "-" : "", digits(1 + random.below(7)),
+                                          digits(random.below(column + 1)), random.below(50) ? "" : "e-3"));
+            text += fmt::format("{0},word,{0}\n", joined(row, ","));
+        }
+        const SharedTable table = tableOf(text, {.header = false});
+        for (std::size_t row = 0; row < rows.size(); ++row)
+            for (std::size_t column = 0; column < width; ++column)
+                for (const std::size_t place : {column, width + 1 + column})
+                    QCOMPARE(std::bit_cast<std::uint64_t>(table->columns[place].values[row]),
+                             std::bit_cast<std::uint64_t>(parsePlainNumber(rows[row][column]).value()));
+    }
+
+    /// A last cell with a quote in its middle has libcsv read the whole record.
+    void quotedCellsSplitAsLibcsvSplitsThem() {
+        const Strings pieces{"a", "é", "\"", "\"\"", " ", "\t", ",", ";", "'=", "\u00A0"};
+        Random random(0);
+        for (int round = 0; round < 5000; ++round) {
+            const char separator = ",;\t"[random.below(3)];
+            std::string record;
+            for (std::size_t cells = 1 + random.below(4); cells > 0; --cells) {
+                std::string cell;
+                for (std::size_t left = random.below(5); left > 0; --left) cell += pieces[random.below(pieces.size())];
+                record += random.below(2) ? '"' + replaced(cell, "\"", "\"\"") + '"' : replaced(cell, "\"", "");
+                record += separator;
+            }
+            const auto cellsWith = [&](const char* last) {
+                const std::string whole = record + last;
+                CellSplitter splitter(separator);
+                const auto cells = splitter.split(whole);
+                return Strings(cells.begin(), cells.end() - 1);
+            };
+            QCOMPARE(cellsWith("z"), cellsWith("z\"z"));
+        }
+    }
+
+    void isoDatesAgreeWithOtherSpellings() {
+        Random random(0);
+        for (int round = 0; round < 5000; ++round) {
+            std::string date =
+                fmt::format("{:04}-{:02}-{:02}", random.below(10000), random.below(14), random.below(33));
+            if (random.below(4) > 0)
+                date += fmt::format("{}{:02}:{:02}:{:02}", " T"[random.below(2)], random.below(26), random.below(62),
+                                    random.below(100));
+            const DateOrder order = random.below(2) ? DateOrder::DayFirst : DateOrder::MonthFirst;
+            QVERIFY2(parseDate(date, order) == parseDate(replaced(date, "-", "/"), order), date.c_str());
+        }
+    }
+
+    void datesAfterStrayWordsAreDates() {
+        Strings cells{"soon", "later", "never"};
+        for (int day = 1; day <= 27; ++day) cells.push_back(fmt::format("2024-01-{:02}", day));
+        QCOMPARE(tableOf(withCells(cells))->columns[0].type, ColumnType::Date);
+        cells.pop_back();
+        QCOMPARE(tableOf(withCells(cells))->columns[0].type, ColumnType::Text);
+    }
+
+    void noBreakSpacesAlignColumns() {
+        const std::string aligned =
+            "size    city      label\n1234.5  Köln      1\n-0.25   New York  0\n7       Oslo      1\n";
+        QCOMPARE(contentsOf(*tableOf(replaced(aligned, " ", "\u00A0"))), cleanContents);
+        QCOMPARE(contentsOf(*tableOf(replaced(aligned, "  ", "\u00A0 "))), cleanContents);
+        QCOMPARE(contentsOf(*tableOf("a      b\n1\u00A0234  5\n2\u00A0000  6\n")), "a|b / 1234|5 / 2000|6");
     }
 
     void writtenLibsvmReadsBack() {

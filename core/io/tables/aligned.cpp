@@ -13,6 +13,20 @@ using Words = std::vector<std::string_view>;
 
 constexpr std::string_view blanks = " \t";
 
+constexpr std::size_t sampledBytes = std::size_t{1} << 22U;
+
+/// A table that is copied from a page may be padded with no-break spaces. Gives it with plain ones, or else nothing.
+/// Where they only stand alone, as in "1 234" or "12 kg", they are parts of cells.
+std::optional<std::string> withPlainPadding(std::string_view text) {
+    constexpr std::string_view noBreak = "\u00A0";
+    const std::string_view start = text.substr(0, sampledBytes);
+    if (start.find("\u00A0\u00A0") == start.npos && start.find("\u00A0 ") == start.npos) return std::nullopt;
+    std::string plain;
+    for (std::size_t at = 0; (at = text.find(noBreak)) != text.npos; text.remove_prefix(at + noBreak.size()))
+        plain.append(text.substr(0, at)) += ' ';
+    return plain.append(text);
+}
+
 struct AlignedLine {
     std::string_view text;
     std::size_t number = 0;
@@ -164,7 +178,9 @@ private:
 
 bool isAligned(std::string_view text, std::optional<char> separator, std::size_t skipLines) {
     constexpr std::size_t sampled = 60;
-    const std::vector<AlignedLine> lines = alignedLines(text.substr(0, std::size_t{1} << 22U), skipLines, sampled);
+    text = text.substr(0, sampledBytes);
+    const std::optional<std::string> plain = withPlainPadding(text);
+    const std::vector<AlignedLine> lines = alignedLines(plain ? *plain : text, skipLines, sampled);
     if (lines.size() < 2) return false;
     if (separator) { // A decimal comma, or a tab among the spaces, cuts the rows evenly too.
         CellSplitter splitter(*separator);
@@ -194,7 +210,8 @@ bool isAligned(std::string_view text, std::optional<char> separator, std::size_t
 }
 
 Table readAligned(std::string_view text, const GridRequest& request) {
-    const std::vector<AlignedLine> lines = alignedLines(text, request.options.skipLines.value_or(0));
+    const std::optional<std::string> plain = withPlainPadding(text);
+    const std::vector<AlignedLine> lines = alignedLines(plain ? *plain : text, request.options.skipLines.value_or(0));
     return readGrid("aligned", request, [&](CellGrid& grid, const Control& control) {
         if (lines.empty()) return;
         const AlignedCutter cutter(lines);
