@@ -76,13 +76,13 @@ double offsetFor(const Column& column, IndexSpan rows) {
 
 Encoder::Feature fitFeature(const Column& column, IndexSpan rows) {
     if (column.type == ColumnType::Text) return {column.name, categoriesOf(column, rows), column.notation.verbatim};
-    Encoder::Feature feature{
-        .name = column.name, .lowest = infinity, .highest = -infinity, .offset = offsetFor(column, rows)};
+    double lowest = infinity;
+    double highest = -infinity;
     for (const std::size_t row : rows) { // Both pass over NaN as their second argument.
-        feature.lowest = std::min(feature.lowest, column.values[row]);
-        feature.highest = std::max(feature.highest, column.values[row]);
+        lowest = std::min(lowest, column.values[row]);
+        highest = std::max(highest, column.values[row]);
     }
-    return feature;
+    return {.name = column.name, .lowest = lowest, .highest = highest, .offset = offsetFor(column, rows)};
 }
 
 /// For a model without names. With a column to spare, there is no telling which one it is.
@@ -202,6 +202,16 @@ public:
         return static_cast<float>(isLevel ? m_codeOfLevel[static_cast<std::size_t>(value)] : value - m_offset);
     }
 
+    /// Into every `stride`th float from `out`.
+    void read(IndexSpan rows, float* out, std::size_t stride) const {
+        if (m_column && m_codeOfLevel.empty()) {
+            const double* values = m_column->values.data();
+            for (std::size_t at = 0; at < rows.size(); ++at) out[at * stride] = float(values[rows[at]] - m_offset);
+        } else {
+            for (std::size_t at = 0; at < rows.size(); ++at) out[at * stride] = (*this)(rows[at]);
+        }
+    }
+
 private:
     const Column* m_column;
     double m_offset;
@@ -284,11 +294,17 @@ void fillDense(Matrix& matrix, const Encoder& encoder, const std::vector<Feature
     constexpr std::size_t strip = 128;
     for (std::size_t start = 0; start < rows.size(); start += strip)
         for (std::size_t column = 0; column < readers.size(); ++column)
-            for (std::size_t at = start; at < std::min(start + strip, rows.size()); ++at)
-                cellsOf(at)[first + column] = readers[column](rows[at]);
+            readers[column].read(rows.subspan(start, std::min(strip, rows.size() - start)),
+                                 cellsOf(start) + first + column, matrix.columns);
 }
 
 } // namespace
+
+std::vector<float> Encoder::Feature::encode(const Column& column, IndexSpan rows) const {
+    std::vector<float> values(rows.size());
+    FeatureReader(*this, &column).read(rows, values.data(), 1);
+    return values;
+}
 
 Encoder Encoder::fit(const Dataset& data, IndexSpan rows) {
     const Table& table = *data.table;

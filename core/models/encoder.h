@@ -19,6 +19,9 @@ struct Encoder {
         double highest = undefined;
         /// Taken from each value, where float32 could not otherwise keep them apart, as with timestamps.
         double offset = 0;
+
+        /// Its column of the matrix, from the table's.
+        [[nodiscard]] std::vector<float> encode(const Column& column, IndexSpan rows) const;
     };
 
     /// The matrix starts with these columns of the table's sparse block, ascending.

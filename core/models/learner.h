@@ -7,6 +7,8 @@
 
 namespace core {
 
+class BinPool;
+
 /// Which model to fit, and how.
 struct ModelSettings {
     std::string learner;               ///< Empty for the default that suits the data.
@@ -35,8 +37,9 @@ struct Training {
     /// If there are any, the learner stops early and tunes itself on these, and sets none of `samples` aside. They are
     /// ascending and not among `samples`. It is for a learner that fits others on inner folds, never for held-out rows.
     IndexSpan validation;
-    DecisionRule decision; ///< For the card. It has no bearing on the fit.
-    std::size_t gap = 0;   ///< For the learner's own splits; see innerFolds.
+    DecisionRule decision;   ///< For the card. It has no bearing on the fit.
+    std::size_t gap = 0;     ///< For the learner's own splits; see innerFolds.
+    BinPool* bins = nullptr; ///< If set, trees may keep their binned rows there. All its fits must be to equal `data`.
 
     /// Whether those splits train on earlier samples and test on later ones.
     [[nodiscard]] bool splitsInOrder() const { return data.hasTime() || gap > 0; }

@@ -1,5 +1,6 @@
 #include "core/search/setting_search.h"
 
+#include "core/models/trees/bin_pool.h"
 #include "core/tuning/declared/declared_space.h"
 #include "core/tuning/search.h"
 #include "core/validation/cross_validation.h"
@@ -81,6 +82,7 @@ void searchSettings(const SharedTable& table, const Experiment& base, const std:
     checkSweep(table, extremesOf(base, variations));
     const tuning::Space space = spaceOfVariations(variations);
     tuning::Search search(space, {Direction::Minimize}, base.seed);
+    BinPool bins;
     for (std::size_t index = 0; index < budget; ++index) {
         const tuning::Configurations next = search.ask(1, control.quiet());
         if (next.empty()) return;
@@ -93,8 +95,8 @@ void searchSettings(const SharedTable& table, const Experiment& base, const std:
             const std::string text = isReal ? fmt::format("{:.3g}", std::get<double>(value.typed)) : value.spelling;
             experiment = combinations(experiment, {{own.knob.name, {text}}}).front();
         }
-        const SharedRun run = runExperiment(
-            table, experiment, control.part(double(index) / double(budget), double(index + 1) / double(budget)));
+        const Control part = control.part(double(index) / double(budget), double(index + 1) / double(budget));
+        const SharedRun run = CrossValidation(table, experiment).shareBins(bins).run(part);
         const double score = valueOf(run->scores, run->headline());
         const double loss = infoOf(run->headline()).lowerIsBetter ? score : -score;
         search.tell(next.front(), std::isfinite(loss) ? Numbers{loss} : Numbers{});

@@ -1,5 +1,6 @@
 #include "core/search/sweep.h"
 
+#include "core/models/trees/bin_pool.h"
 #include "core/validation/cross_validation.h"
 #include "core/validation/settings.h"
 
@@ -101,9 +102,11 @@ void runSweep(const SharedTable& table, const Experiment& base, const std::vecto
     Strings varied;
     for (const Variation& variation : variations) varied.push_back(variation.name);
     const auto count = double(experiments.size());
-    for (std::size_t index = 0; index < experiments.size(); ++index)
-        onRun(runExperiment(table, experiments[index], control.part(double(index) / count, double(index + 1) / count)),
-              varied);
+    BinPool bins;
+    for (std::size_t index = 0; index < experiments.size(); ++index) {
+        const Control part = control.part(double(index) / count, double(index + 1) / count);
+        onRun(CrossValidation(table, experiments[index]).shareBins(bins).run(part), varied);
+    }
 }
 
 std::vector<std::vector<StudyRun>> sweepsAmong(const std::vector<StudyRun>& runs) {

@@ -94,7 +94,7 @@ SharedRun CrossValidation::run(const Control& control, const PartialRunHandler& 
     Indices received;
     const auto runOne = [&](std::size_t index, const Control& own) {
         const SharedFold fold =
-            index < planned ? runFold(m_plan, index, own) : runFold(*m_counterpart, index - planned, own);
+            index < planned ? runFold(m_plan, index, own, m_bins) : runFold(*m_counterpart, index - planned, own);
         std::string bytes = m_kept || !m_team.leads() ? packFold(*fold) : std::string();
         if (m_kept) m_kept->keep(index, bytes);
         collector.add(index, m_keepsModelsUnparsed && !bytes.empty() ? unpackFold(bytes) : fold, own);

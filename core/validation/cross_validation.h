@@ -24,6 +24,11 @@ public:
     /// For a run whose models will only be saved. One that has been written out, to be kept or sent, then stays in that
     /// form, which spares reading it back and writing it again; see UnparsedModel.
     void keepModelsUnparsed() { m_keepsModelsUnparsed = true; }
+    /// For runs on one table that differ only in their model's settings. The pool must outlive the run.
+    CrossValidation& shareBins(BinPool& pool) {
+        m_bins = &pool;
+        return *this;
+    }
     /// The leader is to keep each finished fold under this folder; see KeptFolds.
     void keepFoldsIn(const std::string& outputFolder);
     /// After keepFoldsIn: the leader takes over the folds that are kept there, and returns how many.
@@ -43,6 +48,7 @@ private:
     std::optional<Plan> m_counterpart;
     std::vector<SharedFold> m_folds; ///< The plan's, then the counterpart's. Null if this member does not have it.
     std::shared_ptr<const KeptFolds> m_kept;
+    BinPool* m_bins = nullptr;
     bool m_keepsModelsUnparsed = false;
 };
 

@@ -36,12 +36,13 @@ private:
     std::size_t m_nextRound = 1;
 };
 
-void trainAndPredict(const Plan& plan, FoldResult& result, const Control& control) {
+void trainAndPredict(const Plan& plan, FoldResult& result, const Control& control, BinPool* bins) {
     const Dataset& data = *plan.data;
     const Experiment& experiment = plan.experiment;
     const Indices trained = result.trained(data);
     Training training{data, trained, experiment.model, experiment.seed + result.repeat, experiment.debug, control};
     training.gap = experiment.gap;
+    training.bins = bins;
     if (experiment.learningCurves) training.observe = CurveWatcher(training, trained, result);
     result.model = fitWithDecision(training, experiment.decision);
     constexpr std::size_t samplesBetweenStops = 8192; // The model cost takes up to 0.1 ms for each.
@@ -57,7 +58,7 @@ void trainAndPredict(const Plan& plan, FoldResult& result, const Control& contro
 
 } // namespace
 
-SharedFold runFold(const Plan& plan, std::size_t index, const Control& control) {
+SharedFold runFold(const Plan& plan, std::size_t index, const Control& control, BinPool* bins) {
     FoldResult result{index / plan.splits.folds, index % plan.splits.folds};
     result.samples = plan.splits.heldOut(result.repeat, result.fold);
     if (!plan.splits.training.empty()) result.training = plan.splits.training[index];
@@ -65,7 +66,7 @@ SharedFold runFold(const Plan& plan, std::size_t index, const Control& control) 
         if (plan.given)
             result.predictions = *plan.given;
         else
-            trainAndPredict(plan, result, control);
+            trainAndPredict(plan, result, control, bins);
     } catch (CheckFailure& failure) {
         failure.finding.repeat = result.repeat;
         failure.finding.fold = result.fold;

@@ -33,6 +33,7 @@ struct FoldResult {
 using SharedFold = std::shared_ptr<const FoldResult>;
 
 /// Trains and tests fold `index` of the plan. Throws Cancelled, RunError, or a CheckFailure that names the fold.
-[[nodiscard]] SharedFold runFold(const Plan& plan, std::size_t index, const Control& control = {});
+[[nodiscard]] SharedFold runFold(const Plan& plan, std::size_t index, const Control& control = {},
+                                 BinPool* bins = nullptr);
 
 } // namespace core

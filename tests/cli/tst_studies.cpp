@@ -98,6 +98,24 @@ private slots:
         QCOMPARE(std::distance(fs::directory_iterator(scratch.path("cv")), {}), 4);
     }
 
+    /// Each node of these trees has a histogram of 16 MB.
+    void aLackOfMemoryInXgboostIsAnsweredWithTheRemedy() {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+        QSKIP("The sanitizers cannot start under a limit on the address space.");
+#endif
+        const Scratch scratch;
+        Random random(1);
+        std::string text;
+        for (int cell = 1; cell <= 2000 * 500; ++cell)
+            text += fmt::format("{}{}", random.below(100'000), cell % 500 == 0 ? '\n' : ',');
+        (void)scratch.write("wide.csv", text);
+        const Outcome outcome = runShell(
+            scratch, "ulimit -v 900000; foldsight train wide.csv --out model.json --threads 1 --rounds 1 --param "
+                     "max_bin=2000 --param max_depth=20 --param colsample_bynode=0.9");
+        QCOMPARE(outcome.status, 1);
+        VERIFY_CONTAINS(outcome.errors, "The memory ran out. Use fewer threads (--threads)");
+    }
+
     void everyCommandRefusesADamagedOrNewerStudy() {
         const Scratch scratch;
         const std::string wine = examplePath("wine.csv");

@@ -6,6 +6,7 @@
 #include "core/models/ensemble/ensemble_model.h"
 #include "core/models/ensemble/recipe.h"
 #include "core/models/scale.h"
+#include "core/models/trees/bin_pool.h"
 
 #include <cmath>
 
@@ -50,11 +51,13 @@ std::size_t largestBytes(const Dataset& data, const std::vector<Candidate>& cand
 std::vector<InnerFit> fitCandidates(const Training& training, const std::vector<Candidate>& candidates,
                                     const std::vector<Fold>& folds) {
     std::vector<InnerFit> fits(candidates.size() * folds.size());
+    BinPool bins;
     parallelFor(fits.size(), training.control, [&](std::size_t index, const Control& control) {
         const ModelSettings& settings = candidates[index / folds.size()].settings;
         const Fold& fold = folds[index % folds.size()];
         Training inner{training.data, fold.training, settings, mixBits(training.seed, index), training.debug, control};
         inner.validation = fold.test;
+        inner.bins = &bins;
         fits[index].model = learnerNamed(settings.learner).fit(inner);
         fits[index].tested = predictSamples(*fits[index].model, training.data, fold.test);
         requireFinite(fits[index].tested);

@@ -1,5 +1,7 @@
 #include "core/models/ensemble/recipe.h"
 
+#include "core/models/trees/boosting.h"
+
 #include <cmath>
 
 namespace core::ensemble {
@@ -8,7 +10,7 @@ namespace {
 /// What an effort pays for.
 struct EffortBudget {
     std::size_t folds;
-    std::size_t leastFolds; ///< That are used, however large the table.
+    std::size_t leastFolds; ///< That are used, unless the table is large.
     std::size_t rows;       ///< The folds in use times the rows stay below this.
     double rate;            ///< Of the trees.
     double patience;
@@ -23,7 +25,7 @@ constexpr std::array<EffortBudget, 3> effortBudgets{{
 }};
 
 constexpr double smallRows = 3000;
-constexpr double mostRowsForAllMembers = 100'000;
+constexpr double largeRows = 50'000; ///< Beyond, one inner fold is enough to blend on, and bagging adds little.
 constexpr double mostColumnsForBins = 100;
 constexpr double mostInputsForExtraTrees = 500;
 constexpr double mostInputsForNetworks = 2000;
@@ -41,7 +43,7 @@ struct RecipeWriter {
     bool calibrates;
 
     [[nodiscard]] ModelSettings trees(int depth, double columnShare) const {
-        const double haste = rows > mostRowsForAllMembers ? 1.5 : 1;
+        const double haste = rows > largeRows ? 1.5 : 1;
         return {"xgboost",
                 std::size_t(80 / budget.rate / haste),
                 {{"max_depth", wholeText(depth)},
@@ -50,6 +52,7 @@ struct RecipeWriter {
                  {"colsample_bynode", formatNumber(columnShare)},
                  {"min_child_weight", "0.3"},
                  {"max_cat_to_onehot", "64"},
+                 {"grow_policy", columns < wideColumns ? "depthwise" : "lossguide"}, // The second spares memory.
                  {"early_stopping_rounds", wholeText(budget.patience)}}};
     }
 
@@ -84,13 +87,13 @@ EnsembleRecipe recipeFor(const Dataset& data, std::size_t samples, Effort effort
     const RecipeWriter writer{budget, double(samples) * double(size.rows) / double(data.size()), double(size.columns),
                               double(size.inputs), hasClasses(data.kind) && !data.hasTime()};
     EnsembleRecipe recipe;
-    recipe.foldsUsed = std::clamp(std::size_t(double(budget.rows) / writer.rows), budget.leastFolds, budget.folds);
+    const bool isLarge = writer.rows > largeRows;
+    const std::size_t leastFolds = std::max<std::size_t>(1, budget.leastFolds - (isLarge ? 1 : 0));
+    recipe.foldsUsed = std::clamp(std::size_t(double(budget.rows) / writer.rows), leastFolds, budget.folds);
     recipe.folds = recipe.foldsUsed < budget.folds ? 10 : budget.folds;
 
     const bool isQuick = effort == Effort::Quick;
     const bool isThorough = effort == Effort::Thorough;
-    const bool isLarge = writer.rows > mostRowsForAllMembers;
-    const bool isFull = !isQuick && !isLarge;
     const bool hasNetworks = writer.inputs <= mostInputsForNetworks;
     const bool hasBins = writer.columns <= mostColumnsForBins;
     const auto add = [&](bool wanted, std::string name, ModelSettings settings) {
@@ -98,9 +101,9 @@ EnsembleRecipe recipeFor(const Dataset& data, std::size_t samples, Effort effort
     };
     // The slowest come first, so that threads end together.
     add(true, "trees", writer.trees(isLarge ? 8 : isQuick && writer.rows < 2 * smallRows ? 4 : 6, 0.7));
-    add(isFull, "shallow trees", writer.trees(3, 0.5));
+    add(!isQuick, "shallow trees", writer.trees(3, 0.5));
     add(hasNetworks && hasBins, "network on bins", writer.network(8, 0.02, true));
-    add(hasNetworks && (!hasBins || isFull), "network", writer.network(0, 0.02, true));
+    add(hasNetworks && (!hasBins || !isQuick), "network", writer.network(0, 0.02, true));
     add(hasNetworks && hasBins && isThorough, "network on fine bins", writer.network(16, 0.007, false));
     add(writer.inputs <= mostInputsForExtraTrees && !isLarge, "extra trees", writer.extraTrees());
     add(hasBins && isThorough && !isLarge, "linear on bins", {"linear", {}, {{"bins", "8"}}});

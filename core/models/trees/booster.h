@@ -1,14 +1,11 @@
 #pragma once
 
-#include "core/data/matrix.h"
 #include "core/metrics/predictions.h"
-#include "core/models/parameters.h"
+#include "core/models/trees/training_matrix.h"
 
-#include <functional>
 #include <memory>
 
-/// The owners of XGBoost's handles. Each works on one thread, so that results do not depend on how many there are.
-/// A call that XGBoost refuses throws RunError.
+/// The owners of XGBoost's handles. A call that XGBoost refuses throws RunError.
 namespace core {
 
 class Trace;
@@ -38,26 +35,14 @@ private:
     std::shared_ptr<void> m_handle;
 };
 
-/// What the rows of a training matrix are fitted to.
-struct Targets {
-    Numbers labels;
-    Numbers weights;    ///< Per row; empty if all weigh the same. A ranking loss takes none.
-    Indices groupSizes; ///< For a ranking loss: each group is the next so many rows.
-};
-
-/// Encodes so many rows of a dense matrix, from the first that it is given.
-using RowSource = std::function<Matrix(std::size_t first, std::size_t count)>;
-/// What is asked of a RowSource at once, rounded up to whole rows.
-inline constexpr std::size_t cellsPerBatch = std::size_t{1} << 22U;
-
 /// Grows a booster round by round.
 class Trainer {
 public:
     /// Copies what it needs. `parameters` are XGBoost's. Throws std::invalid_argument if the sizes disagree.
     /// With `debug`, it checks all that goes into XGBoost and each round's margins, and throws CheckFailure.
-    /// With a `source`, `matrix` gives only the shape. That needs the hist method, and neither groups nor `debug`.
+    /// That needs the matrix's values, so `binning.rows` must be unset.
     Trainer(const Matrix& matrix, const Targets& targets, const Parameters& parameters, bool debug = false,
-            const RowSource& source = {});
+            const Binning& binning = {});
 
     /// One round of the objective that the parameters name.
     void step();
@@ -66,6 +51,10 @@ public:
     /// Of the training rows, from XGBoost's cache, so that it takes no pass through the trees.
     /// Throws RunError if training has diverged, since no loss or judge can work with NaN.
     [[nodiscard]] Numbers margins() const;
+    /// As margins(), on the scale of the labels, and unchecked.
+    [[nodiscard]] Predictions predictions() const;
+    /// For the next rounds; at first 1. The number may change the last bits of the trees; see exact_sums.h.
+    void useThreads(int threads);
     /// Copies rows whose predictions XGBoost then keeps up to date, at the cost of only the new trees in each round.
     void watch(const Matrix& rows);
     [[nodiscard]] Predictions watchedPredictions() const;
@@ -74,7 +63,7 @@ public:
 
 private:
     void finishRound();
-    [[nodiscard]] Predictions cachedMargins() const;
+    [[nodiscard]] Predictions cachedPredictions(void* matrix, bool rawMargins) const;
 
     std::shared_ptr<Trace> m_trace; ///< In debug mode.
     std::size_t m_rows;
@@ -83,6 +72,7 @@ private:
     std::shared_ptr<void> m_watched;
     Booster m_booster;
     int m_round = 0;
+    int m_threads = 1;
 };
 
 } // namespace core

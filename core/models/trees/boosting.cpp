@@ -1,16 +1,46 @@
 #include "core/models/trees/boosting.h"
 
 #include "core/base/text.h"
+#include "core/models/trees/exact_sums.h"
 
 #include <fmt/core.h>
 
 #include <cmath>
 
 namespace core {
+namespace {
+
+/// Below this, threads spend more time on waiting for each other than they save.
+constexpr std::size_t leastCellsForThreads = 500'000;
+
+/// XGBoost keeps the histogram of every node until the tree is done, which on a wide table takes a hundred times the
+/// memory of the data. It can keep fewer, but needs a whole level's at once unless it splits one leaf after the other.
+/// That order gives the same tree, except where leaves are limited or each node draws its columns.
+Parameters sparingHistograms(Parameters parameters, const Matrix& matrix) {
+    constexpr double bytesPerBin = 16;
+    constexpr double leastBudget = 40e6;
+    const auto cells = double(matrix.isSparse() ? matrix.values.size() : matrix.rows * matrix.columns);
+    const double bins = std::min(cells, double(matrix.columns) * numberOr(parameters, "max_bin", 256));
+    const double affordable = std::max(2.0, std::max(leastBudget, 8 * cells) / (bins * bytesPerBin));
+    const double needed = std::min({std::exp2(numberOr(parameters, "max_depth", 6)), 2 * double(matrix.rows),
+                                    numberOr(parameters, "max_cached_hist_node", infinity)});
+    if (matrix.columns < wideColumns || needed <= affordable || textOr(parameters, "tree_method", "hist") != "hist")
+        return parameters;
+    parameters["max_cached_hist_node"] = formatFixed(affordable, 0);
+    if (numberOr(parameters, "max_leaves", 0) == 0 && numberOr(parameters, "colsample_bynode", 1) == 1)
+        parameters["grow_policy"] = "lossguide";
+    return parameters;
+}
+
+} // namespace
 
 Boosted boost(const Matrix& matrix, const Targets& targets, const Recipe& recipe, const Control& control) {
     control.check();
-    Trainer trainer(matrix, targets, recipe.parameters, recipe.debug, recipe.rowSource);
+    Binning binning = recipe.binning;
+    binning.control = control.quiet();
+    if (matrix.rows * matrix.columns < leastCellsForThreads) binning.control.threads = 1;
+    Trainer trainer(matrix, targets, sparingHistograms(recipe.parameters, matrix), recipe.debug, binning);
+    const int threads = !recipe.step && hasKnownGradients(recipe.parameters, targets) ? binning.control.threads : 1;
     if (recipe.watched) trainer.watch(*recipe.watched);
     EarlyStopping stopping(recipe.patience);
     std::size_t done = 0;
@@ -18,6 +48,10 @@ Boosted boost(const Matrix& matrix, const Targets& targets, const Recipe& recipe
         // With early stopping the end is not known, so the bar nears it ever more slowly.
         const std::size_t expected = recipe.judge ? std::min(recipe.rounds, done + 3 * recipe.patience) : recipe.rounds;
         control.report(double(done) / double(expected));
+        // The first round also takes the mean of the labels.
+        if (threads > 1 && done > 0)
+            trainer.useThreads(sumsAreExact(recipe.parameters, trainer.predictions().values, targets.labels) ? threads
+                                                                                                             : 1);
         if (recipe.step)
             recipe.step(trainer);
         else
@@ -27,6 +61,7 @@ Boosted boost(const Matrix& matrix, const Targets& targets, const Recipe& recipe
         if (recipe.judge) goOn = stopping.record(score);
         if (recipe.afterRound) recipe.afterRound(done, trainer.booster(), score);
     }
+    trainer.useThreads(1);
     return {trainer.booster().firstRounds(recipe.judge ? stopping.bestRound() + 1 : done), done, stopping.scores()};
 }
 

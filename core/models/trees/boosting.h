@@ -6,6 +6,9 @@
 
 namespace core {
 
+/// From here on, the histograms of a tree take more memory than the data.
+inline constexpr std::size_t wideColumns = 500;
+
 /// How to grow one booster.
 struct Recipe {
     Parameters parameters; ///< XGBoost's.
@@ -18,8 +21,8 @@ struct Recipe {
     std::size_t patience = 20;
     /// If set, is called after each round. The score is the judge's.
     std::function<void(std::size_t roundsDone, const Booster&, double score)> afterRound;
-    bool debug = false;  ///< Whether to check all that goes into XGBoost, and each round's margins.
-    RowSource rowSource; ///< If set, it encodes the rows batch by batch, and the matrix gives only their shape.
+    bool debug = false;            ///< Whether to check all that goes into XGBoost, and each round's margins.
+    Binning binning;               ///< Its Control is that of boost.
     std::optional<Matrix> watched; ///< Rows for the judge; see Trainer::watch.
 };
 
@@ -29,7 +32,7 @@ struct Boosted {
     Numbers scores; ///< The judge's, per round.
 };
 
-/// Checks for a stop after every round.
+/// Checks for a stop after every round. The result does not depend on `control.threads`.
 [[nodiscard]] Boosted boost(const Matrix& matrix, const Targets& targets, const Recipe& recipe, const Control& control);
 
 /// The parameters of XGBoost's trees that users may set, with XGBoost's defaults except for those in `defaults`.

@@ -84,6 +84,7 @@ Parameters forestParameters(const Training& training, const Matrix& matrix) {
                           {"colsample_bynode", formatNumber(std::max(share, std::min(1.0, 2.5 / columns)))},
                           {"min_child_weight", formatNumber(std::max(0.99, double(matrix.rows) / 4000))},
                           {"max_cached_hist_node", "1024"}};
+    if (matrix.columns >= wideColumns) parameters["grow_policy"] = "lossguide"; // It takes far less memory.
     if (data.kind == Kind::Multiclass)
         parameters.insert({{"objective", "multi:softprob"}, {"num_class", fmt::format("{}", data.classes.size())}});
     return treeParameters(parameters, training.parameters(), training.seed);
@@ -113,6 +114,7 @@ SharedModel fitForest(const Training& training) {
     Recipe recipe{forestParameters(training, tree.matrix), *training.settings.rounds};
     recipe.step = [&](Trainer& trainer) { growOnBootstrap(trainer, tree.targets, card.width(), random); };
     recipe.debug = training.debug;
+    recipe.binning = tree.binning;
     if (training.observe)
         recipe.afterRound = [&](std::size_t done, const Booster& trees, double /*score*/) {
             training.observe(done, ForestModel(card, tree.encoder, trees, tree.target));

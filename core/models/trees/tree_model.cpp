@@ -1,6 +1,6 @@
 #include "core/models/trees/tree_model.h"
 
-#include "core/base/random.h"
+#include "core/base/fingerprint.h"
 #include "core/models/model_json.h"
 #include "core/models/trees/booster_file.h"
 #include "core/models/trees/label_scale.h"
@@ -78,11 +78,16 @@ TreeData TreeData::of(const Training& training, IndexSpan positions, bool mayDef
     const Dataset& data = training.data;
     const Indices rows = data.rowsOf(gather(training.samples, positions));
     TreeData tree{std::make_shared<Encoder>(Encoder::fit(data, rows))};
+    tree.binning = {.pool = training.bins, .key = training.bins ? Fingerprint()(rows).value() : 0};
+    const auto all = std::make_shared<const Indices>(rows);
+    if (tree.encoder->sparseColumns.empty())
+        tree.binning.column = [encoder = tree.encoder, &data, all](std::size_t feature) {
+            return encoder->features[feature].encode(data.table->columns[data.features[feature]], *all);
+        };
     if (mayDefer && isWorthDeferring(training, *tree.encoder, rows.size())) {
         tree.matrix = {.rows = rows.size(), .columns = tree.encoder->width()};
-        tree.rowSource = [encoder = tree.encoder, table = data.table,
-                          all = std::make_shared<const Indices>(rows)](std::size_t first, std::size_t count) {
-            return encoder->encode(*table, IndexSpan(*all).subspan(first, count));
+        tree.binning.rows = [encoder = tree.encoder, &data, all](std::size_t first, std::size_t count) {
+            return encoder->encode(*data.table, IndexSpan(*all).subspan(first, count));
         };
     } else {
         tree.matrix = tree.encoder->encode(*data.table, rows);
@@ -126,7 +131,7 @@ void TreeData::standardise(const Scale& scale) {
 SharedModel fitTreeModel(const Training& training, const TreeData& data, Recipe recipe, ModelCard card) {
     recipe.rounds = *training.settings.rounds;
     recipe.debug = training.debug;
-    recipe.rowSource = data.rowSource;
+    recipe.binning = data.binning;
     recipe.parameters = treeParameters(std::move(recipe.parameters), training.parameters(), training.seed);
     standardiseParameters(recipe.parameters, data.target);
     if (training.observe)

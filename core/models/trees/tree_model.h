@@ -32,7 +32,7 @@ struct TreeData {
     std::shared_ptr<const Encoder> encoder;
     Matrix matrix;
     Targets targets;
-    RowSource rowSource;      ///< If it is set, `matrix` has a shape and no values.
+    Binning binning;
     Scale target = unitScale; ///< What the labels have been standardised by.
 
     /// The samples at these positions of `training.samples`, in this order. With `mayDefer`, a large matrix of numbers
