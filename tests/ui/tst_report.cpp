@@ -11,6 +11,17 @@ class TestReportWindow : public QObject {
     Q_OBJECT
 
 private slots:
+    void exportsALogThatHasNoRun() {
+        const Scratch scratch;
+        Window app;
+        app.open(examplePath("matmul_cpu.json.gz"));
+        app.trigger("Export results");
+        app.click("Plots as PNG");
+        app.click("accept");
+        app.answerFileDialog(scratch.path());
+        VERIFY_CONTAINS(readFile(scratch.path("report.html")), "The log has 3,000 trials");
+    }
+
     void writesBothReportsAndRemembersTheText() {
         const Scratch scratch;
         Window app;
