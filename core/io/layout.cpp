@@ -218,7 +218,8 @@ Layout detectLayout(DelimitedText text, char separator, const Table::Source& sou
         const Strings words = weigh(rows.front(), rows.subspan(1), missingWords).words;
         throw InputError(
             source.at(rows.front().line),
-            fmt::format("this could be a header or a row of data{}. Say which (⟦header⟧ or ⟦no-header⟧).",
+            fmt::format("this could be a header or a row of data{}. Choose how to read the first row (⟦header⟧ or "
+                        "⟦no-header⟧).",
                         words.empty() ? "" : fmt::format(" with a stray word, {}", inQuotes(words.front()))));
     }
     layout.hasHeader = *header;

@@ -3,7 +3,9 @@
 #include "core/base/colour_index.h"
 #include "core/base/sheet.h"
 #include "core/study/figure_styles.h"
+#include "core/study/run_caption.h"
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 
@@ -42,7 +44,16 @@ struct Series {
     Numbers right;
     std::vector<Indices> members; ///< Empty, or per block the rows of the table that it stands for.
     Strings notes;                ///< Per block: what is said of it under the pointer.
+    std::size_t runLetters = 0;   ///< If its name starts with that of the run whose colour it has, the length of that.
 
+    /// The name as the legend shows it.
+    [[nodiscard]] std::string caption() const { return runLetters > 0 ? runCaption(name, colour) : name; }
+    /// Where room is short, a run's number stands for its name: "#2: Training".
+    [[nodiscard]] std::string briefCaption() const {
+        const std::string full = caption();
+        const bool isNumbered = full != name && full.starts_with('#');
+        return isNumbered ? full.substr(0, full.find(' ')) + name.substr(std::min(runLetters, name.size())) : full;
+    }
     [[nodiscard]] bool isLine() const { return style <= Style::Steps; }
     [[nodiscard]] bool isBars() const { return style == Style::Bars || style == Style::HorizontalBars; }
     [[nodiscard]] bool isBlocks() const { return style == Style::Blocks || style == Style::Boxes; }
@@ -70,6 +81,9 @@ struct Axis {
     double low = undefined; ///< The ends at first sight; where undefined, the data's.
     double high = undefined;
     bool dates = false; ///< Positions are days since 1970.
+    Strings captions;   ///< Empty, or per label what is drawn in its place.
+
+    [[nodiscard]] const Strings& shownLabels() const { return captions.empty() ? labels : captions; }
 };
 
 /// A plot as plain numbers. Workers make it; the window draws it, and saves it as an image or as CSV.

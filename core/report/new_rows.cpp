@@ -33,7 +33,9 @@ Roles scoringRoles(const ModelCard& card, const Table& table, const Roles& given
     if (card.kind != Kind::Ranking) return roles;
     roles.direction = given.direction;
     if (!isCost && given.direction == Direction::Unknown && !table.sparse)
-        throw InputError(table.location(card.target), "say which end of it is better (⟦minimize⟧ or ⟦maximize⟧).");
+        throw InputError(
+            table.location(card.target),
+            "the file does not say whether lower or higher is better. Choose a direction (⟦minimize⟧ or ⟦maximize⟧).");
     return roles;
 }
 

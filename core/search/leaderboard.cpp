@@ -67,7 +67,7 @@ std::string namesOf(std::span<const Leaderboard::Rival* const> rivals, std::stri
     Strings names;
     for (const Leaderboard::Rival* rival : rivals) {
         if (!names.empty() && joined(names, "").size() + rival->name.size() > mostLetters) break;
-        names.push_back(inQuotes(rival->name));
+        names.push_back(inQuotes(rival->caption()));
     }
     if (names.size() < rivals.size()) names.push_back(counted(rivals.size() - names.size(), "other"));
     return inProse(names, beforeLast);
@@ -112,8 +112,8 @@ std::string Leaderboard::metricTitle() const {
 
 std::string Leaderboard::verdictOn(const Rival& rival) const {
     const Difference& difference = rival.difference;
-    const std::string first = inQuotes(reference.name);
-    const std::string second = inQuotes(rival.name);
+    const std::string first = inQuotes(reference.caption());
+    const std::string second = inQuotes(rival.caption());
     switch (difference.outcome) {
     case Outcome::FirstIsBetter:
         return fmt::format("{} is better than {}: {}.", first, second, evidenceOf(*this, difference, true));
@@ -147,7 +147,7 @@ std::string Leaderboard::verdict() const {
     tell(Outcome::Unclear, "cannot be told from ");
     tell(Outcome::Unpaired, "cannot be paired with ");
     return fmt::format("With {} {}, {} {}.{}", phraseOf(metric, reference.run->experiment.model.at),
-                       formatScore(metric, valueOf(reference.run->scores, metric)), inQuotes(reference.name),
+                       formatScore(metric, valueOf(reference.run->scores, metric)), inQuotes(reference.caption()),
                        inProse(parts, ", and "), doubtAboutBaseline(*this));
 }
 
@@ -232,9 +232,9 @@ Sheet leaderboardSheet(const Leaderboard& board) {
     };
     const Metric metric = board.metric;
     const Run& reference = *board.reference.run;
-    std::vector<Line> entries{{board.reference.name, {.second = valueOf(reference.scores, metric)}, "reference"}};
+    std::vector<Line> entries{{board.reference.caption(), {.second = valueOf(reference.scores, metric)}, "reference"}};
     for (const Leaderboard::Rival* rival : board.ranked())
-        entries.push_back({rival->name, rival->difference, standingOf(rival->difference.outcome)});
+        entries.push_back({rival->caption(), rival->difference, standingOf(rival->difference.outcome)});
     if (board.baseline.outcome != Outcome::Unpaired)
         entries.push_back({fmt::format("baseline ({})", baselineName(reference)), board.baseline,
                            standingOf(board.baseline.outcome)});
@@ -249,7 +249,7 @@ Sheet leaderboardSheet(const Leaderboard& board) {
     }
     for (const Leaderboard::Rival& rival : board.rivals)
         if (const Difference& gap = rival.difference; gap.outcome == Outcome::Unpaired)
-            lines.push_back({undefined, rival.name, formatScore(metric, gap.second), "", "",
+            lines.push_back({undefined, rival.caption(), formatScore(metric, gap.second), "", "",
                              "not ranked: " + gap.obstacle.substr(0, gap.obstacle.find('.'))});
     return Sheet::fromRows({"rank", "run", board.metricTitle(),
                             isPercentage(metric) ? "difference, points" : "difference", "95% interval", "verdict"},

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/colour_index.h"
+#include "core/study/run_caption.h"
 #include "core/validation/run.h"
 
 namespace core {
@@ -13,6 +14,8 @@ struct NamedRun {
         ColourIndex colour = 0;
         ColourIndex ink; ///< Another name for `colour`, for programs written against 0.1.
     };
+
+    [[nodiscard]] std::string caption() const { return runCaption(name, colour); }
 };
 
 } // namespace core

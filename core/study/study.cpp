@@ -30,7 +30,7 @@ std::size_t findRun(const std::vector<StudyRun>& runs, const std::string& choice
     for (const StudyRun& run : runs) names.push_back(run.name);
     if (const auto named = std::ranges::find(names, choice); named != names.end()) return named - names.begin();
     for (std::size_t index = 0; index < runs.size(); ++index)
-        if (fmt::format("{}", index + 1) == choice) return index;
+        if (fmt::format("{}", index + 1) == choice || runs[index].caption() == choice) return index;
     throw InputError(fmt::format("There is no run {}. Give a place from 1 to {}, or one of: {}.", inQuotes(choice),
                                  runs.size(), listed(names)));
 }

@@ -130,7 +130,7 @@ Trials measuredTrials(const Dataset& data, const std::vector<TrialOutcome>& outc
     if (trials.direction == Direction::Unknown)
         throw InputError(
             table.location(trials.costName),
-            "the log does not say whether lower or higher is better. Say which (⟦minimize⟧ or ⟦maximize⟧).");
+            "the log does not say whether lower or higher is better. Choose a direction (⟦minimize⟧ or ⟦maximize⟧).");
     return trialsWhere(trials,
                        [&](std::size_t at) { return !std::isnan(trials.costs[at]) || drewAnyKnob(trials, at); });
 }

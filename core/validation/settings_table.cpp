@@ -79,7 +79,9 @@ std::vector<Setting> roleSettings() {
                   {.name = "kind", .help = "What is predicted (default: what the target suggests)"},
                   {.label = "Kind", .automatic = [](Context c) { return c.data ? kindNames(c.data->kind) : ""; }}),
          describe(&Roles::direction, codecOf(directionNames),
-                  {.name = "direction", .words = {"minimize", "maximize"}, .help = "Which end of the target is wanted"},
+                  {.name = "direction",
+                   .words = {"minimize", "maximize"},
+                   .help = "Whether a low or a high target is better"},
                   {.wordsAreFlags = true,
                    .label = "Better is",
                    .captions = {"lower", "higher"},
@@ -196,7 +198,10 @@ std::vector<Setting> foldSettings() {
              .applies =
                  [](Context c) { return c.experiment.gap > 0 || (cutsItsOwnFolds(c) && followsTime(splitIn(c))); }}),
         describe(&Experiment::repeats,
-                 {.name = "repeats", .lowest = 1, .highest = 1000, .help = "How often it is shuffled and cut"},
+                 {.name = "repeats",
+                  .lowest = 1,
+                  .highest = 1000,
+                  .help = "How many times the whole validation is done, each with a new shuffle"},
                  {.label = "Repeats",
                   .applies =
                       [](Context c) {
@@ -221,23 +226,23 @@ Strings suitableMetrics(Context context) {
 }
 
 std::vector<Setting> scoringSettings() {
-    return {describe(&Experiment::metric, codecOf(metricNames),
-                     {.name = "metric", .help = "What the verdict goes by (default: accuracy, rmse or spearman)"},
-                     {.placeholder = "NAME",
-                      .label = "Metric",
-                      .choices = suitableMetrics,
-                      .automatic =
-                          [](Context c) {
-                              return c.data ? metricNames(usualMetric(c.kind(), c.experiment.decision)) : "";
-                          }}),
-            describe(&ModelSettings::at,
-                     {.name = "at", .lowest = 1, .help = "The n of the top-n metrics, and AKG's plan size"},
-                     {.label = "Top n", .applies = ranksSamples}),
-            describe(&Experiment::asOriginal,
-                     {.name = "as-original",
-                      .help = "Give AKG's recall and SageMaker's multiclass probability, faults included"},
-                     {.label = "As the original tools",
-                      .applies = [](Context c) { return ranksSamples(c) || c.kind() == Kind::Multiclass; }})};
+    return {
+        describe(
+            &Experiment::metric, codecOf(metricNames),
+            {.name = "metric", .help = "The score that runs are judged by (default: accuracy, rmse or spearman)"},
+            {.placeholder = "NAME",
+             .label = "Metric",
+             .choices = suitableMetrics,
+             .automatic =
+                 [](Context c) { return c.data ? metricNames(usualMetric(c.kind(), c.experiment.decision)) : ""; }}),
+        describe(&ModelSettings::at,
+                 {.name = "at", .lowest = 1, .help = "The n of the top-n metrics, and AKG's plan size"},
+                 {.label = "Top n", .applies = ranksSamples}),
+        describe(&Experiment::asOriginal,
+                 {.name = "as-original",
+                  .help = "Give AKG's recall and SageMaker's multiclass probability, faults included"},
+                 {.label = "As the original tools",
+                  .applies = [](Context c) { return ranksSamples(c) || c.kind() == Kind::Multiclass; }})};
 }
 
 /// --error-costs A,B is short for --false-alarm-cost A --miss-cost B, which store it.
@@ -303,7 +308,9 @@ std::vector<Setting> decisionSettings() {
 }
 
 std::vector<Setting> commonSettings() {
-    return {describe(&Experiment::seed, {.name = "seed", .help = "Starts every random choice"}, {.label = "Seed"}),
+    return {describe(&Experiment::seed,
+                     {.name = "seed", .help = "The same seed gives the same random choices, and so the same results"},
+                     {.label = "Seed"}),
             describe(&Experiment::debug,
                      {.name = "debug", .help = "Check every stage for NaN and wrong shapes, and list what is found"},
                      {.label = "Debug mode"})};

@@ -6,8 +6,11 @@
 #include <QApplication>
 #include <QElapsedTimer>
 #include <QHeaderView>
+#include <QSlider>
 #include <QTabBar>
 #include <QTableView>
+#include <QTest>
+#include <QThread>
 #include <QTimer>
 
 #include <fmt/core.h>
@@ -20,7 +23,7 @@ namespace {
 
 constexpr int rows = 1'000'000;
 
-void writeData(const std::string& path) {
+void writeData(const std::string& path, bool withClasses) {
     std::ofstream file(path);
     core::Random random(0);
     file << "a,b,c,d,e,y\n";
@@ -31,7 +34,7 @@ void writeData(const std::string& path) {
             sum += value;
             file << core::formatFixed(value, 4) << ',';
         }
-        file << core::formatFixed(sum, 4) << '\n';
+        file << (!withClasses ? core::formatFixed(sum, 4) : sum > 0 ? "yes" : "no") << '\n';
     }
 }
 
@@ -67,17 +70,23 @@ void watch(test::Window& app, const std::string& what, const std::function<void(
     timer.start(1);
     work();
     app.settle();
-    print("Event loop held while " + what, longest, 100);
-    print("  of processor time", busiest, 100);
+    print("Event loop held while " + what, longest, 25);
+    print("  of processor time", busiest, 25);
 }
 
+/// From a key that pans until the marks are in their new place, which a worker draws.
 void timeReplot(test::Window& app, const QString& name) {
     QWidget* canvas = app.find<ui::PlotView>(name).chart().widget();
     QElapsedTimer clock;
     clock.start();
-    QMetaObject::invokeMethod(canvas, "replot");
-    canvas->repaint();
+    QTest::keyClick(canvas, Qt::Key_Left);
+    for (int quiet = 0; quiet < 3; quiet = app.session.jobs().isIdle() ? quiet + 1 : 0) {
+        QApplication::processEvents();
+        QThread::usleep(100);
+    }
     print("Replot of " + name.toStdString(), millisecondsOf(clock), 50);
+    QTest::keyClick(canvas, Qt::Key_0);
+    app.settle();
 }
 
 void showView(test::Window& app, const QString& bar, int index) {
@@ -100,14 +109,30 @@ void measureExploring(test::Window& app) {
     app.showPage("Data");
 }
 
+void measureDecisions(test::Window& app, const std::string& classes) {
+    app.type("Rounds", "5");
+    app.type("Interval", "0.9");
+    watch(app, "training a second run, with intervals", [&] { app.run(); });
+    for (const char* page : {"Summary", "Intervals", "Residuals", "Accuracy", "Compare"})
+        watch(app, std::string("showing ") + page, [&] { app.showPage(page); });
+    app.session.closeSource(app.session.source().id);
+    app.open(classes);
+    app.type("Rounds", "5");
+    watch(app, "training on classes", [&] { app.run(); });
+    watch(app, "showing Threshold", [&] { app.showPage("Threshold"); });
+    watch(app, "moving the threshold", [&] { app.find<QSlider>("thresholdSlider").setValue(30); });
+}
+
 void measure() {
     const test::Scratch scratch;
-    writeData(scratch.path("million.csv"));
+    writeData(scratch.path("million.csv"), false);
+    writeData(scratch.path("classes.csv"), true);
     test::Window app;
     app.settle();
     std::cout << "| | ms | Target |\n|---|---|---|\n";
     watch(app, "loading", [&] { app.open(scratch.path("million.csv")); });
     measureExploring(app);
+    watch(app, "opening the Model stage", [&] { app.showPage("Summary"); });
     app.type("Rounds", "10");
     watch(app, "training", [&] { app.run(); });
     timeReplot(app, "predicted_against_true");
@@ -132,6 +157,7 @@ void measure() {
     app.click("stop", false);
     test::Window::waitFor([&] { return app.text("status") == "Stopped."; });
     print("Stop acknowledged", millisecondsOf(clock), 100);
+    measureDecisions(app, scratch.path("classes.csv"));
 }
 
 } // namespace

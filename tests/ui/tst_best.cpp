@@ -107,9 +107,9 @@ private slots:
         QCOMPARE(Json::parse(readFile(scratch.path("best.json")))["cache"].size(), 3U);
 
         ask(app, Across);
-        VERIFY_CONTAINS(app.text("answer"), "two or more tasks");
+        VERIFY_CONTAINS(app.text("invitation"), "two or more tasks");
         ask(app, BeforeAndAfter);
-        app.trigger("Choose Before");
+        app.click("nextStep");
         app.answerFileDialog(scratch.write("old.json", cacheOf("A", 5, 2)));
         QCOMPARE(app.text("answer"), "The best cost is 1.500 times what it was: slower.");
         QCOMPARE(app.figure("searches").series.size(), 4U);

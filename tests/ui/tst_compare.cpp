@@ -34,7 +34,7 @@ private slots:
         app.snap("compare_models");
         app.showPage("Summary");
         VERIFY_CONTAINS(app.text("verdict"), "log loss");
-        VERIFY_CONTAINS(app.text("verdictRivals"), R"("1 linear")");
+        VERIFY_CONTAINS(app.text("verdictRivals"), "\"#1 linear\"");
         app.snap("summary_rivals");
 
         app.trigger("Compare models");

@@ -17,7 +17,7 @@ void pressKey(Window& app, QWidget& focused, Qt::Key key) {
     app.settle();
 }
 
-/// The visible plots whose area for data is too small to read, each with its size.
+/// The visible plots whose area for data is too small to read, each with its size, or whose title is cut off.
 std::string collapsedPlots(Window& app) {
     std::string found;
     for (const ui::PlotView* view : app.window.findChildren<ui::PlotView*>()) {
@@ -25,6 +25,10 @@ std::string collapsedPlots(Window& app) {
         view->chart().widget()->repaint();
         if (const QRect area = view->chart().viewport().area.toRect(); area.height() < 80 || area.width() < 120)
             found += fmt::format("{} is {} x {}. ", view->objectName().toStdString(), area.width(), area.height());
+        const QImage image = view->chart().widget()->grab().toImage();
+        for (int x = 0; x < 20; ++x)
+            if (image.pixelColor(x, 0) != ui::theme().card)
+                return found + view->objectName().toStdString() + " has its y title cut off. ";
     }
     return found;
 }
@@ -87,11 +91,17 @@ private slots:
 
     void noPagesPlotCollapses() {
         Window app;
-        app.click("Customer churn");
+        app.open(examplePath("churn.csv"));
+        app.type("Folds", "8");
+        app.type("Repeats", "4");
+        for (const char* rounds : {"2", "3", "4"}) {
+            app.type("Rounds", rounds);
+            app.run();
+        }
         std::string collapsed;
         for (const bool presents : {false, true}) {
             if (presents) presentOnProjector(app);
-            for (const char* page : {"Accuracy", "Threshold", "Rows", "Features"}) {
+            for (const char* page : {"Summary", "Accuracy", "Threshold", "Rows", "Features", "Compare"}) {
                 app.showPage(page);
                 collapsed += collapsedPlots(app);
                 app.snap(fmt::format("{}_{}", presents ? "presented" : "plain", page));

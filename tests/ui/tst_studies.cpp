@@ -170,14 +170,14 @@ private slots:
         Window app;
         openAndRun(app, examplePath("diabetes.csv"));
         app.showPage("Compare");
-        VERIFY_CONTAINS(app.text("comparison"), "takes a second run");
+        VERIFY_CONTAINS(app.text("comparison"), "a comparison needs two");
         app.snap("compare_one");
         app.type("eta", "0.01");
         app.run();
-        VERIFY_CONTAINS(app.text("comparison"), R"("1 xgboost" is better than "2 xgboost eta=0.01": RMSE)");
+        VERIFY_CONTAINS(app.text("comparison"), "\"#1 xgboost\" is better than \"#2 xgboost eta=0.01\": RMSE");
         QVERIFY(app.figure("differences").series.at(0).low.at(0) > 0);
         app.snap("compare_two");
-        app.choose("against", "2 xgboost eta=0.01");
+        app.choose("against", "#2 xgboost eta=0.01");
         app.choose("comparedMetric", "MAE");
         QCOMPARE(app.figure("differences").x.title, "Difference in MAE");
         QVERIFY(app.figure("differences").series.at(0).high.at(0) < 0);

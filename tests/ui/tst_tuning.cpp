@@ -177,7 +177,7 @@ private slots:
         openLog(app, scratch.write("tasks.csv", csv), {.cost = "time", .task = "gpu"});
         showView(app, NextTrials);
         QCOMPARE(app.sheet("suggestions").rows, 3U);
-        app.choose("tunedTask", "b");
+        app.choose("shownTask", "b");
         VERIFY_CONTAINS(app.text("suggestionsSummary"), "No candidate is left");
         showView(app, Strategies);
         app.click("replay");

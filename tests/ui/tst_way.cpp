@@ -7,6 +7,7 @@
 #include <QDir>
 #include <QDirIterator>
 #include <QMenu>
+#include <QTabBar>
 #include <QTableView>
 #include <QTreeWidget>
 
@@ -142,10 +143,88 @@ private slots:
         app.showPage("Recall");
         app.choose("shownTask", "b");
         app.showPage("Tuning");
-        QCOMPARE(app.find<QComboBox>("tunedTask").currentText(), "b");
-        app.choose("tunedTask", "a");
+        QCOMPARE(app.find<QComboBox>("shownTask").currentText(), "b");
+        app.choose("shownTask", "a");
         app.showPage("Ranks");
         QCOMPARE(app.find<QComboBox>("shownTask").currentText(), "a");
+        app.snap("task_selector");
+        QCOMPARE(app.window.findChildren<QComboBox*>("shownTask").size(), 1);
+
+        app.showPage("Best");
+        QCOMPARE(app.text("bestKnobs"), "tile = 0");
+        app.choose("shownTask", "b");
+        QCOMPARE(app.text("bestKnobs"), "tile = 69");
+        app.find<ui::SheetView>("overview").view()->selectRow(0);
+        QCOMPARE(app.find<QComboBox>("shownTask").currentText(), "a");
+        app.showPage("Features");
+        QVERIFY(!app.shows("shownTask")); // Importance is of all tasks.
+        app.find<QTabBar>("featureViews").setCurrentIndex(1);
+        app.settle();
+        VERIFY_CONTAINS(app.figure("effect").caption, "task \"a\"");
+        app.choose("shownTask", "b");
+        VERIFY_CONTAINS(app.figure("effect").caption, "task \"b\"");
+        app.showPage("Summary");
+        QVERIFY(!app.shows("shownTask"));
+        app.showPage("Recall");
+        app.choose("shownTask", "All 2, weighted equally");
+        QVERIFY(!app.session.scene()->task);
+        app.open(examplePath("matmul_cpu.json.gz"));
+        QVERIFY(app.shows("bestKnobs") && !app.shows("shownTask"));
+    }
+
+    void aRunsNumberIsMarkedForPeopleOnly() {
+        Window app;
+        openAndRun(app);
+        app.session.sweep({{"rounds", {"2", "20"}}});
+        app.settle();
+        QCOMPARE(runNames(app), (Strings{"1 xgboost", "2 rounds=2", "3 rounds=20"}));
+        VERIFY_CONTAINS(app.text("comparison"), "\"#2 rounds=2\"");
+        QVERIFY(app.find<QComboBox>("against").findText("#3 rounds=20") > 0);
+        QVERIFY(std::get<std::string>(app.sheet("leaderboard").cell(0, 1)).starts_with('#'));
+        const Axis rivals = app.figure("differences").y;
+        QCOMPARE(rivals.shownLabels().front(), '#' + rivals.labels.front());
+        app.showPage("Residuals");
+        const Series series = app.figure("residuals").series.at(1);
+        QCOMPARE(series.caption(), "#3 rounds=20");
+        QCOMPARE(series.briefCaption(), "#3");
+        QCOMPARE(series.name, "3 rounds=20"); // As the CSV has it.
+        QCOMPARE(findRun(app.session.source().runs, "#3 rounds=20"), 2U);
+        app.session.editRun(2, "20 trees", true);
+        app.settle();
+        QCOMPARE(app.figure("residuals").series.at(1).caption(), "20 trees");
+    }
+
+    void theSettingsLineUp() {
+        Window app;
+        app.open(examplePath("churn.csv"));
+        app.showPage("Summary");
+        const auto leftOf = [&](const char* name) { return app.find(name).mapToGlobal(QPoint()).x(); };
+        for (const char* name : {"Model", "max_depth", "Positive class", "Folds", "Metric", "Seed"})
+            QCOMPARE(leftOf(name), leftOf("Target"));
+    }
+
+    void aWorkerDrawsLargePlotsAndTheirSelection() {
+        const Scratch scratch;
+        std::string csv = "x,y\n";
+        for (int row = 0; row < 8000; ++row)
+            csv += std::to_string(row % 100) + ',' + std::to_string(row % 100 + row / 100) + '\n';
+        Window app;
+        app.open(scratch.write("many.csv", csv));
+        app.type("Rounds", "20");
+        app.run();
+        const ui::Chart& chart = app.find<ui::PlotView>("predicted_against_true").chart();
+        const auto inkAt = [&](double truth, double predicted) {
+            const QImage image = chart.widget()->grab().toImage();
+            return 255 -
+                   image.pixelColor((chart.viewport().at(truth, predicted) * image.devicePixelRatio()).toPoint()).red();
+        };
+        QVERIFY(inkAt(40, 60) > 150 && inkAt(140, 120) > 150 && inkAt(140, 60) < 30);
+        app.drag("predicted_against_true", {100, 100}, {170, 135});
+        QVERIFY(inkAt(140, 120) > inkAt(25, 60) + 30);
+        QTest::keyClick(chart.widget(), Qt::Key_Right);
+        QTest::keyClick(chart.widget(), Qt::Key_Plus);
+        app.settle();
+        QVERIFY(inkAt(140, 120) > 150 && inkAt(140, 70) < 30);
     }
 
     void followingWaitsForAnOpenMenu() {

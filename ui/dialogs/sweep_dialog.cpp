@@ -49,7 +49,7 @@ void askAndSweep(Session& session, QWidget* parent) {
     const std::array fields{addFields(dialog->form(), "Vary", "Values", names),
                             addFields(dialog->form(), "And", "Its values", QStringList{nothing} + names)};
     QSpinBox* budget =
-        dialog->form().addNumber("Runs", "How many to spend on searching a range", 1, int(core::mostSweptRuns));
+        dialog->form().addNumber("Runs", "How many runs to spend on searching a range", 1, int(core::mostSweptRuns));
     Form::setNumber(budget, int(core::usualSearchBudget));
     fields[0].values->setFocus();
     dialog->ask(

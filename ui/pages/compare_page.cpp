@@ -107,7 +107,8 @@ private:
         sweep->setObjectName("startSweep");
         copy->setObjectName("copyCommand");
         m_choose->setObjectName("chooseReference");
-        m_choose->setToolTip("Shows it on every page, and puts its settings in the panel, which Predict trains by");
+        m_choose->setToolTip(
+            "Shows this run on every page, and puts its settings in the panel, for Run and Predict to use");
         m_choose->hide();
         static_cast<QBoxLayout*>(card->layout())->addLayout(makeRow({m_start, m_choose, sweep, copy, nullptr}));
         return card;
@@ -130,7 +131,7 @@ private:
     /// Returns the position of the run that the user chose, unless that is "the best".
     std::optional<std::size_t> listRuns(const std::vector<RunEntry>& runs) {
         QStringList names{"the best run"};
-        for (const RunEntry& entry : runs) names << qs(entry.name);
+        for (const RunEntry& entry : runs) names << qs(entry.caption());
         Form::setItems(m_against, names, {});
         const auto chosen = std::ranges::find(runs, m_reference, &RunEntry::name);
         if (chosen == runs.end()) return std::nullopt;
@@ -169,7 +170,7 @@ private:
     void invite() {
         m_start->setVisible(!session().isRunning() && !session().source().experiment.judgesGiven());
         m_choose->hide();
-        m_verdict->setText("Which is better? That takes a second run.");
+        m_verdict->setText("There is only one run so far, and a comparison needs two.");
         m_note->setText("Press Compare models, or let a sweep try several values. Or change the model, a parameter "
                         "or the features, keep the folds, and press Run.");
     }
@@ -179,7 +180,7 @@ private:
         m_note->setText(qs(comparison.board.caveat()));
         const core::NamedRun& reference = comparison.board.reference;
         m_shownReference = reference.colour;
-        m_choose->setText(literalCaption(qs("Choose " + core::inQuotes(reference.name))));
+        m_choose->setText(literalCaption(qs("Choose " + core::inQuotes(reference.caption()))));
         const std::optional<core::Scene> scene = session().scene();
         m_choose->setVisible(scene && scene->current.run != reference.run);
         m_start->hide();

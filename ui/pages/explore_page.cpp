@@ -121,7 +121,7 @@ private:
     void startAfresh() {
         m_exploring.stop();
         m_drawing.stop();
-        m_explored = nullptr;
+        session().jobs().discard(std::exchange(m_explored, nullptr));
         m_filter->clear();
         m_selectedOnly->setChecked(false);
         m_choiceBar->hide();

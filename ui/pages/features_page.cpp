@@ -39,12 +39,9 @@ public:
         m_first = addChoice("Feature");
         m_second = addChoice("With");
         m_class = addChoice("Class");
-        m_task = addChoice("Task");
-        connect(m_task, &QComboBox::activated, this,
-                [this](int index) { this->session().setTask(index == 0 ? "" : m_task->currentText().toStdString()); });
-        m_table->layout()->addWidget(
-            makeLabel("The ratio is to the mean error of all rows. Choose a slice to select its rows in every view.",
-                      "note", true));
+        m_table->layout()->addWidget(makeLabel(
+            "A slice is a group of rows. A ratio of 2 is twice the average error. Click one to select its rows.",
+            "note", true));
         m_table->view()->setSelectionMode(QAbstractItemView::SingleSelection);
         auto* stack = new QStackedWidget;
         for (QHBoxLayout* row : {makeRow({m_bars, m_table}), makeRow({m_effect, m_joint}), makeRow({m_swarm})}) {
@@ -100,7 +97,7 @@ private:
     void present(core::Scene& scene) override {
         const core::SharedRun run = scene.current.run;
         if (std::exchange(m_shown, scene.current).run == run) {
-            if (followTask()) ask();
+            if (m_task != chosenTask()) ask();
             return;
         }
         m_importance.reset();
@@ -126,27 +123,26 @@ private:
             std::make_shared<const core::Figure>(core::importanceFigure(*m_shown.run, importance, m_shown.colour)));
         core::Strings names;
         for (const core::Importance& item : importance) names.push_back(item.feature);
-        core::Strings tasks{"largest"};
-        if (dataset.kind == core::Kind::Ranking) core::append(tasks, dataset.tasks.names);
         offer(m_first, names, 0);
         offer(m_second, names, 1);
         offer(m_class, dataset.classes, dataset.classes.empty() ? 0 : core::Scene::of(m_shown.run).positiveClass());
-        offer(m_task, tasks, 0);
-        followTask();
         m_importance = std::move(importance);
         ask();
     }
 
-    /// Shows the session's task, and returns whether that is another.
-    bool followTask() {
-        const int before = m_task->currentIndex();
-        m_task->setCurrentIndex(std::max(0, m_task->findText(qs(session().source().shownTask))));
-        return m_task->currentIndex() != before;
+    /// The index of the session's task in the shown run's data, if that is ranked and has it.
+    [[nodiscard]] std::optional<std::size_t> chosenTask() const {
+        const core::Dataset& dataset = *m_shown.run->data;
+        const std::string& name = session().source().shownTask;
+        const auto found = std::ranges::find(dataset.tasks.names, name);
+        if (name.empty() || dataset.kind != core::Kind::Ranking || found == dataset.tasks.names.end())
+            return std::nullopt;
+        return found - dataset.tasks.names.begin();
     }
 
     /// The choices that the view in front depends on.
     [[nodiscard]] std::vector<int> question() const {
-        std::vector choices{m_class->currentIndex(), m_task->currentIndex()};
+        std::vector choices{m_class->currentIndex(), m_task ? int(*m_task) : -1};
         if (m_views->currentIndex() == Effects)
             choices.insert(choices.end(), {m_first->currentIndex(), m_second->currentIndex()});
         return choices;
@@ -159,7 +155,11 @@ private:
         m_first->parentWidget()->setVisible(asks && view == Effects);
         m_second->parentWidget()->setVisible(asks && view == Effects && m_second->count() > 1);
         m_class->parentWidget()->setVisible(asks && m_class->count() > 0);
-        m_task->parentWidget()->setVisible(asks && m_task->count() > 2);
+        m_task = m_shown.run ? chosenTask() : std::nullopt;
+        const bool ofOneTask = asks && m_shown.run && m_shown.run->data->kind == core::Kind::Ranking;
+        offerTasks(ofOneTask ? TaskOffer{m_shown.run->data->tasks.names, m_task ? session().source().shownTask : "",
+                                         "The largest"}
+                             : TaskOffer{});
         m_asking.stop();
         m_joint->setVisible(asks && m_second->count() > 1);
         if (view == Importance) return;
@@ -173,7 +173,7 @@ private:
         if (m_answered.at(view) == question()) return;
         m_answered.at(view).clear();
         core::Focus focus{std::size_t(m_class->currentIndex())};
-        if (m_task->currentIndex() > 0) focus.task = m_task->currentIndex() - 1;
+        if (m_task) focus.task = *m_task;
         if (view == Effects)
             askEffects(focus);
         else
@@ -228,7 +228,7 @@ private:
     QComboBox* m_first = nullptr;
     QComboBox* m_second = nullptr;
     QComboBox* m_class = nullptr;
-    QComboBox* m_task = nullptr;
+    std::optional<std::size_t> m_task; ///< The one that was last asked about.
 
     core::NamedRun m_shown;
     std::optional<std::vector<core::Importance>> m_importance;  ///< Of that run, once it is known.

@@ -15,22 +15,22 @@ public:
         body()->addLayout(row, 1);
     }
 
-    using RunPage::offerTasks;
+    using RunPage::followChosenTask;
 };
 
-Page* offeringTasks(FiguresPage* page) {
-    page->offerTasks();
+Page* followingTask(FiguresPage* page) {
+    page->followChosenTask();
     return page;
 }
 
 } // namespace
 
 Page* makeRecallPage(Session& session) {
-    return offeringTasks(new FiguresPage(session, "Recall", {"recall", "top_k"}));
+    return followingTask(new FiguresPage(session, "Recall", {"recall", "top_k"}));
 }
 
 Page* makeRanksPage(Session& session) {
-    return offeringTasks(new FiguresPage(session, "Ranks", {"ranks", "picks"}));
+    return followingTask(new FiguresPage(session, "Ranks", {"ranks", "picks"}));
 }
 
 Page* makeResidualsPage(Session& session) {

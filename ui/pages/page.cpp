@@ -4,7 +4,6 @@
 #include "ui/widgets/messages.h"
 #include "ui/widgets/widgets.h"
 
-#include <QComboBox>
 #include <QPushButton>
 
 namespace ui {
@@ -12,6 +11,11 @@ namespace ui {
 Page::Page(Session& session, const QString& title) : m_session(session) {
     setObjectName(title);
     setAccessibleName(title);
+    connect(&session, &Session::sourcesChanged, this, [this] { offerTasks({}); });
+}
+
+void Page::offerTasks(const TaskOffer& offer) {
+    if (std::exchange(m_taskOffer, offer) != offer) emit taskOfferChanged();
 }
 
 std::optional<core::Kind> Page::kind() const {
@@ -52,13 +56,7 @@ RunPage::RunPage(Session& session, const QString& title)
       m_content(new QWidget),
       m_controls(makeRow({nullptr})),
       m_body(new QVBoxLayout(m_content)) {
-    auto* invitation = new QVBoxLayout(m_invitation);
-    invitation->addStretch(2);
-    invitation->addWidget(m_invitationText);
-    m_invitationText->setAlignment(Qt::AlignCenter);
-    m_nextStep->setObjectName("nextStep");
-    invitation->addWidget(m_nextStep, 0, Qt::AlignHCenter);
-    invitation->addStretch(3);
+    layOutInvitation(*m_invitation, m_invitationText, m_nextStep);
     m_body->setContentsMargins({});
     m_body->setSpacing(8);
     m_earlierData->setObjectName("earlierData");
@@ -87,17 +85,6 @@ void RunPage::addControl(const QString& label, QWidget* control) {
     m_controls->insertWidget(m_controls->count() - 1, holder);
 }
 
-void RunPage::offerTasks() {
-    m_tasks = new QComboBox;
-    m_tasks->setObjectName("shownTask");
-    m_tasks->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    m_tasks->setMinimumContentsLength(30);
-    addControl("Task", m_tasks);
-    m_taskControl = m_tasks->parentWidget();
-    connect(m_tasks, &QComboBox::activated, this,
-            [this](int index) { session().setTask(index == 0 ? "" : m_listed->tasks.names.at(index - 1)); });
-}
-
 PlotView* RunPage::makePlot(FigureMaker make) {
     return m_plots.emplace_back(new PlotView(session()), std::move(make)).first;
 }
@@ -108,18 +95,6 @@ PlotView* RunPage::makePlot(std::string_view name) {
 
 bool RunPage::applies() const {
     return std::ranges::all_of(m_registered, [this](const core::FigureEntry* entry) { return entry->suits(kind()); });
-}
-
-void RunPage::listTasks(const core::Scene& scene) {
-    const core::Strings& names = scene.run().data->tasks.names;
-    m_taskControl->setVisible(scene.run().tasks.size() > 1);
-    if (std::exchange(m_listed, scene.run().data) != m_listed) {
-        QStringList items{QString("All %1 tasks, weighted equally").arg(names.size())};
-        for (const std::string& name : names) items << qs(name);
-        m_tasks->clear();
-        m_tasks->addItems(items);
-    }
-    m_tasks->setCurrentIndex(scene.task ? int(*scene.task) + 1 : 0);
 }
 
 void RunPage::noteEarlierData() {
@@ -140,6 +115,7 @@ void RunPage::refresh() {
     m_invitation->setVisible(!scene);
     m_content->setVisible(scene.has_value());
     if (!scene) {
+        offerTasks({});
         const QString& problem = session().source().problem;
         m_invitationText->setText(session().isRunning() ? "Training. This page fills in as folds finish."
                                   : !problem.isEmpty()  ? inWindowTerms(problem)
@@ -149,10 +125,13 @@ void RunPage::refresh() {
         m_nextStep->setVisible(!session().isRunning());
         return;
     }
-    if (m_tasks)
-        listTasks(*scene);
-    else
+    if (m_followsTask) {
+        const core::Strings names = scene->run().tasks.size() > 1 ? scene->run().data->tasks.names : core::Strings{};
+        offerTasks({names, scene->task && !names.empty() ? names.at(*scene->task) : "",
+                    QString("All %1, weighted equally").arg(names.size())});
+    } else {
         scene->task.reset();
+    }
     present(*scene);
     for (const auto& [plot, maker] : m_plots)
         plot->compute([make = maker, shown = *scene](const core::Control&) { return make(shown); });

@@ -4,7 +4,6 @@
 
 #include <QWidget>
 
-class QComboBox;
 class QHBoxLayout;
 class QLabel;
 class QPushButton;
@@ -13,6 +12,15 @@ class QVBoxLayout;
 namespace ui {
 
 class PlotView;
+
+/// What the window's task selector lists while a page is in front.
+struct TaskOffer {
+    core::Strings names; ///< With fewer than two, there is nothing to choose.
+    std::string shown;   ///< One of them, or empty.
+    QString unchosen;    ///< What the page shows while `shown` is empty. A page that needs one task has none.
+
+    bool operator==(const TaskOffer&) const = default;
+};
 
 /// One tab of the window. It does no work while it is hidden. Its object name is its title.
 class Page : public QWidget {
@@ -23,12 +31,18 @@ public:
 
     /// Whether it has anything to offer for the current source. Otherwise its tab is hidden.
     [[nodiscard]] virtual bool applies() const { return true; }
+    [[nodiscard]] const TaskOffer& taskOffer() const { return m_taskOffer; }
+
+signals:
+    void taskOfferChanged();
 
 protected:
     [[nodiscard]] Session& session() const { return m_session; }
     /// The kind of the run in view or, before any, of the dataset.
     [[nodiscard]] std::optional<core::Kind> kind() const;
 
+    /// The user's choice comes back through Session::setTask. An offer ends when another source is shown.
+    void offerTasks(const TaskOffer& offer);
     /// Has refresh called soon, or when the page is next shown. Connect the session's signals to it.
     void invalidate();
     /// Called only while the source has a table.
@@ -40,6 +54,7 @@ private:
 
     Session& m_session;
     bool m_stale = true;
+    TaskOffer m_taskOffer;
 };
 
 /// A page about the session's scene. Before any run it invites one.
@@ -57,8 +72,8 @@ protected:
     [[nodiscard]] QVBoxLayout* body() const { return m_body; }
     /// Puts a labelled control in the bar above them.
     void addControl(const QString& label, QWidget* control);
-    /// Adds a choice of task to the bar, shown where there are several.
-    void offerTasks();
+    /// Has the scene narrowed to the chosen task. Otherwise it is of all tasks.
+    void followChosenTask() { m_followsTask = true; }
     /// A plot that is made again whenever the scene changes. The caller places it.
     [[nodiscard]] PlotView* makePlot(FigureMaker make);
     /// The same for a figure of core's registry.
@@ -69,7 +84,6 @@ protected:
 private:
     void refresh() final;
     void noteEarlierData();
-    void listTasks(const core::Scene& scene);
 
     QWidget* m_invitation;
     QLabel* m_invitationText;
@@ -78,9 +92,7 @@ private:
     QWidget* m_content;
     QHBoxLayout* m_controls;
     QVBoxLayout* m_body;
-    QWidget* m_taskControl = nullptr;
-    QComboBox* m_tasks = nullptr;
-    core::SharedDataset m_listed; ///< The one whose tasks are in m_tasks.
+    bool m_followsTask = false;
     std::vector<std::pair<PlotView*, FigureMaker>> m_plots;
     std::vector<const core::FigureEntry*> m_registered;
 };

@@ -111,7 +111,7 @@ private:
     QWidget* makeResults() {
         m_withColumns->setChecked(true);
         m_withColumns->setToolTip(
-            "Save writes what is in view. Without the rows' columns, that is the file of foldsight predict.");
+            "Save writes the table as you see it. With this off, it is the same file as from foldsight predict.");
         connect(m_withColumns, &QCheckBox::clicked, this, &PredictPage::showSheet);
         connect(m_table, &SheetView::rowPicked, this, &PredictPage::explain);
         m_storyCard->layout()->addWidget(m_story);

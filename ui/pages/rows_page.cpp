@@ -39,13 +39,13 @@ public:
         finders->layout()->setContentsMargins({});
         addControl("Select", finders);
         m_others->setObjectName("otherRuns");
-        m_others->setToolTip("Draws the runs that are ticked in the list beneath this one");
+        m_others->setToolTip("Also draws the runs that are ticked in the list of runs");
         connect(m_others, &QCheckBox::clicked, this, &RowsPage::invalidate);
         addControl("Show", m_others);
         // Until a run says which apply. All at once would widen the window.
         for (QWidget* control : std::initializer_list<QWidget*>{m_wrong, m_overlooked, m_others->parentWidget()})
             control->hide();
-        offerTasks();
+        followChosenTask();
 
         auto* views = new QSplitter(Qt::Vertical);
         views->setHandleWidth(8);

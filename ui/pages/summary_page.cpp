@@ -58,7 +58,7 @@ public:
         m_metrics->fitHeight(10);
         m_tasks->fitHeight(10);
         PlotView* plot = makePlot(leadingFigure);
-        plot->setMinimumHeight(260);
+        plot->setProperty("isMainPlot", true);
         m_differences->hide();
         QHBoxLayout* plots = makeRow({plot, m_differences});
         for (const int index : {0, 1}) plots->setStretch(index, 1);

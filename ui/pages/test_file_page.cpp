@@ -29,7 +29,8 @@ public:
         head->setStretch(0, 1);
         QFrame* card = makeCard();
         static_cast<QBoxLayout*>(card->layout())->addLayout(head);
-        m_columns->layout()->addWidget(makeLabel("The distance is from 0, alike, to 1, no overlap. Numbers show their "
+        m_columns->layout()->addWidget(makeLabel("A distance of 0 means that the files are alike, and 1 that they have "
+                                                 "no value in common. Numbers show their "
                                                  "median and quartiles. Choose a column to plot it.",
                                                  "note", true));
         m_columns->view()->setSelectionMode(QAbstractItemView::SingleSelection);

@@ -1,5 +1,6 @@
 #include "ui/plots/chart.h"
 
+#include "ui/plots/marks_image.h"
 #include "ui/plots/painters.h"
 #include "ui/widgets/theme.h"
 #include "ui/widgets/widgets.h"
@@ -51,28 +52,22 @@ protected:
     }
 };
 
-/// The place of the series' colour among those that the legend names, from the top layer down.
-int variantOf(const core::Figure& figure, const core::Series& series) {
-    std::vector<core::ColourIndex> colours;
-    for (const core::Series& other : std::views::reverse(figure.series))
-        if (other.colour >= 0 && !other.name.empty() && !other.isBars() && !other.isBlocks() &&
-            std::ranges::count(colours, other.colour) == 0)
-            colours.push_back(other.colour);
-    const auto found = std::ranges::find(colours, series.colour);
-    return found == colours.end() ? 0 : int(found - colours.begin());
-}
-
-/// Lets QCustomPlot draw a series, or a grid if there is no series, through our painters.
+/// Lets QCustomPlot have our painters draw a series, which the legend can then name, or else all that is in the plot.
 class Marks final : public QCPAbstractPlottable {
 public:
-    Marks(QCustomPlot& plot, const core::Figure& figure, const core::Series* series, const core::Selection& selection)
-        : QCPAbstractPlottable(plot.xAxis, plot.yAxis),
-          m_figure(figure),
-          m_series(series),
-          m_selection(selection),
-          m_variant(series ? variantOf(figure, *series) : 0) {}
+    using Painter = std::function<void(QCPPainter&)>;
 
-    [[nodiscard]] QString fullName() const { return qs(m_series->name); }
+    Marks(QCustomPlot& plot, Painter paint, int spill, const core::Series* series = nullptr, int variant = 0)
+        : QCPAbstractPlottable(plot.xAxis, plot.yAxis),
+          m_paint(std::move(paint)),
+          m_spill(spill),
+          m_series(series),
+          m_variant(variant) {
+        setName(series && !series->x.empty() ? fullName() : "");
+    }
+
+    [[nodiscard]] QString fullName() const { return qs(m_series->caption()); }
+    [[nodiscard]] QString briefName() const { return qs(m_series->briefCaption()); }
 
     double selectTest(const QPointF& /*position*/, bool /*onlySelectable*/, QVariant* /*details*/) const override {
         return -1;
@@ -88,30 +83,10 @@ private:
         return {};
     }
 
-    /// A point at the edge is drawn whole.
-    [[nodiscard]] QRect clipRect() const override {
-        const int spill = m_series && !m_series->isLine() && !m_series->isBars() && !m_series->isBlocks()
-                              ? qRound(5 * theme().scale)
-                              : 0;
-        return QCPAbstractPlottable::clipRect().adjusted(-spill, -spill, spill, spill);
-    }
+    [[nodiscard]] QRect clipRect() const override { return QCPAbstractPlottable::clipRect() + (QMargins() + m_spill); }
 
     void draw(QCPPainter* painter) override {
-        const core::Axis shade = m_figure.shade.value_or(core::Axis{.low = 0, .high = 1});
-        const Viewport view{keyAxis()->axisRect()->rect(),
-                            scaleOf(*keyAxis()),
-                            scaleOf(*valueAxis()),
-                            painter->modes().testFlag(QCPPainter::pmNoCaching),
-                            {shade.low, shade.high, 0, 1, shade.logarithmic},
-                            m_variant};
-        if (!m_series)
-            paintGrid(*painter, view, *m_figure.grid, m_selection);
-        else if (m_series->isBlocks())
-            paintBlocks(*painter, view, *m_series, m_selection);
-        else if (m_series->isBars())
-            paintBars(*painter, view, *m_series);
-        else
-            (m_series->isLine() ? paintLine : paintPoints)(*painter, view, *m_series, m_selection);
+        if (m_paint) m_paint(*painter);
     }
 
     void drawLegendIcon(QCPPainter* painter, const QRectF& area) const override {
@@ -120,9 +95,9 @@ private:
             *painter, area, *m_series, m_variant);
     }
 
-    const core::Figure& m_figure;
+    Painter m_paint;
+    int m_spill;
     const core::Series* m_series;
-    const core::Selection& m_selection;
     int m_variant;
 };
 
@@ -208,7 +183,11 @@ void fitAxisText(QCPAxis& target, const core::Axis& axis) {
     const QSize whole = target.parentPlot()->size();
     const int length = std::max(1, across ? target.axisRect()->width() : target.axisRect()->height());
     const QFontMetrics metrics(target.tickLabelFont());
-    const int titleRoom = std::max(length + 2 * metrics.height(), qRound(120 * theme().scale));
+    // The title is centred on the axis, so it can overhang both ends by as much as the nearer edge allows.
+    const QRect area = target.axisRect()->rect();
+    const int overhang = across ? std::min(area.left(), whole.width() - area.right())
+                                : std::min(area.top(), whole.height() - area.bottom());
+    const int titleRoom = length + 2 * overhang;
     target.setLabel(wrapped(qs(axis.title), QFontMetrics(target.labelFont()), titleRoom, 2));
     target.ticker()->setTickCount(across ? std::clamp(int(length / (90 * theme().scale)), 3, 8)
                                          : std::clamp(length / (2 * metrics.height()), 2, 5));
@@ -216,7 +195,7 @@ void fitAxisText(QCPAxis& target, const core::Axis& axis) {
     if (axis.labels.empty()) return;
 
     const double pitch = length / std::max(1.0, target.range().size());
-    const bool turns = across && std::ranges::any_of(axis.labels, [&](const std::string& label) {
+    const bool turns = across && std::ranges::any_of(axis.shownLabels(), [&](const std::string& label) {
                            return metrics.horizontalAdvance(qs(label)) + 6 > pitch;
                        });
     const double needed = target.tickLabelFont().pixelSize() * (turns ? 1.45 : across ? 0 : 0.95);
@@ -225,7 +204,7 @@ void fitAxisText(QCPAxis& target, const core::Axis& axis) {
     const int lines = across ? 1 : std::clamp(int(pitch / metrics.height()), 1, 3);
     QMap<double, QString> ticks;
     for (std::size_t at = 0; at < axis.labels.size(); at += step)
-        ticks[double(at)] = wrapped(qs(axis.labels[at]), metrics, room, lines);
+        ticks[double(at)] = wrapped(qs(axis.shownLabels()[at]), metrics, room, lines);
     target.ticker().staticCast<QCPAxisTickerText>()->setTicks(ticks);
     if (turns) target.setTickLabelRotation(-45);
 }
@@ -263,9 +242,12 @@ Viewport Chart::viewport() const {
 }
 
 void Chart::show(core::SharedFigure figure) {
-    m_zoomed = m_zoomed && m_figure->name == figure->name && m_figure->x.title == figure->x.title &&
-               m_figure->y.title == figure->y.title && m_figure->x.logarithmic == figure->x.logarithmic &&
-               m_figure->y.logarithmic == figure->y.logarithmic;
+    const bool isAlike = m_figure && m_figure->name == figure->name && m_figure->x.title == figure->x.title &&
+                         m_figure->y.title == figure->y.title && m_figure->x.logarithmic == figure->x.logarithmic &&
+                         m_figure->y.logarithmic == figure->y.logarithmic;
+    m_zoomed = m_zoomed && isAlike;
+    if (m_image && !isAlike) m_image->clear();
+    ++m_revision;
     QCPLayoutGrid& layout = *m_plot->plotLayout();
     QCPAxisRect* axes = m_plot->xAxis->axisRect();
     for (int index = layout.elementCount() - 1; index >= 0; --index)
@@ -294,10 +276,48 @@ void Chart::show(core::SharedFigure figure) {
     m_plot->replot(QCustomPlot::rpQueuedReplot);
 }
 
+void Chart::drawLargeFiguresOn(Jobs& jobs) {
+    m_image = std::make_unique<MarksImage>(jobs, [this] { m_plot->replot(QCustomPlot::rpQueuedReplot); });
+}
+
 void Chart::addMarks() {
-    if (m_figure->grid) new Marks(*m_plot, *m_figure, nullptr, m_selection);
-    for (const core::Series& series : m_figure->series)
-        (new Marks(*m_plot, *m_figure, &series, m_selection))->setName(series.x.empty() ? "" : qs(series.name));
+    const auto viewFor = [this](const QCPPainter& painter) {
+        const core::Axis shade = m_figure->shade.value_or(core::Axis{.low = 0, .high = 1});
+        Viewport view = viewport();
+        view.isExport = painter.modes().testFlag(QCPPainter::pmNoCaching);
+        view.shade = {shade.low, shade.high, 0, 1, shade.logarithmic};
+        return view;
+    };
+    if (m_figure->grid)
+        new Marks(
+            *m_plot,
+            [this, viewFor](QCPPainter& painter) {
+                paintGrid(painter, viewFor(painter), *m_figure->grid, m_selection);
+            },
+            0);
+    const bool isLarge = m_image && MarksImage::suits(*m_figure);
+    int spill = 0;
+    for (const core::Series& series : m_figure->series) {
+        const auto paint = [this, viewFor, &series](QCPPainter& painter) {
+            paintSeries(painter, viewFor(painter), *m_figure, series, m_selection);
+        };
+        new Marks(*m_plot, isLarge ? Marks::Painter() : paint, spillOf(series), &series, variantOf(*m_figure, series));
+        spill = std::max(spill, spillOf(series));
+    }
+    if (!isLarge) {
+        if (m_image) m_image->clear();
+        return;
+    }
+    const auto paintImage = [this, viewFor, spill](QCPPainter& painter) {
+        const QRect pixels = m_plot->xAxis->axisRect()->rect() + (QMargins() + spill);
+        const QRectF area = pixels;
+        const std::array edges{m_plot->xAxis->pixelToCoord(area.left()), m_plot->yAxis->pixelToCoord(area.top()),
+                               m_plot->xAxis->pixelToCoord(area.right()), m_plot->yAxis->pixelToCoord(area.bottom())};
+        painter.setAntialiasing(false); // Which shifts by half a pixel.
+        m_image->paint(painter, {m_revision, pixels, edges, m_plot->bufferDevicePixelRatio()}, viewFor(painter),
+                       m_figure, m_selection);
+    };
+    new Marks(*m_plot, paintImage, spill);
 }
 
 void Chart::addColourBar() {
@@ -357,7 +377,6 @@ void Chart::addLegend() {
     legend->setBrush(backdrop);
     legend->setFont(theme().font(11));
     legend->setTextColor(theme().text);
-    legend->setIconSize(qRound(26 * theme().scale), qRound(12 * theme().scale));
     legend->setIconTextPadding(qRound(4 * theme().scale));
     legend->setColumnSpacing(qRound(10 * theme().scale));
     legend->setRowSpacing(0);
@@ -380,15 +399,29 @@ void Chart::fitLegend() {
     QCPLegend* legend = m_plot->legend;
     if (!legend) return;
     const QFontMetrics metrics(theme().font(11));
-    const int icon = legend->iconSize().width() + legend->iconTextPadding() + legend->columnSpacing();
     const int room = m_plot->width() - 24;
-    std::vector<int> widths;
-    for (int index = m_plot->plottableCount() - 1; index >= 0; --index)
-        if (auto* marks = static_cast<Marks*>(m_plot->plottable(index)); !marks->name().isEmpty()) {
-            marks->setName(wrapped(marks->fullName(), metrics, room - icon, 2));
-            widths.push_back(metrics.size(0, marks->name()).width() + icon);
-        }
-    legend->setWrap(m_figure->legend == core::LegendPlace::Below ? mostColumns(widths, room) : 1);
+    const auto fitNames = [&](bool briefly, int widest) {
+        legend->setIconSize(qRound((briefly ? 16 : 26) * theme().scale), qRound(12 * theme().scale));
+        const int icon = legend->iconSize().width() + legend->iconTextPadding() + legend->columnSpacing();
+        std::vector<int> widths;
+        for (int index = m_plot->plottableCount() - 1; index >= 0; --index)
+            if (auto* marks = static_cast<Marks*>(m_plot->plottable(index)); !marks->name().isEmpty()) {
+                marks->setName(
+                    wrapped(briefly ? marks->briefName() : marks->fullName(), metrics, widest - icon, briefly ? 1 : 2));
+                widths.push_back(metrics.size(0, marks->name()).width() + icon);
+            }
+        return m_figure->legend == core::LegendPlace::Below ? mostColumns(widths, room) : 1;
+    };
+    int columns = fitNames(false, room);
+    // On screen, names are shortened before the legend squeezes the plot flat. The pointer still reads them whole.
+    if (!m_titled && m_figure->legend == core::LegendPlace::Below) {
+        const int mostRows = std::max(2, (m_plot->height() - 9 * metrics.height()) / (2 * metrics.height()));
+        const int wanted = (legend->itemCount() + mostRows - 1) / mostRows;
+        if (wanted > columns) columns = fitNames(true, room);
+        const int legible = std::min(wanted, room / (8 * metrics.height()));
+        if (legible > columns) columns = fitNames(true, room / legible);
+    }
+    legend->setWrap(columns);
     legend->setFillOrder(QCPLayoutGrid::foColumnsFirst);
 }
 
@@ -410,6 +443,7 @@ void Chart::fitText() {
 void Chart::setSelection(core::Selection selection) {
     if (selection.isSameAs(m_selection)) return;
     m_selection = std::move(selection);
+    ++m_revision;
     m_plot->replot(QCustomPlot::rpQueuedReplot);
 }
 

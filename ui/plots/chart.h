@@ -11,6 +11,9 @@ class QWidget;
 
 namespace ui {
 
+class Jobs;
+class MarksImage;
+
 /// A figure's axes, legend and marks. It is the only user of QCustomPlot, whose header is slow to compile.
 class Chart {
 public:
@@ -23,6 +26,8 @@ public:
     [[nodiscard]] const core::SharedFigure& figure() const { return m_figure; }
     [[nodiscard]] Viewport viewport() const;
 
+    /// Has workers draw the series of figures with many rows, which then come a moment after their axes.
+    void drawLargeFiguresOn(Jobs& jobs);
     /// The zoom is kept while the figure's name and axes stay the same. Call it again when the theme changes.
     void show(core::SharedFigure figure);
     void setSelection(core::Selection selection);
@@ -52,6 +57,8 @@ private:
     bool m_zoomed = false;
     core::SharedFigure m_figure;
     core::Selection m_selection;
+    int m_revision = 0; ///< Counts the figures and selections.
+    std::unique_ptr<MarksImage> m_image;
 };
 
 } // namespace ui

@@ -85,7 +85,7 @@ private:
             text = both;
         if (!fits(text)) return;
         const double depth = m_grid.isSigned ? std::abs(value) : shareOf(cell);
-        m_painter.setPen(depth > 0.55 ? theme().card : value == 0 ? theme().border : theme().text);
+        m_painter.setPen(depth > 0.55 ? theme().card : value == 0 ? theme().muted : theme().text);
         m_painter.drawText(area, Qt::AlignCenter | Qt::TextDontClip, text);
     }
 

@@ -15,6 +15,14 @@ namespace ui {
 /// Past this many in view, points are drawn as a map of their density.
 inline constexpr std::size_t mostDrawnPoints = 20'000;
 
+/// The place of the series' colour among those that the legend names, from the top layer down.
+[[nodiscard]] int variantOf(const core::Figure& figure, const core::Series& series);
+/// How many pixels past the axes the series may be drawn, so that a point at the edge is whole.
+[[nodiscard]] int spillOf(const core::Series& series);
+/// By the painter below that suits its style, and in its variant.
+void paintSeries(QPainter& painter, Viewport view, const core::Figure& figure, const core::Series& series,
+                 const core::Selection& selection);
+
 void paintPoints(QPainter& painter, const Viewport& view, const core::Series& series, const core::Selection& selection);
 void paintLine(QPainter& painter, const Viewport& view, const core::Series& series, const core::Selection& selection);
 void paintBars(QPainter& painter, const Viewport& view, const core::Series& series);

@@ -16,7 +16,9 @@ std::string reading(const core::Cell& cell) {
 }
 
 std::string describe(const core::Axis& axis, double value) {
-    return fmt::format("{}{}{}", axis.title, axis.title.empty() ? "" : ": ", reading(core::coordinateOn(axis, value)));
+    const bool hasCaption = value >= 0 && value < double(axis.captions.size());
+    return fmt::format("{}{}{}", axis.title, axis.title.empty() ? "" : ": ",
+                       hasCaption ? axis.captions[std::size_t(value)] : reading(core::coordinateOn(axis, value)));
 }
 
 std::string boundsOf(const core::Series& series, std::size_t index) {
@@ -48,7 +50,7 @@ Pick pickPoint(const core::Figure& figure, const Viewport& view, QPointF positio
     if (!found) return {};
     const core::Indices rows = found->rows.empty() ? core::Indices{} : core::Indices{found->rows[at]};
     const bool sideways = found->style == core::Series::Style::HorizontalBars;
-    core::Strings lines{found->name, rows.empty() ? "" : fmt::format("Row {}", rows.front()),
+    core::Strings lines{found->caption(), rows.empty() ? "" : fmt::format("Row {}", rows.front()),
                         describe(figure.x, found->x[at]) + (sideways ? boundsOf(*found, at) : ""),
                         describe(figure.y, found->y[at]) + (sideways ? "" : boundsOf(*found, at))};
     if (!found->shades.empty() && figure.shade->labels.empty())
@@ -87,7 +89,7 @@ Pick readLines(const core::Figure& figure, const Viewport& view, QPointF positio
         const auto distance = [&](double x) { return std::fmin(std::abs(view.x(x) - position.x()), core::infinity); };
         const std::size_t at = std::ranges::min_element(series->x, {}, distance) - series->x.begin();
         if (lines.empty()) lines.push_back(describe(figure.x, series->x[at]));
-        lines.push_back(fmt::format("{}: {}{}", series->name, reading(series->y[at]), boundsOf(*series, at)));
+        lines.push_back(fmt::format("{}: {}{}", series->caption(), reading(series->y[at]), boundsOf(*series, at)));
     }
     return {core::joined(lines, "\n")};
 }

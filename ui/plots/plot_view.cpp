@@ -38,6 +38,8 @@ PlotView::PlotView(Session& session)
     m_save->setMenu(makeMenu());
     m_save->setEnabled(false);
     m_emptyText->setAlignment(Qt::AlignCenter);
+    m_emptyText->setContentsMargins(24, 0, 24, 0);
+    m_chart.drawLargeFiguresOn(session.jobs());
     QWidget* canvas = m_chart.widget();
     canvas->setMinimumSize(160, 120);
     canvas->hide();
@@ -113,7 +115,6 @@ void PlotView::setFigure(core::SharedFigure figure) {
     setObjectName(qs(figure->name));
     m_title->setText(qs(figure->title));
     m_caption->setText(qs(figure->caption));
-    m_caption->setVisible(!isEmpty && !figure->caption.empty());
     m_emptyText->setText(qs(figure->caption));
     m_emptyText->setVisible(isEmpty);
     m_save->setEnabled(!isEmpty);
@@ -121,7 +122,10 @@ void PlotView::setFigure(core::SharedFigure figure) {
     m_chart.widget()->setAccessibleName(qs(figure->title));
     m_chart.widget()->setAccessibleDescription(qs(figure->caption));
     m_chart.widget()->setVisible(!isEmpty);
+    core::SharedFigure earlier = m_chart.figure();
     m_chart.show(std::move(figure));
+    m_session.jobs().discard(std::move(earlier));
+    placeCaption();
 }
 
 void PlotView::compute(std::function<core::Figure(const core::Control&)> make) {
@@ -136,6 +140,19 @@ void PlotView::compute(std::function<core::Figure(const core::Control&)> make) {
 void PlotView::changeEvent(QEvent* event) {
     QFrame::changeEvent(event);
     if (event->type() == QEvent::StyleChange && figure()) m_chart.show(figure());
+}
+
+void PlotView::resizeEvent(QResizeEvent* event) {
+    QFrame::resizeEvent(event);
+    placeCaption();
+}
+
+void PlotView::placeCaption() {
+    constexpr int fewestLines = 14;
+    const bool hasCaption = figure() && !figure()->isEmpty() && !figure()->caption.empty();
+    const bool hasRoom = height() >= fewestLines * fontMetrics().height();
+    m_caption->setVisible(hasCaption && hasRoom);
+    m_title->setToolTip(hasCaption && !hasRoom ? literalTip(m_caption->text()) : QString());
 }
 
 void PlotView::showEvent(QShowEvent* event) {

@@ -32,9 +32,12 @@ signals:
 
 protected:
     void changeEvent(QEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
     void showEvent(QShowEvent* event) override;
 
 private:
+    /// In a low card it is the title's tooltip, and leaves its room to the plot.
+    void placeCaption();
     QMenu* makeMenu();
     void askAndSave(const QString& format);
 

@@ -65,6 +65,10 @@ void Jobs::stopTitled() {
     while (foremost()) titled().front()->stop();
 }
 
+void Jobs::discard(std::shared_ptr<const void> value) {
+    if (value.use_count() == 1) m_pool->start([last = std::move(value)]() mutable { last.reset(); });
+}
+
 Job::~Job() {
     if (!m_state) return;
     m_state->stop.request_stop();

@@ -37,6 +37,8 @@ public:
     [[nodiscard]] bool isIdle() const { return m_running.empty(); }
     /// Stops the jobs that have a title.
     void stopTitled();
+    /// Lets go of a value on a worker, since freeing a large one takes milliseconds.
+    void discard(std::shared_ptr<const void> value);
 
 signals:
     void changed();

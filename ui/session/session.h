@@ -83,7 +83,7 @@ public:
     void addPriors(const core::Strings& paths);
     void setCandidates(const std::string& path);
     void setTuning(core::TuningChoices tuning);
-    /// Notes the task that the Tuning page shows. No signal follows.
+    /// Notes the task that the pages of the Tune stage show. No signal follows.
     void rememberTunedTask(const std::string& task);
 
     // Studies.
@@ -141,6 +141,7 @@ signals:
     void selectionChanged(const QObject* origin);
     void findingsChanged();
     void tuningChanged();
+    void taskChanged(); ///< Comes only from setTask, after sceneChanged.
     void undoChanged();
     void predictionChanged();          ///< Comes only from setPrediction.
     void runningChanged(bool running); ///< Comes only if isRunning has changed.

@@ -126,7 +126,7 @@ void Session::addRun(SourceId id, const core::SharedRun& run, const core::Experi
     own.currentRun = own.runs.size();
     own.runs.push_back(core::nameRun(core::judgedBy(run, own.experiment.metric), own.runsMade++, varied, own.runs));
     ++own.changes;
-    work(id).partial = nullptr;
+    m_jobs.discard(std::exchange(work(id).partial, nullptr));
     // The panel follows the chosen run, unless it holds what the user means to run next.
     if (!work(id).settingsEdited && work(id).training.size() == 1) {
         core::Experiment next = settings;
@@ -138,7 +138,7 @@ void Session::addRun(SourceId id, const core::SharedRun& run, const core::Experi
 
 void Session::showPartial(SourceId id, core::SharedRun partial) {
     if (work(id).partial == partial) return;
-    work(id).partial = std::move(partial);
+    m_jobs.discard(std::exchange(work(id).partial, std::move(partial)));
     notify(id, {&Session::sceneChanged});
 }
 
@@ -231,7 +231,7 @@ std::optional<core::Scene> Session::scene() const {
 
 void Session::setTask(const std::string& name) {
     edit(m_current).shownTask = edit(m_current).tuning.task = name;
-    notify(m_current, {&Session::sceneChanged, &Session::tuningChanged});
+    notify(m_current, {&Session::sceneChanged, &Session::taskChanged});
 }
 
 } // namespace ui

@@ -57,6 +57,7 @@ MainWindow::MainWindow(Session& session)
         const bool teaches = m_tabs->currentWidget()->objectName() == "Lesson";
         m_workspace->widget(0)->setVisible(!teaches);
         m_workspace->widget(2)->setVisible(!teaches && !presents->isChecked());
+        findChild<QAction*>("Settings panel")->setVisible(!m_workspace->widget(2)->isHidden());
     };
     connect(m_tabs, &QTabWidget::currentChanged, this, showSides);
     connect(presents, &QAction::toggled, this, showSides);
@@ -86,7 +87,7 @@ QWidget* MainWindow::makeWorkspace() {
     m_workspace->addWidget(makeSettingsPanel(m_session, *m_tabs));
     m_workspace->setCollapsible(1, false);
     m_workspace->setStretchFactor(1, 1);
-    m_workspace->setSizes({190, 840, 250});
+    m_workspace->setSizes({185, 830, 265});
     return m_workspace;
 }
 

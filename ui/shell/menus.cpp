@@ -108,7 +108,7 @@ private:
         add(menu, "&Add data…", {}, Needs::Source, askAndAddData);
         add(menu, "&Save study", QKeySequence::Save, Needs::Source, saveStudy);
         add(menu, "Save stud&y as…", {"Ctrl+Shift+S"}, Needs::Source, askAndSaveStudy);
-        add(menu, "&Export results…", {"Ctrl+E"}, Needs::Run, askAndExportResults);
+        add(menu, "&Export results…", {"Ctrl+E"}, Needs::Source, askAndExportResults);
         menu.addSeparator();
         add(menu, "&Close source", {"Ctrl+W"}, Needs::Source, askAndCloseSource);
         add(menu, "&Quit", {"Ctrl+Q"}, Needs::Nothing, [this] { m_window.close(); });
@@ -123,7 +123,7 @@ private:
             undo->setEnabled(!steps.empty());
             undo->setText(steps.empty() ? "&Undo"
                           : steps.back().run
-                              ? "&Undo removing " + literalCaption(qs(core::inQuotes(steps.back().run->name)))
+                              ? "&Undo removing " + literalCaption(qs(core::inQuotes(steps.back().run->caption())))
                               : "&Undo the change of roles");
         });
         add(menu, "&Find a command…", {"Ctrl+K"}, Needs::Nothing, [this] { askForCommand(m_window); });

@@ -1,6 +1,7 @@
 #include "ui/shell/page_tabs.h"
 
 #include "ui/pages/page.h"
+#include "ui/shell/task_selector.h"
 #include "ui/widgets/widgets.h"
 
 #include <QPushButton>
@@ -29,6 +30,7 @@ PageTabs::PageTabs(Session& session) : m_session(session), m_stageButtons(new QW
     setObjectName("pages");
     setAccessibleName("Pages");
     for (Page* page : makePages(session)) addTab(page, page->objectName());
+    addTaskSelector(*this, session);
     auto* column = new QVBoxLayout(m_stageButtons);
     column->setContentsMargins(0, 0, 0, 4);
     column->setSpacing(1);

@@ -27,6 +27,10 @@ public:
     [[nodiscard]] QString stage() const { return stageOf(tabText(currentIndex())); }
     [[nodiscard]] static QString stageOf(const QString& title);
 
+    /// It takes the room that is left. To answer these, Qt would wrap the text of every hidden page anew.
+    [[nodiscard]] bool hasHeightForWidth() const override { return false; }
+    [[nodiscard]] QSize sizeHint() const override { return minimumSizeHint(); }
+
 private:
     void showStage(const QString& stage);
     /// Leaves only the tabs of that page's stage, and makes it the current one.

@@ -77,6 +77,21 @@ public:
     }
 
 private:
+    void changeEvent(QEvent* event) override {
+        QFrame::changeEvent(event);
+        // Later, when the labels have their new font too.
+        if (event->type() == QEvent::FontChange)
+            QMetaObject::invokeMethod(this, &SettingsPanel::alignLabels, Qt::QueuedConnection);
+    }
+
+    /// The groups' controls start at one place, which is the same in every stage.
+    void alignLabels() {
+        int widest = m_parameters->labelWidth();
+        for (const Form* form : m_forms) widest = std::max(widest, form->labelWidth());
+        for (Form* form : m_forms) form->setLabelWidth(widest);
+        m_parameters->setLabelWidth(widest);
+    }
+
     void addRows() {
         using enum core::Section;
         m_column->setContentsMargins(12, 6, 12, 6);
@@ -95,7 +110,8 @@ private:
         addFields(*m_modelForm, "DECISION", {Decision});
         addFields(*addGroup({"Model"}), "VALIDATION", {Folds});
         addFields(*addGroup({"Model", "Predict"}), "SCORING", {Scoring});
-        addFields(*addGroup({"Model", "Predict", "Tune"}), "GENERAL", {Common});
+        Form* general = addGroup({"Model", "Predict", "Tune"});
+        addFields(*general, "GENERAL", {Common}, addGroup({"Model", "Predict"}));
 
         QPushButton* next =
             makeButton("Choose the model and the folds…", [this] { emit m_session.pageRequested("Summary"); }, "link");
@@ -106,7 +122,7 @@ private:
 
     /// A form that is shown only in these stages.
     Form* addGroup(const QStringList& stages) {
-        auto* form = new Form;
+        Form* form = m_forms.emplace_back(new Form);
         form->setContentsMargins({});
         auto* group = new QWidget;
         group->setLayout(form);
@@ -115,15 +131,16 @@ private:
         return form;
     }
 
-    /// The check boxes come last, so that the labelled rows stand together.
-    void addFields(Form& form, const QString& heading, std::initializer_list<core::Section> sections) {
+    /// The check boxes come last, so that the labelled rows stand together, and go into `forFlags` if that is given.
+    void addFields(Form& form, const QString& heading, std::initializer_list<core::Section> sections,
+                   Form* forFlags = nullptr) {
         form.addHeading(heading);
         if (std::ranges::count(sections, core::Section::Folds) > 0) addTestFileField(form, m_session);
         for (const bool flags : {false, true})
             for (const core::Setting& setting : core::allSettings())
                 if (!setting.label.empty() && std::ranges::count(sections, setting.section) > 0 &&
                     flags == (setting.type == core::Setting::Type::Flag))
-                    m_fields.emplace_back(form, setting,
+                    m_fields.emplace_back(flags && forFlags ? *forFlags : form, setting,
                                           [this, &setting](const core::Strings& value) { store(setting, value); });
     }
 
@@ -163,6 +180,7 @@ private:
                                               setting.appliesTo(context);
                                    }));
         m_parameters->display(settings.experiment.model.parameters, context);
+        alignLabels();
         m_typingProblem.clear();
         try {
             if (const core::Learner* learner = context.learner(); learner && context.data)
@@ -263,6 +281,7 @@ private:
     Session& m_session;
     QVBoxLayout* m_column;
     std::vector<std::pair<QWidget*, QStringList>> m_groups; ///< Each with the stages that show it.
+    std::vector<Form*> m_forms;
     Form* m_dataForm = nullptr;
     Form* m_modelForm = nullptr;
     QLabel* m_problem;

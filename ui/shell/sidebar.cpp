@@ -11,7 +11,6 @@
 #include <QHeaderView>
 #include <QListWidget>
 #include <QPainter>
-#include <QRegularExpression>
 #include <QStyledItemDelegate>
 #include <QTreeWidget>
 
@@ -51,17 +50,12 @@ void setUpTwoColumns(QTreeWidget* list, const QString& name) {
     list->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
 }
 
-/// Gives a run's name as many lines as it needs, and marks its number as one: "8 rounds=20" is not eight rounds.
+/// Gives a run's name as many lines as it needs. The item holds the name, which is edited, and the caption is shown.
 class RunNameDelegate final : public QStyledItemDelegate {
 public:
     explicit RunNameDelegate(QTreeWidget* list) : QStyledItemDelegate(list), m_list(list) {
         list->setWordWrap(true);
         connect(list->header(), &QHeaderView::sectionResized, list, &QTreeWidget::doItemsLayout, Qt::QueuedConnection);
-    }
-
-    [[nodiscard]] QString displayText(const QVariant& value, const QLocale& /*locale*/) const override {
-        static const QRegularExpression numbered(R"(^\d+ )");
-        return (value.toString().contains(numbered) ? "#" : "") + value.toString();
     }
 
     [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
@@ -71,6 +65,11 @@ public:
     }
 
 private:
+    void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
+        QStyledItemDelegate::initStyleOption(option, index);
+        option->text = index.data(Qt::AccessibleTextRole).toString();
+    }
+
     const QTreeWidget* m_list;
 };
 
@@ -198,15 +197,16 @@ private:
                 row < m_runs->topLevelItemCount() ? m_runs->topLevelItem(row) : new QTreeWidgetItem(m_runs);
             item->setFlags(item->flags() | Qt::ItemIsEditable);
             item->setText(0, qs(entry.name));
+            item->setData(0, Qt::AccessibleTextRole, qs(entry.caption()));
             item->setIcon(0, swatch(entry.colour));
             item->setCheckState(0, entry.overlaid ? Qt::Checked : Qt::Unchecked);
-            item->setToolTip(0, literalTip(qs(fmt::format("{}\n{}", entry.name, entry.run->describeSplit()))));
+            item->setToolTip(0, literalTip(qs(fmt::format("{}\n{}", entry.caption(), entry.run->describeSplit()))));
             item->setText(1, qs(core::formatScore(metric, core::valueOf(entry.run->scores, metric))));
             item->setToolTip(
                 1, literalTip(qs(fmt::format("{}: {}", core::titleOf(metric, 0), core::infoOf(metric).meaning))));
             if (source.currentRun == std::size_t(row)) m_runs->setCurrentItem(item);
         }
-        m_hint->setText(source.runs.size() > 1 ? "Ticked runs are laid over the plots of the chosen one."
+        m_hint->setText(source.runs.size() > 1 ? "Tick a run to draw it in the plots of the chosen one."
                                                : "Every run stays here, to compare with the next.");
     }
 

@@ -17,6 +17,7 @@ public:
 
     void setSheet(core::Sheet sheet, Order order = {});
     [[nodiscard]] const core::Sheet& sheet() const { return m_sheet; }
+    [[nodiscard]] const Order& order() const { return m_order; }
     /// As it is shown: filtered and sorted.
     [[nodiscard]] core::Sheet shownSheet() const;
     [[nodiscard]] std::size_t sheetRow(int row) const { return m_order ? (*m_order)[row] : std::size_t(row); }

@@ -9,6 +9,7 @@
 #include <QHeaderView>
 #include <QLineEdit>
 #include <QTableView>
+#include <QTimer>
 #include <QToolButton>
 
 #include <fmt/core.h>
@@ -18,6 +19,8 @@ namespace {
 
 /// Columns past this many keep the default width, since measuring each takes time.
 constexpr int mostMeasuredColumns = 60;
+/// Taking in more rows is work enough for one turn of the event loop, so they are painted in a later one.
+constexpr std::size_t mostRowsPaintedAtOnce = 200'000;
 
 QTableView* makeTable(SheetModel* model) {
     auto* view = new QTableView;
@@ -40,6 +43,10 @@ QTableView* makeTable(SheetModel* model) {
     // A header asks whether whole columns are selected each time it paints, which takes long with a million rows.
     header->setSelectionModel(new QItemSelectionModel(model, header));
     return view;
+}
+
+int rowHeightOf(const QWidget& card) {
+    return card.fontMetrics().height() + 8;
 }
 
 /// The header would announce every row's new height by a signal of its own, even where nothing changes.
@@ -161,16 +168,20 @@ void SheetView::arrange(bool selectsMatches) {
 
 void SheetView::display(SheetModel::Order order) {
     const bool isAlike = m_model->sheet().header == m_sheet.header && (m_rows == Rows::OfTable || order);
+    setRowHeight(*m_view, rowHeightOf(*this)); // Before the rows come, so that they are not gone through again.
     m_model->setSheet(m_sheet, std::move(order));
     const auto shown = std::size_t(m_model->rowCount());
     const std::size_t all = m_sheet.rows - std::min(m_sheet.rows, m_firstRow);
     if (m_rows != Rows::Own)
         m_count->setText(qs((shown == all ? "" : fmt::format("{} of ", shown)) + core::counted(all, "row")));
     if (!isAlike) fitSections();
+    if (shown <= mostRowsPaintedAtOnce) return;
+    m_view->setUpdatesEnabled(false);
+    QTimer::singleShot(2, m_view, [view = m_view] { view->setUpdatesEnabled(true); });
 }
 
 void SheetView::fitSections() {
-    const int rowHeight = fontMetrics().height() + 8;
+    const int rowHeight = rowHeightOf(*this);
     setRowHeight(*m_view, rowHeight);
     QHeaderView* header = m_view->horizontalHeader();
     header->setStretchLastSection(false);
@@ -210,15 +221,18 @@ void SheetView::followSelection(const QObject* origin) {
 }
 
 void SheetView::shareSelection() {
-    core::Indices rows;
+    std::vector<std::pair<int, int>> ranges;
     for (const QItemSelectionRange& range : m_view->selectionModel()->selection())
-        for (int row = range.top(), last = range.bottom(); row <= last; ++row) rows.push_back(m_model->sheetRow(row));
+        ranges.emplace_back(range.top(), range.bottom());
     m_model->setHighlighted({});
     m_view->viewport()->update();
     m_arranging.start(
         {},
-        [shared = std::make_shared<const core::Indices>(std::move(rows))](const core::Control&) {
-            return core::Selection(*shared);
+        [ranges, order = m_model->order()](const core::Control&) {
+            core::Indices rows;
+            for (const auto& [first, last] : ranges)
+                for (int row = first; row <= last; ++row) rows.push_back(order ? (*order)[row] : std::size_t(row));
+            return core::Selection(rows);
         },
         [this](const core::Selection& selection) { m_session.select(selection, this); });
 }

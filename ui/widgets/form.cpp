@@ -8,10 +8,20 @@
 #include <QSpinBox>
 
 namespace ui {
+namespace {
+
+/// A label's size hint is no less than the minimum that it was last given.
+int textWidthOf(const QLayoutItem& item) {
+    const auto* label = static_cast<QLabel*>(item.widget());
+    return label->fontMetrics().horizontalAdvance(label->text()) + 2;
+}
+
+} // namespace
 
 Form::Form(std::function<void()> edited) : m_edited(std::move(edited)) {
     setFieldGrowthPolicy(AllNonFixedFieldsGrow);
     setVerticalSpacing(5);
+    setHorizontalSpacing(6);
 }
 
 void Form::addHeading(const QString& text) {
@@ -62,6 +72,20 @@ QCheckBox* Form::addCheck(const QString& label, const QString& tip) {
     add(label, tip, box);
     connect(box, &QCheckBox::clicked, this, m_edited);
     return box;
+}
+
+int Form::labelWidth(int rows) const {
+    int widest = 0;
+    for (int row = 0; row < std::min(rows, rowCount()); ++row)
+        if (const QLayoutItem* label = itemAt(row, LabelRole); label && isRowVisible(row))
+            widest = std::max(widest, textWidthOf(*label));
+    return widest;
+}
+
+void Form::setLabelWidth(int width) {
+    for (int row = 0; row < rowCount(); ++row)
+        if (const QLayoutItem* label = itemAt(row, LabelRole))
+            label->widget()->setMinimumWidth(std::max(width, textWidthOf(*label)));
 }
 
 void Form::setNumber(QSpinBox* box, int value) {

@@ -2,6 +2,7 @@
 
 #include <QFormLayout>
 
+#include <climits>
 #include <functional>
 
 class QCheckBox;
@@ -24,6 +25,11 @@ public:
                         const QString& lowestText = {});
     QLineEdit* addText(const QString& label, const QString& tip, const QString& placeholder = {});
     QCheckBox* addCheck(const QString& label, const QString& tip);
+
+    /// What the widest label needs, among the first `rows` that are shown.
+    [[nodiscard]] int labelWidth(int rows = INT_MAX) const;
+    /// Makes the labels at least this wide, so that the controls line up with another form's.
+    void setLabelWidth(int width);
 
     /// Sets a control's value without calling `edited`, and leaves it alone if it has that value.
     static void setNumber(QSpinBox* box, int value);

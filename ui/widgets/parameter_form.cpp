@@ -50,37 +50,38 @@ void ParameterForm::display(const core::Parameters& parameters, const core::Sett
     m_learner = context.learner();
     m_kind = context.kind();
     m_parameters = parameters;
-    if (isAnotherModel) rebuild();
-    for (Field& field : m_fields) {
-        const core::Descriptor& rule = field.setting();
-        const QString usual = rule.defaultValue.empty() ? "unset" : qs(rule.defaultValue);
-        field.display(givenFor(rule, parameters), rule.words.empty() ? usual : usual + " (default)", rule.words);
+    if (isAnotherModel) {
+        while (m_form->rowCount() > 0) m_form->removeRow(0);
+        m_fields.clear();
+        m_rules.clear();
+        if (m_learner)
+            for (const core::Descriptor& rule : m_learner->rules(m_kind)) m_rules.push_back(rule);
     }
     showRows(isAnotherModel || !isEcho);
 }
 
-void ParameterForm::rebuild() {
-    while (m_form->rowCount() > 0) m_form->removeRow(0);
-    m_fields.clear();
-    if (!m_learner) return;
-    QWidget* before = m_more;
-    for (const core::Descriptor& rule : m_learner->rules(m_kind)) {
-        QWidget* control =
-            m_fields.emplace_back(*m_form, rule, [this, rule](const core::Strings& value) { edit(rule, value); })
-                .control();
-        if (auto* box = qobject_cast<QComboBox*>(control)) {
-            box->setMinimumContentsLength(12);
-        } else {
-            control->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-            control->setMinimumWidth(44);
-        }
-        // Short names would otherwise leave the fields at another place for each model.
-        QWidget* label = m_form->labelForField(control);
-        label->setMinimumWidth(std::max(label->sizeHint().width(), 15 * fontMetrics().averageCharWidth()));
-        setTabOrder(before, control);
-        before = control;
+void ParameterForm::addField() {
+    const core::Descriptor& rule = m_rules.at(m_fields.size());
+    QWidget* before = m_fields.empty() ? m_more : m_fields.back().control();
+    QWidget* control =
+        m_fields.emplace_back(*m_form, rule, [this, rule](const core::Strings& value) { edit(rule, value); }).control();
+    if (auto* box = qobject_cast<QComboBox*>(control)) {
+        box->setMinimumContentsLength(12);
+    } else {
+        control->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        control->setMinimumWidth(44);
     }
-    setTabOrder(before, m_more);
+    m_form->setLabelWidth(m_labelWidth);
+    setTabOrder(before, control);
+    setTabOrder(control, m_more);
+}
+
+int ParameterForm::labelWidth() const {
+    return m_form->labelWidth(unfoldedParameters);
+}
+
+void ParameterForm::setLabelWidth(int width) {
+    m_form->setLabelWidth(m_labelWidth = width);
 }
 
 void ParameterForm::edit(const core::Descriptor& rule, const core::Strings& value) {
@@ -92,16 +93,23 @@ void ParameterForm::edit(const core::Descriptor& rule, const core::Strings& valu
 
 void ParameterForm::showRows(bool folds) {
     std::size_t folded = 0;
-    for (std::size_t index = 0; index < m_fields.size(); ++index) {
-        const Field& field = m_fields[index];
-        const bool shown = m_showsAll || index < unfoldedParameters || hasOwnOption(field.setting()) ||
-                           !givenFor(field.setting(), m_parameters).empty() ||
-                           (!folds && m_form->isRowVisible(int(index)));
-        m_form->setRowVisible(int(index), shown);
+    for (std::size_t index = 0; index < m_rules.size(); ++index) {
+        const core::Descriptor& rule = m_rules[index];
+        const core::Strings given = givenFor(rule, m_parameters);
+        const bool shown = m_showsAll || index < unfoldedParameters || hasOwnOption(rule) || !given.empty() ||
+                           (!folds && index < m_fields.size() && m_form->isRowVisible(int(index)));
         folded += shown ? 0 : 1;
+        while (shown && m_fields.size() <= index) {
+            addField();
+            m_form->setRowVisible(int(m_fields.size()) - 1, false);
+        }
+        if (index >= m_fields.size()) continue;
+        const QString usual = rule.defaultValue.empty() ? "unset" : qs(rule.defaultValue);
+        m_fields[index].display(given, rule.words.empty() ? usual : usual + " (default)", rule.words);
+        m_form->setRowVisible(int(index), shown);
     }
     m_more->setText(m_showsAll ? "Fewer parameters" : qs(core::counted(folded, "more parameter")));
-    m_more->setVisible(m_showsAll ? m_fields.size() > unfoldedParameters : folded > 0);
+    m_more->setVisible(m_showsAll ? m_rules.size() > unfoldedParameters : folded > 0);
 }
 
 } // namespace ui

@@ -16,9 +16,13 @@ public:
     explicit ParameterForm(std::function<void(const core::Parameters&)> edited);
 
     void display(const core::Parameters& parameters, const core::SettingContext& context);
+    /// As Form's, of the labels that are never folded away.
+    [[nodiscard]] int labelWidth() const;
+    void setLabelWidth(int width);
 
 private:
-    void rebuild();
+    /// For the next parameter. Fields are made only as far as they are shown, since styling each takes time.
+    void addField();
     void edit(const core::Descriptor& rule, const core::Strings& value);
     /// Without `folds`, a row that is in view stays so, since the user may have just emptied it.
     void showRows(bool folds);
@@ -26,7 +30,9 @@ private:
     std::function<void(const core::Parameters&)> m_edited;
     Form* m_form;
     QPushButton* m_more;
-    std::deque<Field> m_fields;
+    std::vector<core::Descriptor> m_rules;
+    std::deque<Field> m_fields; ///< Of the first rules.
+    int m_labelWidth = 0;
     const core::Learner* m_learner = nullptr;
     core::Kind m_kind = core::Kind::Regression;
     core::Parameters m_parameters;

@@ -25,7 +25,7 @@ Theme makeTheme(bool dark, double scale) {
 }
 
 Theme& current() {
-    static Theme instance = makeTheme(false, 1);
+    thread_local Theme instance = makeTheme(false, 1);
     return instance;
 }
 
@@ -57,6 +57,8 @@ QString styleSheetOf(const Theme& look) {
                                        {"$storyText", 15},
                                        {"$bodyText", 13},
                                        {"$settingsWidth", 215},
+                                       {"$sidebarWidth", 165},
+                                       {"$mainPlotHeight", 290},
                                        {"$smallText", 12}})
         sheet.replace(word, QString("%1px").arg(qRound(pixels * look.scale)));
     return sheet;
@@ -113,6 +115,10 @@ QFont Theme::font(double pixels, QFont::Weight weight) const {
 
 const Theme& theme() {
     return current();
+}
+
+void useThemeOnThisThread(const Theme& look) {
+    current() = look;
 }
 
 PaperTheme::PaperTheme(double scale, const QString& family)

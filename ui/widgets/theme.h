@@ -24,7 +24,9 @@ struct Theme {
     [[nodiscard]] QFont font(double pixels, QFont::Weight weight = QFont::Normal) const;
 };
 
+/// Each thread has its own, so a worker that draws must first be given the window's.
 [[nodiscard]] const Theme& theme();
+void useThemeOnThisThread(const Theme& look);
 
 /// While one lives, theme() is the light one, as suits a file. No widget is restyled.
 class PaperTheme {

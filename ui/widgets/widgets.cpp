@@ -46,6 +46,18 @@ void setLook(QWidget* widget, const char* look) {
     widget->update();
 }
 
+void layOutInvitation(QWidget& page, QLabel* text, QPushButton* step) {
+    text->setAlignment(Qt::AlignCenter);
+    step->setObjectName("nextStep");
+    auto* column = new QVBoxLayout(&page);
+    column->setContentsMargins(60, 0, 60, 0);
+    column->setSpacing(12);
+    column->addStretch(2);
+    column->addWidget(text);
+    column->addWidget(step, 0, Qt::AlignHCenter);
+    column->addStretch(3);
+}
+
 QHBoxLayout* makeRow(std::initializer_list<QWidget*> items) {
     auto* row = new QHBoxLayout;
     for (QWidget* item : items) {

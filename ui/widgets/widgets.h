@@ -26,6 +26,8 @@ namespace ui {
 [[nodiscard]] QFrame* makeCard();
 void setLook(QWidget* widget, const char* look);
 
+/// Fills an empty page with what it lacks, and beneath that the button for the next step.
+void layOutInvitation(QWidget& page, QLabel* text, QPushButton* step);
 /// A null item is a stretch.
 [[nodiscard]] QHBoxLayout* makeRow(std::initializer_list<QWidget*> items);
 

@@ -220,7 +220,7 @@ Figure boxesFigure(const Exploration& explored, const Column& category, const Pl
     Indices placed = allIndices(y.values.size());
     std::erase_if(placed, [&](std::size_t at) { return std::isnan(y.values[at]); });
     const Partition groups = groupRows(category, gather(explored.rows, placed), mostPlaces);
-    Figure figure{.caption = " Boxes span the quartiles, and whiskers the values within 1.5 boxes of them." +
+    Figure figure{.caption = " A box holds the middle half of the rows, and its whiskers all but outliers." +
                              unplacedNote(y.values.size() - placed.size()),
                   .x = {category.name, groups.names},
                   .y = y.axis};

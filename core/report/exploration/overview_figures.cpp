@@ -53,7 +53,7 @@ void addPatternLine(Figure& figure, const Exploration& explored, const MissingPa
 Figure loadingsFigure(const PrincipalComponents& found) {
     Figure figure{.name = "loadings",
                   .title = "What the components weigh",
-                  .caption = "The features with the largest loadings.",
+                  .caption = "The features that count most in the map's two axes.",
                   .x = {"Loading"},
                   .y = {.reversed = true}};
     Numbers weights(found.terms.size());
@@ -81,9 +81,9 @@ Figure leadsFigure(const Exploration& explored) {
                   .caption = "Choose a target in the settings."};
     if (!explored.target) return figure;
     figure.title = "Association with " + (explored.targetIsSpeed ? "speed" : explored.column(*explored.target).name);
-    figure.caption = explored.leads.empty()
-                         ? "No feature varies together with the target here."
-                         : fmt::format("Of each feature alone, from 0 to 1{}.", explored.sampleNote());
+    figure.caption = explored.leads.empty() ? "No feature varies together with the target here."
+                                            : fmt::format("How much each feature alone tells about it, from 0 to 1{}.",
+                                                          explored.sampleNote());
     figure.x.title = explored.targetHasClasses ? "Cramér's V" : "Correlation ratio η";
     Strings names;
     Numbers strengths;
@@ -126,12 +126,14 @@ Figure associationsFigure(const Exploration& explored, const Control& control) {
 }
 
 FigurePair missingFigures(const Exploration& explored, const Control& control) {
-    FigurePair figures{
-        {.name = "missing_together",
-         .title = "Cells that are missing together",
-         .caption = "No cell is missing.",
-         .y = {.reversed = true}},
-        {.name = "missing", .title = "Missing cells", .caption = "Of each column that lacks any.", .x = {"% of rows"}}};
+    FigurePair figures{{.name = "missing_together",
+                        .title = "Cells that are missing together",
+                        .caption = "No cell is missing.",
+                        .y = {.reversed = true}},
+                       {.name = "missing",
+                        .title = "Missing cells",
+                        .caption = "Columns with no missing cell are left out.",
+                        .x = {"% of rows"}}};
     const std::vector<MissingPattern> patterns = missingPatterns(explored, control);
     Numbers shares(explored.table->columns.size());
     for (const MissingPattern& pattern : patterns)
@@ -143,7 +145,7 @@ FigurePair missingFigures(const Exploration& explored, const Control& control) {
     addRankedBars(figures.side, namesOf(explored, columns), gather(shares, columns));
 
     Figure& figure = figures.main;
-    figure.caption = "Each line is a set of rows that lack just the same cells.";
+    figure.caption = "Each line stands for the rows that lack the same columns.";
     if (patterns.size() > mostPatterns)
         figure.caption +=
             fmt::format(" These are the {} largest of {}.", mostPatterns, counted(patterns.size(), "set"));

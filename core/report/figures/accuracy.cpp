@@ -42,8 +42,7 @@ Figure confusionFigure(const Run& run) {
     }
     return {.name = "confusion",
             .title = "Confusion matrix",
-            .caption =
-                "Each row of the data counts once, by the vote of its repeats. Right answers lie on the diagonal.",
+            .caption = "Right answers lie on the diagonal. With repeats, a row counts by its commonest prediction.",
             .x = {"Predicted class", classes},
             .y = {.title = "True class", .labels = classes, .reversed = true},
             .grid = std::move(grid)};
@@ -85,6 +84,7 @@ Figure foldsFigure(const Scene& scene) {
                                  {overall, overall}});
         figure.series.push_back({fmt::format("{}: {}", layer.name, formatScore(metric, overall)), Series::Style::Points,
                                  layer.colour, foldPositions(*layer.run), valuesOf(layer.run->foldScores, metric)});
+        figure.series.back().runLetters = layer.name.size();
     }
     figure.series.push_back(
         {fmt::format("{}: {}", baselineName(run), formatScore(metric, valueOf(run.baseline, metric))),
@@ -110,7 +110,8 @@ Figure agreementFigure(const Scene& scene) {
                       .colour = layer.colour,
                       .x = gather(run.rows.truth, shown),
                       .y = gather(run.rows.means, shown),
-                      .faint = layer.run != scene.current.run};
+                      .faint = layer.run != scene.current.run,
+                      .runLetters = layer.name.size()};
         for (const std::size_t at : shown) points.rows.push_back(run.data->firstRow(run.tested[at]));
         figure.series.push_back(std::move(points));
     }
@@ -133,8 +134,10 @@ Figure learningFigure(const Scene& scene) {
         figure.series.push_back(meanCurve(
             *layer.run, &LearningCurve::training,
             {prefix + "Training", Series::Style::Dashed, scene.others.empty() ? referenceColour : layer.colour}));
+        figure.series.back().runLetters = prefix.empty() ? 0 : layer.name.size();
         figure.series.push_back(
             meanCurve(*layer.run, &LearningCurve::heldOut, {prefix + "Held-out", Series::Style::Line, layer.colour}));
+        figure.series.back().runLetters = prefix.empty() ? 0 : layer.name.size();
     }
     if (figure.isEmpty()) figure.caption = "No scores by round were recorded for this run.";
     return figure;

@@ -59,7 +59,7 @@ Figure sweepFigure(const std::vector<StudyRun>& sweep, Metric metric) {
     Figure figure{.name = "sweep",
                   .title = fmt::format("{} against {}", title, joined(varied, " and ")),
                   .caption = fmt::format("{} is better; whiskers are 95% intervals. The best is {}, at {}.",
-                                         infoOf(metric).lowerIsBetter ? "Lower" : "Higher", inQuotes(best.name),
+                                         infoOf(metric).lowerIsBetter ? "Lower" : "Higher", inQuotes(best.caption()),
                                          formatScore(metric, valueOf(best.run->scores, metric))),
                   .x = axisFor(varied.front(), valuesIn(sweep, varied.front())),
                   .y = {title}};
@@ -85,8 +85,8 @@ Figure sweepFigure(const std::vector<StudyRun>& sweep, Metric metric) {
 
 Figure differencesFigure(const Leaderboard& board) {
     Figure figure{.name = "differences",
-                  .title = fmt::format("Difference from {}", inQuotes(board.reference.name)),
-                  .caption = fmt::format("{} is better. A 95% interval that crosses 0 is too close to call.",
+                  .title = fmt::format("Difference from {}", inQuotes(board.reference.caption())),
+                  .caption = fmt::format("{} is better. If a line (95% interval) crosses 0, the gap may be chance.",
                                          infoOf(board.metric).lowerIsBetter ? "Left" : "Right"),
                   .x = {"Difference in " + board.metricTitle()},
                   .y = {.reversed = true}};
@@ -102,6 +102,7 @@ Figure differencesFigure(const Leaderboard& board) {
                                  .low = {gap.interval.low},
                                  .high = {gap.interval.high}});
         figure.y.labels.push_back(rival->name);
+        figure.y.captions.push_back(rival->caption());
     }
     // With 0 in the middle, the side of a bar is seen at once.
     figure.x.low = -reach;

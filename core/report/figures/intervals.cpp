@@ -50,6 +50,7 @@ Figure coverageFigure(const Scene& scene) {
     const Numbers errors = sampleErrors(run);
     const double constantReach = quantile(errors, level);
     Series own{scene.current.name, Series::Style::Points, scene.current.colour};
+    own.runLetters = scene.current.name.size();
     Series constant{"One width for all", Series::Style::Rings, referenceColour};
     for (const Indices& fifth : equalShares(intervalWidths(run), 5)) {
         const SliceCoverage slice = coverageOf(run, {{}, fifth});

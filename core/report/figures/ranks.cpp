@@ -43,7 +43,11 @@ std::vector<Ranked> rankTested(const Scene& scene, const Run& run, bool asShares
 void addPoints(Figure& figure, const Scene& scene, double Ranked::* x, double Ranked::* y, bool asShares) {
     for (const NamedRun& layer : scene.layers()) {
         const bool isCurrent = layer.run == scene.current.run;
-        Series plain{.name = layer.name, .style = Series::Style::Points, .colour = layer.colour, .faint = !isCurrent};
+        Series plain{.name = layer.name,
+                     .style = Series::Style::Points,
+                     .colour = layer.colour,
+                     .faint = !isCurrent,
+                     .runLetters = layer.name.size()};
         Series failed{"Failed", Series::Style::Crosses, alertColour};
         Series top{fmt::format("True best {}", layer.run->experiment.model.at), Series::Style::Rings, textColour};
         for (const Ranked& item : rankTested(scene, *layer.run, asShares)) {

@@ -14,6 +14,7 @@ Figure withCurves(Figure figure, const Scene& scene, std::optional<std::size_t> 
         PickCurve curve = pickCurve(*layer.run, scene.taskIn(*layer.run), top);
         const Numbers picks = countingFrom(1, curve.mean.size());
         Series line{layer.name, Series::Style::Line, layer.colour, picks, std::move(curve.mean)};
+        line.runLetters = layer.name.size();
         if (layer.run == scene.current.run) {
             figure.series.push_back({"Perfect", Series::Style::Dotted, textColour, picks, std::move(curve.perfect)});
             figure.series.push_back({"Random", Series::Style::Dashed, referenceColour, picks, std::move(curve.random)});
@@ -38,7 +39,7 @@ Figure withCurves(Figure figure, const Scene& scene, std::optional<std::size_t> 
 Figure recallFigure(const Scene& scene) {
     return withCurves({.name = "recall",
                        .title = "Recall curve",
-                       .caption = "Of the true best m, the share that is among the model's first m picks.",
+                       .caption = "If you take the model's top m picks, what share of the true best m do you get?",
                        .y = {"Recall"}},
                       scene, std::nullopt);
 }

@@ -28,7 +28,8 @@ Figure residualsFigure(const Scene& scene) {
                                  .x = run.rows.means,
                                  .y = residualsOf(run),
                                  .rows = gather(run.data->rows, gather(run.data->rowStarts, run.tested)),
-                                 .faint = layer.run != scene.current.run});
+                                 .faint = layer.run != scene.current.run,
+                                 .runLetters = layer.name.size()});
     }
     const auto [lowest, highest] = std::ranges::minmax(scene.run().rows.means);
     figure.series.push_back({"Perfect", Series::Style::Dashed, referenceColour, {lowest, highest}, {0, 0}});
@@ -53,6 +54,7 @@ Figure residualCountsFigure(const Scene& scene) {
             counts.try_emplace(bin + 1, 0); // The step down after it.
         }
         Series steps{layer.name, Series::Style::Steps, layer.colour, {counts.begin()->first * width}, {0}};
+        steps.runLetters = layer.name.size();
         for (const auto& [bin, count] : counts) {
             steps.x.push_back(bin * width);
             steps.y.push_back(count);

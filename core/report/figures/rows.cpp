@@ -45,7 +45,11 @@ void addRun(Figure& figure, const Scene& scene, const NamedRun& layer, const Num
     const bool isCurrent = layer.run == scene.current.run;
     const Numbers values = shownValues(run);
     const Numbers spreads = shownSpreads(run, values);
-    Series right{.name = layer.name, .style = Series::Style::Points, .colour = layer.colour, .faint = !isCurrent};
+    Series right{.name = layer.name,
+                 .style = Series::Style::Points,
+                 .colour = layer.colour,
+                 .faint = !isCurrent,
+                 .runLetters = layer.name.size()};
     Series wrong{"Wrong", Series::Style::Crosses, alertColour};
     for (const std::size_t at : scene.testedIn(run)) {
         const std::size_t row = run.data->firstRow(run.tested[at]);

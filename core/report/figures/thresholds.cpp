@@ -56,6 +56,7 @@ Outcomes addCurves(Figure& figure, const Scene& scene, const Rate& x, const Rate
     for (const NamedRun& layer : scene.layers()) {
         const Contest contest(scene, *layer.run);
         Series& line = figure.series.emplace_back(Series{layer.name, Series::Style::Line, layer.colour});
+        line.runLetters = layer.name.size();
         for (const Outcomes& outcomes : sweepThreshold(contest.probabilities, contest.truth)) {
             line.x.push_back(x(outcomes));
             line.y.push_back(y(outcomes));
@@ -89,8 +90,8 @@ Figure rocFigure(const Scene& scene) {
     const Outcomes chosen = addCurves(figure, scene, &Outcomes::falsePositiveRate, &Outcomes::recall);
     for (Series& curve : std::span(figure.series).subspan(1, scene.others.size() + 1))
         curve.name += fmt::format(" (AUC {})", formatScore(Metric::Auc, areaUnder(curve)));
-    figure.caption = fmt::format("Recall {} at {} false positives. AUC is of all rows together.",
-                                 percent(chosen.recall()), percent(chosen.falsePositiveRate()));
+    figure.caption = fmt::format("Finds {} with {} false alarms. AUC pools the folds.", percent(chosen.recall()),
+                                 percent(chosen.falsePositiveRate()));
     return figure;
 }
 
@@ -151,6 +152,7 @@ Figure calibrationFigure(const Scene& scene) {
     for (const NamedRun& layer : scene.layers()) {
         const Contest contest(scene, *layer.run);
         Series& points = figure.series.emplace_back(Series{layer.name, Series::Style::Points, layer.colour});
+        points.runLetters = layer.name.size();
         for (const CalibrationBin& bin : calibrationBins(contest.probabilities, contest.truth)) {
             points.x.push_back(bin.predicted);
             points.y.push_back(bin.observed);

@@ -99,6 +99,7 @@ Figure overTimeFigure(const Scene& scene) {
     if (parts.size() == run.tested.size()) truth.rows = gather(data.rows, gather(data.rowStarts, run.tested));
     Series predicted = truth;
     predicted.name = scene.current.name;
+    predicted.runLetters = scene.current.name.size();
     predicted.colour = scene.current.colour;
     truth.style = Series::Style::Points;
     figure.x = timeline.axis();
@@ -136,7 +137,10 @@ Figure stretchesFigure(const Scene& scene) {
         if (run.data->roles.time != scene.run().data->roles.time) continue;
         const Timeline timeline(run);
         const Numbers errors = sampleErrors(run);
-        Series levels{.name = layer.name, .colour = layer.colour, .faint = layer.run != scene.current.run};
+        Series levels{.name = layer.name,
+                      .colour = layer.colour,
+                      .faint = layer.run != scene.current.run,
+                      .runLetters = layer.name.size()};
         for (const Indices& stretch : timeline.stretches()) {
             const double error = mean(gather(errors, stretch));
             append(levels.x, Numbers{timeline.placeAt(stretch.front()), timeline.placeAt(stretch.back())});

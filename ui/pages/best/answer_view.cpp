@@ -20,6 +20,10 @@ AnswerView::AnswerView(Session& session)
       m_answer(makeLabel({}, "title", true)),
       m_warnings(makeLabel({}, "problem", true)),
       m_controls(makeRow({m_answer})),
+      m_invitation(new QWidget),
+      m_invitationText(makeLabel({}, "muted", true)),
+      m_nextStep(makeButton(
+          {}, [this] { m_takeStep(); }, "primary")),
       m_cards(new QWidget),
       m_body(new QVBoxLayout(m_cards)) {
     m_answer->setObjectName("answer");
@@ -29,19 +33,28 @@ AnswerView::AnswerView(Session& session)
     m_controls->setStretch(0, 1);
     m_controls->setContentsMargins(10, 0, 0, 0);
     m_warnings->setContentsMargins(10, 0, 0, 0);
+    m_invitationText->setObjectName("invitation");
+    layOutInvitation(*m_invitation, m_invitationText, m_nextStep);
+    m_invitation->hide();
     m_body->setContentsMargins({});
     m_body->setSpacing(8);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addLayout(m_controls);
     layout->addWidget(m_warnings);
+    layout->addWidget(m_invitation, 1);
     layout->addWidget(m_cards, 1);
     layout->addStretch();
     m_job.onFailure = [this](const Failure& failure) {
-        say(inWindowTerms(withoutFile(failure.message.toStdString(), m_log->table().location())).toStdString(), {},
-            false);
+        inviteToColumns(inWindowTerms(withoutFile(failure.message.toStdString(), m_log->table().location())));
     };
     connect(&session, &Session::tuningChanged, this, &AnswerView::invalidate);
+    connect(&session, &Session::taskChanged, this, [this] {
+        if (isVisible() && m_log)
+            followTask();
+        else if (showsOneTask())
+            invalidate();
+    });
 }
 
 void AnswerView::setLog(SharedLog log) {
@@ -110,6 +123,7 @@ void AnswerView::keepFile(SourceId id, Files files, std::vector<core::RelatedFil
 void AnswerView::say(const std::string& answer, const core::Strings& warnings, bool hasCards) {
     constexpr std::size_t mostShown = 3;
     m_answer->setText(qs(answer));
+    m_invitation->hide();
     m_cards->setVisible(hasCards);
     m_warnings->setVisible(!warnings.empty());
     if (warnings.empty()) return;
@@ -120,6 +134,23 @@ void AnswerView::say(const std::string& answer, const core::Strings& warnings, b
     }
     m_warnings->setText(warningLines(shown, m_log->table().location()));
     m_warnings->setToolTip(literalTip(warningLines(warnings, m_log->table().location())));
+}
+
+void AnswerView::invite(const QString& text, const QString& step, const std::function<void()>& take) {
+    say({}, {}, false);
+    m_invitationText->setText(text);
+    m_nextStep->setText(step);
+    m_takeStep = take;
+    m_invitation->show();
+}
+
+void AnswerView::inviteToColumns(const QString& text) {
+    invite(text, "Check the columns", [this] { emit m_session.pageRequested("Data"); });
+}
+
+std::size_t chosenTaskIn(const core::tuning::TunedLog& log, const Source& source) {
+    const auto chosen = std::ranges::find(log.tasks, source.tuning.task, &core::tuning::TunedTask::name);
+    return chosen == log.tasks.end() ? log.largestTask() : std::size_t(chosen - log.tasks.begin());
 }
 
 core::Numbers weightsIn(const core::TuningChoices& choices, const core::tuning::TunedLog& log,

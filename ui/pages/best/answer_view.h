@@ -24,6 +24,8 @@ public:
     explicit AnswerView(Session& session);
     /// Null withdraws the earlier one.
     void setLog(SharedLog log);
+    /// Whether some of it is about the chosen task.
+    [[nodiscard]] virtual bool showsOneTask() const { return false; }
 
 protected:
     using Files = std::vector<core::RelatedFile> core::TuningChoices::*;
@@ -37,6 +39,8 @@ protected:
 
     /// Called only while there is a log.
     virtual void refresh() = 0;
+    /// Called in place of refresh when only the chosen task has changed.
+    virtual void followTask() {}
     void invalidate();
     void showEvent(QShowEvent* event) override;
 
@@ -45,6 +49,10 @@ protected:
     void addFileButton(const QString& subject, Files files, const Reader& read);
     /// With `hasCards` false, only these words are shown.
     void say(const std::string& answer, const core::Strings& warnings = {}, bool hasCards = true);
+    /// In place of an answer: what is lacking, and a button that leads on.
+    void invite(const QString& text, const QString& step, const std::function<void()>& take);
+    /// The same for a step that is taken on the Data page.
+    void inviteToColumns(const QString& text);
 
 private:
     void keepFile(SourceId id, Files files, std::vector<core::RelatedFile> chosen);
@@ -57,6 +65,10 @@ private:
     QLabel* m_answer;
     QLabel* m_warnings;
     QHBoxLayout* m_controls;
+    QWidget* m_invitation;
+    QLabel* m_invitationText;
+    QPushButton* m_nextStep;
+    std::function<void()> m_takeStep;
     QWidget* m_cards;
     QVBoxLayout* m_body;
     std::vector<std::pair<QPushButton*, Files>> m_fileButtons;
@@ -67,6 +79,9 @@ private:
 [[nodiscard]] AnswerView* makeAcrossView(Session& session);
 [[nodiscard]] AnswerView* makeDiffView(Session& session);
 [[nodiscard]] AnswerView* makeTradeOffView(Session& session);
+
+/// The index of the source's chosen task in the log, or else of the largest.
+[[nodiscard]] std::size_t chosenTaskIn(const core::tuning::TunedLog& log, const Source& source);
 
 /// The source's weights for the log's tasks, or none. Any thread may call it.
 [[nodiscard]] core::Numbers weightsIn(const core::TuningChoices& choices, const core::tuning::TunedLog& log,

@@ -32,13 +32,18 @@ public:
         layout->addWidget(m_problem, 1);
         layout->addWidget(m_stack, 1);
         m_preparing.onFailure = [this](const Failure& failure) {
+            m_log = nullptr;
+            listTasks();
             m_problem->explain(failure);
             m_stack->hide();
         };
         connect(tabs, &QTabBar::currentChanged, m_stack, &QStackedWidget::setCurrentIndex);
+        connect(m_stack, &QStackedWidget::currentChanged, this, &BestPage::listTasks);
+        connect(&session, &Session::taskChanged, this, &BestPage::listTasks);
         connect(&session, &Session::datasetChanged, this, &BestPage::invalidate);
         connect(&session, &Session::sourcesChanged, this, [this] {
             m_preparing.stop();
+            m_log = nullptr;
             for (AnswerView* view : m_views) view->setLog(nullptr);
             invalidate();
         });
@@ -57,12 +62,30 @@ private:
                 return std::make_shared<const core::tuning::TunedLog>(core::tuning::TunedLog::of(dataset, control));
             },
             [this](const SharedLog& log) {
+                m_log = log;
+                listTasks();
                 for (AnswerView* view : m_views) view->setLog(log);
                 m_problem->hide();
                 m_stack->show();
             });
     }
 
+    void showEvent(QShowEvent* event) override {
+        Page::showEvent(event);
+        listTasks();
+    }
+
+    void listTasks() {
+        TaskOffer offer;
+        if (m_log && isVisible() && m_views.at(m_stack->currentIndex())->showsOneTask()) {
+            for (const core::tuning::TunedTask& task : m_log->tasks) offer.names.push_back(task.name());
+            offer.shown = offer.names.at(chosenTaskIn(*m_log, session().source()));
+            session().rememberTunedTask(offer.shown); // It stays in view when another outgrows it.
+        }
+        offerTasks(offer);
+    }
+
+    SharedLog m_log;
     Job m_preparing;
     LogProblem* m_problem;
     QStackedWidget* m_stack;

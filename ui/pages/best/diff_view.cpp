@@ -4,6 +4,7 @@
 #include "ui/plots/plot_view.h"
 #include "ui/tables/sheet_view.h"
 
+#include <QAction>
 #include <QBoxLayout>
 #include <QDoubleSpinBox>
 
@@ -28,7 +29,7 @@ public:
         m_tolerance->setSpecialValueText("none");
         m_tolerance->setKeyboardTracking(false);
         m_tolerance->setToolTip(
-            "A change within this is unclear. It also judges the tasks that have no repeated timings");
+            "A change smaller than this counts as noise. Tasks without repeated timings are judged by it alone");
         addControl("Tolerance", m_tolerance);
         addFileButton("Before", &core::TuningChoices::baseline,
                       [](const std::string& path, const Source& source, const core::Control& control) {
@@ -40,16 +41,21 @@ public:
         body()->addWidget(m_searches, 1);
         connect(m_tolerance, &QDoubleSpinBox::valueChanged, this, &DiffView::invalidate);
         connect(m_tasks, &SheetView::rowPicked, this, [this](std::optional<std::size_t> row) {
-            if (row && *row < m_shown.diff.tasks.size()) overlay(m_shown.diff.tasks[*row]);
+            if (row && *row < m_shown.diff.tasks.size())
+                this->session().setTask(m_shown.after->tasks[m_shown.diff.tasks[*row].after].name());
         });
     }
+
+    [[nodiscard]] bool showsOneTask() const override { return true; }
 
 private:
     void refresh() override {
         const std::vector<core::RelatedFile>& baseline = session().source().tuning.baseline;
         if (baseline.empty()) {
             job().stop();
-            say("Choose an earlier log under Before, to see which tasks have become faster or slower.", {}, false);
+            m_shown = {};
+            invite("Compare this log with an earlier one, to see which tasks have become faster or slower.",
+                   "Choose the earlier log…", [this] { findChild<QAction*>("Choose Before")->trigger(); });
             return;
         }
         const double share = m_tolerance->value() / 100;
@@ -68,13 +74,19 @@ private:
                 m_shown = std::move(shown);
                 say(core::summaryOf(m_shown.diff), m_shown.diff.warnings);
                 m_tasks->setSheet(core::diffSheet(*m_shown.after, m_shown.diff));
-                overlay(m_shown.diff.tasks.front());
+                followTask();
             });
     }
 
-    void overlay(const core::tuning::TaskChange& change) {
-        m_searches->compute([before = m_shown.before, after = m_shown.after, change](const core::Control&) {
-            return core::searchFigure(after->tasks[change.after], &before->tasks[change.before]);
+    /// A task that the earlier log lacks is drawn alone.
+    void followTask() override {
+        if (!m_shown.after) return;
+        const std::size_t task = chosenTaskIn(*m_shown.after, session().source());
+        const auto change = std::ranges::find(m_shown.diff.tasks, task, &core::tuning::TaskChange::after);
+        const core::tuning::TunedTask* earlier =
+            change == m_shown.diff.tasks.end() ? nullptr : &m_shown.before->tasks[change->before];
+        m_searches->compute([owner = m_shown.before, after = m_shown.after, task, earlier](const core::Control&) {
+            return core::searchFigure(after->tasks[task], earlier);
         });
     }
 

@@ -110,9 +110,11 @@ public:
         body()->addWidget(m_search, 1);
         connect(m_moreTrials, &QSpinBox::valueChanged, this, &OverviewView::invalidate);
         connect(m_tasks, &SheetView::rowPicked, this, [this](std::optional<std::size_t> task) {
-            if (task && *task < m_shown.curves.size()) showTask(*task);
+            if (task && *task < m_shown.curves.size()) this->session().setTask(m_shown.log->tasks[*task].name());
         });
     }
+
+    [[nodiscard]] bool showsOneTask() const override { return true; }
 
 private:
     void refresh() override {
@@ -139,14 +141,14 @@ private:
                 m_tasks->setSheet(m_shown.sheet);
                 m_caution->setText(qs(m_shown.overview.caution));
                 m_caution->setVisible(!m_shown.overview.caution.empty());
-                const auto same = std::ranges::find(tasks, m_taskName, &core::tuning::TunedTask::name);
-                showTask(same == tasks.end() ? m_shown.log->largestTask() : same - tasks.begin());
+                followTask();
             });
     }
 
-    void showTask(std::size_t index) {
+    void followTask() override {
+        if (!m_shown.log) return;
+        const std::size_t index = chosenTaskIn(*m_shown.log, session().source());
         const core::tuning::TunedTask& task = m_shown.log->tasks[index];
-        m_taskName = task.name();
         m_winner->setVisible(task.hasWinner());
         if (task.hasWinner())
             m_winner->present(qs("The winner: " + task.spell(task.best())),
@@ -157,7 +159,6 @@ private:
     }
 
     ShownOverview m_shown;
-    std::string m_taskName; ///< Stays in view while a followed log grows.
     QSpinBox* m_moreTrials;
     SheetView* m_tasks;
     QLabel* m_caution;

@@ -20,11 +20,11 @@ class TradeOffView final : public AnswerView {
 public:
     explicit TradeOffView(Session& session)
         : AnswerView(session),
-          m_task(new QComboBox),
+          m_choices(new QWidget),
           m_plot(new PlotView(session)),
           m_front(new SheetView(session, "The front", "front", SheetView::Rows::Pickable)) {
-        QHBoxLayout* row = makeRow({m_axes[0].way, m_axes[0].name, makeLabel("against", "muted"), m_axes[1].way,
-                                    m_axes[1].name, nullptr, m_task});
+        QHBoxLayout* row = makeRow(
+            {m_axes[0].way, m_axes[0].name, makeLabel("against", "muted"), m_axes[1].way, m_axes[1].name, nullptr});
         row->setContentsMargins(10, 0, 0, 0);
         const auto prepare = [this](QComboBox* box, const QString& name, int letters) {
             box->setObjectName(name);
@@ -40,11 +40,9 @@ public:
             prepare(axis.way, name + "'s direction", 3);
             prepare(axis.name, name, 12);
         }
-        connect(m_task, &QComboBox::activated, this,
-                [this] { this->session().setTask(m_task->currentText().toStdString()); });
-        prepare(m_task, "Task of the front", 12);
         m_front->fitHeight(5);
-        static_cast<QBoxLayout*>(layout())->insertLayout(0, row);
+        m_choices->setLayout(row);
+        static_cast<QBoxLayout*>(layout())->insertWidget(0, m_choices);
         body()->addWidget(m_plot, 1);
         body()->addWidget(m_front);
         connect(m_front, &SheetView::rowPicked, this, [this](std::optional<std::size_t> picked) {
@@ -53,7 +51,11 @@ public:
         });
     }
 
+    [[nodiscard]] bool showsOneTask() const override { return true; }
+
 private:
+    void followTask() override { invalidate(); }
+
     void pointAsLogDoes(const ObjectiveChoice& axis) {
         if (axis.name->currentIndex() >= 0)
             axis.way->setCurrentIndex(
@@ -71,20 +73,15 @@ private:
             Form::setItems(axis.name, names, isKept ? axis.name->currentText() : defaults[&axis - m_axes.data()]);
             if (!isKept) pointAsLogDoes(axis);
         }
-        QStringList tasks;
-        for (const core::tuning::TunedTask& task : log()->tasks) tasks << qs(task.name());
-        const QString chosen = qs(session().source().tuning.task);
-        Form::setItems(m_task, tasks, tasks.contains(chosen) ? chosen : tasks[qsizetype(log()->largestTask())]);
-        m_task->setVisible(tasks.size() > 1);
+        m_choices->setVisible(names.size() > 1);
     }
 
     void refresh() override {
         listChoices();
         if (m_measurements.size() < 2) {
             job().stop();
-            say("A trade-off needs two measurements, and this log has one. In a table, give other columns the role "
-                "\"measurement\" on the Data page.",
-                {}, false);
+            inviteToColumns("A trade-off weighs two measurements, such as time and energy, and this log has only one. "
+                            "If another column holds one, give it the role \"measurement\".");
             return;
         }
         std::vector<core::Measurement> objectives;
@@ -95,7 +92,7 @@ private:
                  .direction = axis.way->currentIndex() == 1 ? core::Direction::Maximize : core::Direction::Minimize});
         job().start(
             {},
-            [tuned = log(), task = m_task->currentIndex(), objectives](const core::Control&) {
+            [tuned = log(), task = chosenTaskIn(*log(), session().source()), objectives](const core::Control&) {
                 return tradeOffOf(*tuned, task, objectives);
             },
             [this](const core::tuning::TradeOff& result) {
@@ -111,7 +108,7 @@ private:
     std::array<ObjectiveChoice, 2> m_axes;
     std::vector<core::Measurement> m_measurements;
     core::Indices m_frontRows;
-    QComboBox* m_task;
+    QWidget* m_choices;
     PlotView* m_plot;
     SheetView* m_front;
 };

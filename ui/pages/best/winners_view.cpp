@@ -44,7 +44,7 @@ private:
                 const auto& [sheet, constants] = made;
                 say(fmt::format("{}, to save {}.", core::counted(sheet.rows, "record"),
                                 nameForRecords(*log()).empty() ? "as JSON or as a table"
-                                                               : "byte for byte in the tuner's own format"),
+                                                               : "unchanged, in the tuner's own format"),
                     overviewOf(*log()).alerts);
                 m_table->setSheet(sheet);
                 m_constants->setText(constants.empty() ? ""

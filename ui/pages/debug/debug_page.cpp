@@ -151,7 +151,7 @@ private:
         m_strip->setStates(!findings.empty() ? core::stageStates(findings)
                            : passed          ? core::stageStates(scene->run())
                                              : core::StageStates{});
-        m_status->setText(status(passed ? scene->current.name : ""));
+        m_status->setText(status(passed ? scene->current.caption() : ""));
         if (std::exchange(m_listed, m_report).findings == m_report.findings) return;
         m_list->setSheet({}); // Drops a sorted order at once, which would point into the earlier findings.
         m_list->setSheet(core::findingsSheet(
@@ -169,7 +169,7 @@ private:
         if (!m_report.findings->empty()) return qs(fmt::format("The run stopped with {}.", found));
         if (session().isRunning()) return "Running…";
         if (!passedRun.empty()) return qs(fmt::format("Run {} passed every check.", core::inQuotes(passedRun)));
-        return "Debug mode traces a NaN or a wrong shape to where it was born.";
+        return "Debug mode finds the step at which a NaN (not a number) or an array of the wrong shape first appears.";
     }
 
     void present(const core::Finding& finding) {

@@ -41,7 +41,8 @@ ParallelView::ParallelView(Session& session)
     save->setAccessibleName("Save the parallel coordinates as PNG");
     QHBoxLayout* head = makeRow(
         {makeLabel("All knobs together", "title"),
-         makeLabel("Stronger lines are faster. Drag along axes to select trials; click to undo.", "note", true), save});
+         makeLabel("Bolder lines are faster trials. Drag along an axis to select; click to undo.", "note", true),
+         save});
     head->setStretch(1, 1);
     head->setSpacing(8);
     auto* layout = new QVBoxLayout(this);

@@ -80,8 +80,8 @@ private:
         else if (!own.failure.isEmpty())
             invite(own.failure);
         else
-            invite("Replay lets five search strategies tune again, with this log in the place of the device. Each sees "
-                   "a cost only by spending a trial on it.");
+            invite("Press Replay to race five search strategies. Nothing is measured: each trial looks up its cost in "
+                   "this log.");
     }
 
     void invite(const QString& text) {

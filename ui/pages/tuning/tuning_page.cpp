@@ -3,10 +3,8 @@
 #include "ui/pages/log_problem.h"
 #include "ui/pages/page.h"
 #include "ui/pages/tuning/views.h"
-#include "ui/widgets/form.h"
 #include "ui/widgets/widgets.h"
 
-#include <QComboBox>
 #include <QFileInfo>
 #include <QMenu>
 #include <QPushButton>
@@ -55,7 +53,6 @@ public:
     explicit TuningPage(Session& session)
         : Page(session, "Tuning"),
           m_preparing(session.jobs()),
-          m_tasks(new QComboBox),
           m_candidates(makeFileButton("candidates", &Choices::candidates, "Choose a table of knobs, or a log…")),
           m_priors(makeFileButton("priors", &Choices::priors, "Add logs from other devices or sizes…")),
           m_problem(new LogProblem(session, "tuningProblem")),
@@ -68,18 +65,14 @@ public:
         tabs->setUsesScrollButtons(false);
         for (const char* title : {"Next trials", "Strategies", "Knobs"}) tabs->addTab(title);
         for (TuningView* view : m_views) m_stack->addWidget(view);
-        m_tasks->setObjectName("tunedTask");
-        m_tasks->setAccessibleName("Task");
-        m_tasks->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-        m_tasks->setMinimumContentsLength(20);
         auto* layout = new QVBoxLayout(this);
         layout->setContentsMargins({});
-        layout->addLayout(makeRow({tabs, nullptr, m_tasks, m_priors}));
+        layout->addLayout(makeRow({tabs, nullptr, m_priors}));
         layout->addWidget(m_problem, 1);
         layout->addWidget(m_stack, 1);
         connect(tabs, &QTabBar::currentChanged, m_stack, &QStackedWidget::setCurrentIndex);
-        connect(m_tasks, &QComboBox::activated, this,
-                [this] { this->session().setTask(m_tasks->currentText().toStdString()); });
+        m_priors->setToolTip("Logs of the same program on other devices or sizes, which give the search a head start");
+        m_candidates->setToolTip("The configurations that the next trials are chosen from");
         followSession();
     }
 
@@ -95,6 +88,7 @@ private:
             m_stack->hide();
         };
         connect(&session(), &Session::tuningChanged, this, &TuningPage::startAfresh);
+        connect(&session(), &Session::taskChanged, this, &TuningPage::startAfresh);
         connect(&session(), &Session::datasetChanged, this, &TuningPage::invalidate);
         connect(&session(), &Session::experimentChanged, this, [this] {
             if (std::exchange(m_seed, session().source().experiment.seed) != m_seed) startAfresh();
@@ -136,7 +130,8 @@ private:
         if (std::ranges::count(dataset->tasks.names, choices().task) == 0) session().rememberTunedTask({});
         m_candidates->setText(captionOf("Candidates", choices().candidates, "logged values"));
         m_priors->setText(captionOf("Priors", choices().priors, "none"));
-        m_tasks->setVisible(dataset->tasks.names.size() > 1);
+        // Also where this task fails, so that another can be chosen.
+        offerTasks({dataset->tasks.names, choices().task, choices().task.empty() ? "The largest" : ""});
         m_preparing.start(
             {},
             [dataset, chosen = choices(), reading = session().source().provenance.reading,
@@ -147,10 +142,7 @@ private:
     }
 
     void present(const core::Dataset& dataset, const SharedSubject& subject) {
-        QStringList names;
-        for (const std::string& name : dataset.tasks.names) names << qs(name);
-        Form::setItems(m_tasks, names, qs(subject->log.task));
-        m_tasks->setToolTip(literalTip(m_tasks->currentText()));
+        offerTasks({dataset.tasks.names, subject->log.task});
         session().rememberTunedTask(subject->log.task); // It stays in view when another outgrows it.
         for (TuningView* view : m_views) view->setSubject(subject);
         m_problem->hide();
@@ -158,7 +150,6 @@ private:
     }
 
     Job m_preparing;
-    QComboBox* m_tasks;
     QPushButton* m_candidates;
     QPushButton* m_priors;
     LogProblem* m_problem;
