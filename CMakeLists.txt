@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(Foldsight VERSION 0.1.0 LANGUAGES CXX)
 
-option(FOLDSIGHT_UNITY "Compile the sources of each folder as one unit" ON)
+option(FOLDSIGHT_UNITY "Compile the sources of each folder and its subfolders as one unit" ON)
 option(FOLDSIGHT_WERROR "Treat compiler warnings as errors" OFF)
 option(FOLDSIGHT_FUZZ "Build the libFuzzer targets in place of the programs (needs Clang)" OFF)
 set(FOLDSIGHT_X86_LEVEL 1 CACHE STRING "The x86-64 level to build for: 1 to 4, or auto for the highest of this CPU")

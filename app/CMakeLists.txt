@@ -1,15 +1,14 @@
 find_package(CLI11 2.1 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 
-# The work is done in core, so optimising further would only slow the build.
-add_compile_options($<IF:$<CONFIG:Release>,-O1,-O0>)
+# The work is done in core, so optimising would only slow the build.
+add_compile_options(-O0)
 
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
 add_library(foldsight_cli STATIC ${sources})
 compile_by_folder(foldsight_cli)
 set_source_files_properties(cli/arguments.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # CLI11 is slow to compile.
 target_link_libraries(foldsight_cli PUBLIC foldsight_core PRIVATE CLI11::CLI11)
-target_precompile_headers(foldsight_cli PRIVATE <filesystem> <functional> <nlohmann/json.hpp> <stop_token> <variant>)
 
 add_executable(foldsight main.cpp)
 target_link_libraries(foldsight PRIVATE foldsight_cli foldsight_ui foldsight_cpu_check)

@@ -33,6 +33,8 @@ target_link_libraries(foldsight_core
     PRIVATE foldsight_xgboost Eigen3::Eigen simdjson::simdjson SQLite::SQLite3 tomlplusplus::tomlplusplus ZLIB::ZLIB ${CSV_LIBRARY}
         ${UTF8PROC_LIBRARY} ${XXHASH_LIBRARY} foldsight_parquet EXPAT::EXPAT LibArchive::LibArchive
         ${XLSXWRITER_LIBRARY} foldsight_cpu_level foldsight_kernels)
+# Otherwise a program's unoptimised copy of a template would stand in for the library's own.
+target_link_options(foldsight_core PRIVATE LINKER:-Bsymbolic-functions)
 target_include_directories(foldsight_core SYSTEM PRIVATE ${BOOST_MATH_INCLUDE_DIR})
 # An optimised build spends its time in the optimiser, and without these ccache can share its objects between presets.
 if(CMAKE_BUILD_TYPE STREQUAL Debug)
@@ -43,6 +45,13 @@ endif()
 
 set_source_files_properties(tuning/declared/space_file.cpp PROPERTIES
     COMPILE_DEFINITIONS "TOML_HEADER_ONLY=0;TOML_SHARED_LIB=1")
+
+# These folders arrange what the others compute, so optimising them further would only slow the build. The option is set
+# on their units, since a source with one of its own would be compiled apart.
+foreach(folder IN ITEMS cluster lessons report search settings study)
+    set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/foldsight_core.dir/Unity/unity_${folder}_cxx.cxx
+        PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+endforeach()
 
 # Boost.Math is slow to compile.
 set_source_files_properties(metrics/statistics.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

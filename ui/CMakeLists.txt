@@ -3,7 +3,7 @@ find_package(QCustomPlotQt6 REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 add_library(foldsight_ui STATIC ${sources})
 compile_by_folder(foldsight_ui)
-set_target_properties(foldsight_ui PROPERTIES AUTOMOC ON)
+set_target_properties(foldsight_ui PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)
 target_link_libraries(foldsight_ui
     PUBLIC foldsight_core Qt6::Widgets
     PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::Svg Qt6::PrintSupport)

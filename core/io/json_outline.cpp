@@ -22,7 +22,7 @@ JsonPiece trimmedPiece(std::string_view text, std::size_t line) {
     return {.text = inner, .line = line + std::count(text.data(), inner.data(), '\n')};
 }
 
-JsonPiece member(const JsonPiece& whole) {
+JsonPiece asMember(const JsonPiece& whole) {
     if (!whole.text.starts_with('"')) return whole;
     const std::size_t keyEnd = endOfString(whole.text, 0);
     const std::size_t colon = whole.text.find_first_not_of(" \t\n", keyEnd + 1);
@@ -51,7 +51,7 @@ JsonOutline outlineJson(std::string_view text, const Location& start) {
     const auto cut = [&](std::size_t end) {
         const JsonPiece piece = trimmedPiece(text.substr(pieceStart, end - pieceStart), pieceLine);
         if (!piece.text.empty()) {
-            outline.pieces.push_back(text.front() == '{' ? member(piece) : piece);
+            outline.pieces.push_back(text.front() == '{' ? asMember(piece) : piece);
             outline.pieces.back().isCutOff = end == text.size();
         }
         pieceStart = end + 1;

@@ -1,5 +1,7 @@
 #include "core/models/inputs.h"
 
+#include "core/data/matrix_parts.h"
+
 #include <nlohmann/json.hpp>
 
 #include <utility>
@@ -11,10 +13,6 @@ using InputType = Inputs::Input::Type;
 
 constexpr Names<InputType, 4> inputTypeNames{"type of input", {"value", "presence", "category", "ramp"}};
 constexpr std::size_t mostValuesForBins = 20'000;
-
-bool isCategorical(const Matrix& matrix, std::size_t column) {
-    return !matrix.categorical.empty() && matrix.categorical[column];
-}
 
 /// Calls visit(column, value) for every value that is not missing.
 template <class AnyMatrix, class Visit> void forEachValue(AnyMatrix& matrix, const Visit& visit) {
@@ -31,7 +29,7 @@ Indices commonest(const Indices& counts) {
 }
 
 /// Quantiles, for which a value that is very common counts no more than all the others' share of one bin.
-Numbers binEdges(Numbers values, std::size_t bins) {
+Numbers quantileEdges(Numbers values, std::size_t bins) {
     std::ranges::sort(values);
     std::size_t longestRun = 0;
     for (auto run = values.begin(); run != values.end();) {
@@ -97,7 +95,7 @@ void Inputs::chooseInputs(const Matrix& features, const InputOptions& options) {
         if (counts[column].empty()) m_inputs.push_back({InputType::Value, column, scale});
         for (const std::size_t category : commonest(counts[column]))
             m_inputs.push_back({InputType::Category, column, {}, category});
-        const Numbers edges = toBin[column].empty() ? Numbers{} : binEdges(std::move(toBin[column]), options.bins);
+        const Numbers edges = toBin[column].empty() ? Numbers{} : quantileEdges(std::move(toBin[column]), options.bins);
         for (std::size_t bin = 1; edges.size() > 2 && bin < edges.size(); ++bin)
             m_inputs.push_back(
                 {InputType::Ramp, column, {std::midpoint(edges[bin - 1], edges[bin]), edges[bin] - edges[bin - 1]}});

@@ -18,15 +18,16 @@ if(CCACHE_PROGRAM)
         env CCACHE_SLOPPINESS=pch_defines,time_macros CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE_PROGRAM})
 endif()
 
-# Most of a file's compile time goes into headers, so the sources of one folder are compiled as one unit. Their private
-# names must therefore differ. A source with options of its own stays apart.
+# Most of a file's compile time goes into headers, so the sources of one folder and its subfolders are compiled as one
+# unit. Their private names must therefore differ. A source with options of its own stays apart.
 function(compile_by_folder target)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ${FOLDSIGHT_UNITY} UNITY_BUILD_MODE GROUP)
     get_target_property(sources ${target} SOURCES)
     list(FILTER sources INCLUDE REGEX "\\.cpp$")
     foreach(source IN LISTS sources)
-        cmake_path(GET source PARENT_PATH folder)
-        cmake_path(GET folder FILENAME group)
+        cmake_path(ABSOLUTE_PATH source OUTPUT_VARIABLE path)
+        cmake_path(RELATIVE_PATH path BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+        string(REGEX REPLACE "^[^/]+/([^/]+)/.*" "\\1" group ${path})
         set_source_files_properties(${source} PROPERTIES UNITY_GROUP "${group}")
     endforeach()
 endfunction()

@@ -16,10 +16,8 @@ namespace {
 
 namespace tuning = core::tuning;
 using RelatedFiles = std::vector<core::RelatedFile>;
-using Choices = core::TuningChoices;
-
-SharedSubject makeSubject(const core::Dataset& dataset, const Choices& choices, const core::ReadOptions& reading,
-                          const TuningSetup& setup, const core::Control& control) {
+SharedSubject makeSubject(const core::Dataset& dataset, const core::TuningChoices& choices,
+                          const core::ReadOptions& reading, const TuningSetup& setup, const core::Control& control) {
     tuning::TuningFiles files{.task = choices.task,
                               .priors = choices.priors,
                               .textColumns = reading.textColumns,
@@ -53,8 +51,9 @@ public:
     explicit TuningPage(Session& session)
         : Page(session, "Tuning"),
           m_preparing(session.jobs()),
-          m_candidates(makeFileButton("candidates", &Choices::candidates, "Choose a table of knobs, or a log…")),
-          m_priors(makeFileButton("priors", &Choices::priors, "Add logs from other devices or sizes…")),
+          m_candidates(
+              makeFileButton("candidates", &core::TuningChoices::candidates, "Choose a table of knobs, or a log…")),
+          m_priors(makeFileButton("priors", &core::TuningChoices::priors, "Add logs from other devices or sizes…")),
           m_problem(new LogProblem(session, "tuningProblem")),
           m_stack(new QStackedWidget),
           m_views{makeSuggestionsView(session, m_candidates), makeStrategiesView(session), makeKnobsView(session)} {
@@ -95,27 +94,28 @@ private:
         });
     }
 
-    [[nodiscard]] const Choices& choices() const { return session().source().tuning; }
+    [[nodiscard]] const core::TuningChoices& choices() const { return session().source().tuning; }
 
     void startAfresh() {
         m_preparing.stop();
         invalidate();
     }
 
-    QPushButton* makeFileButton(const QString& name, RelatedFiles Choices::* files, const QString& invitation) {
+    QPushButton* makeFileButton(const QString& name, RelatedFiles core::TuningChoices::* files,
+                                const QString& invitation) {
         auto* button = new QPushButton;
         button->setObjectName(name);
         button->setMenu(new QMenu(button));
         const auto ask = [this, files, invitation] {
             askFilesToOpen(this, invitation.chopped(1), "All files (*)", [this, files](const core::Strings& paths) {
-                if (files == &Choices::priors)
+                if (files == &core::TuningChoices::priors)
                     session().addPriors(paths);
                 else
                     session().setCandidates(paths.front());
             });
         };
         const auto clear = [this, files] {
-            Choices fewer = choices();
+            core::TuningChoices fewer = choices();
             (fewer.*files).clear();
             session().setTuning(fewer);
         };
