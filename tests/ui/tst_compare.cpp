@@ -29,8 +29,8 @@ private slots:
         const std::vector<StudyRun> runs = app.session.source().runs;
         const StudyRun best =
             std::ranges::min(runs, {}, [](const StudyRun& entry) { return entry.run->scores.at(Metric::LogLoss); });
-        QCOMPARE(std::get<std::string>(app.sheet("leaderboard").cell(0, 1)), best.name);
-        for (const StudyRun& entry : runs) VERIFY_CONTAINS(app.text("comparison"), inQuotes(entry.name));
+        QCOMPARE(std::get<std::string>(app.sheet("leaderboard").cell(0, 1)), "#" + best.name);
+        for (const StudyRun& entry : runs) VERIFY_CONTAINS(app.text("comparison"), inQuotes("#" + entry.name));
         app.snap("compare_models");
         app.showPage("Summary");
         VERIFY_CONTAINS(app.text("verdict"), "log loss");
