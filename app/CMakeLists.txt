@@ -7,7 +7,8 @@ add_compile_options(-O0)
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
 add_library(foldsight_cli STATIC ${sources})
 compile_by_folder(foldsight_cli)
-set_source_files_properties(cli/arguments.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # CLI11 is slow to compile.
+# Unoptimised, CLI11 adds 15 ms to every start.
+set_source_files_properties(cli/arguments.cpp PROPERTIES COMPILE_OPTIONS -O1)
 target_link_libraries(foldsight_cli PUBLIC foldsight_core PRIVATE CLI11::CLI11)
 
 add_executable(foldsight main.cpp)

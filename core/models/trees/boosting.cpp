@@ -37,7 +37,9 @@ Parameters sparingHistograms(Parameters parameters, const Matrix& matrix) {
 Boosted boost(const Matrix& matrix, const Targets& targets, const Recipe& recipe, const Control& control) {
     control.check();
     Binning binning = recipe.binning;
-    binning.control = control.quiet();
+    // Binning moves no bar, but it reports, so that folds can take turns during it.
+    binning.control = control;
+    if (control.progress) binning.control.progress = [&](double) { control.progress(0); };
     if (matrix.rows * matrix.columns < leastCellsForThreads) binning.control.threads = 1;
     Trainer trainer(matrix, targets, sparingHistograms(recipe.parameters, matrix), recipe.debug, binning);
     const int threads = !recipe.step && hasKnownGradients(recipe.parameters, targets) ? binning.control.threads : 1;

@@ -37,7 +37,7 @@ void setInfo(DMatrixHandle handle, const Matrix& matrix, const Targets& targets)
 class Batches {
 public:
     Batches(const Matrix& matrix, const Targets& targets, const Binning& binning)
-        : m_matrix(matrix), m_targets(targets), m_source(binning.rows) {
+        : m_matrix(matrix), m_targets(targets), m_source(binning.rows), m_control(binning.control) {
         DMatrixHandle handle = nullptr;
         checkCall(XGProxyDMatrixCreate(&handle));
         m_proxy = own(handle);
@@ -55,6 +55,7 @@ public:
             return all.empty() ? all : Numbers(all.data() + first, all.data() + m_next);
         };
         m_batch = {};
+        if (m_control.progress) m_control.progress(0); // A stop would have to be thrown through XGBoost.
         m_batch = m_source(first, m_next - first);
         return offer(m_batch, {part(m_targets.labels), part(m_targets.weights)});
     }
@@ -88,6 +89,7 @@ private:
     const Matrix& m_matrix;
     const Targets& m_targets;
     const decltype(Binning::rows)& m_source;
+    const Control& m_control;
     MatrixHandle m_proxy;
     std::size_t m_next = 0;
     Matrix m_batch;
