@@ -89,6 +89,15 @@ private:
                                      m_layout.width));
     }
 
+    /// As many as the first ones let expect, which spares copying them as they grow. Those may be unusually short.
+    void reserveRecords() {
+        constexpr std::size_t most = 4'000'000;
+        const auto taken = std::size_t(m_records.back().text.data() - m_records.front().text.data());
+        const std::size_t expected = std::min(most, m_text.text.size() * m_records.size() / taken * 11 / 10);
+        reserveToFill(m_records, expected);
+        reserveToFill(m_table.lines, expected);
+    }
+
     void findRecords() {
         RecordScanner scanner(m_text, m_layout.separator, at(0).file);
         scanner.skipLines(m_layout.linesAbove);
@@ -98,6 +107,7 @@ private:
                                               "how many lines stand above it (⟦skip-lines⟧).");
         while (const std::optional<Record> record = scanner.next()) {
             if (m_records.size() % rowsPerPiece == 0) m_control.check();
+            if (m_records.size() == rowsPerPiece) reserveRecords();
             if (header && !m_layout.isDeclared && record->text == header->text) {
                 warn(record->line, "passed over a repeat of the header.");
                 continue;

@@ -169,7 +169,9 @@ def main() -> None:
 
         table = write(folder / "words.csv", itertools.islice(wordy_lines(), 600_001), float("inf"))
         results = bench.compare(table, ["pandas"])
-        targets.at_least("Words, times as fast as pandas in CPU time", results["pandas"].cpu / results["Foldsight"].cpu, 1.5)
+        targets.at_least(
+            "Words, times as fast as pandas in CPU time", results["pandas"].cpu / results["Foldsight"].cpu, 1.5
+        )
 
         log = folder / "database_tuning_record.json"
         log = unpack(options.log, log) if options.log else write(log, metaschedule_lines(), 137e6)
