@@ -37,12 +37,13 @@ double spread(NumberSpan values) {
 }
 
 double quantile(NumberSpan values, double share) {
-    Numbers sorted = definedValues(values);
-    if (sorted.empty()) return undefined;
-    std::ranges::sort(sorted);
-    const double position = share * double(sorted.size() - 1);
-    const auto below = static_cast<std::size_t>(position);
-    return std::lerp(sorted[below], sorted[std::min(below + 1, sorted.size() - 1)], position - double(below));
+    Numbers defined = definedValues(values);
+    if (defined.empty()) return undefined;
+    const double position = share * double(defined.size() - 1);
+    const auto below = defined.begin() + std::ptrdiff_t(position);
+    std::ranges::nth_element(defined, below);
+    const double above = below + 1 == defined.end() ? *below : *std::min_element(below + 1, defined.end());
+    return std::lerp(*below, above, position - std::floor(position));
 }
 
 double studentCritical(double degrees) {

@@ -13,6 +13,7 @@ class IntervalsPage final : public RunPage {
 public:
     explicit IntervalsPage(Session& session)
         : RunPage(session, "Intervals"),
+          m_noting(session.jobs()),
           m_slicing(session.jobs()),
           m_note(makeLabel({}, "", true)),
           m_table(new SheetView(session, "By slice", "coverage_by_slice", SheetView::Rows::Pickable)) {
@@ -42,16 +43,19 @@ public:
 private:
     void present(core::Scene& scene) override {
         const core::SharedRun run = scene.current.run;
-        m_note->setText(qs(core::decisionNote(*run)));
+        m_noting.start(
+            {}, [run](const core::Control&) { return qs(core::decisionNote(*run)); },
+            [this](const QString& note) { m_note->setText(note); });
         m_slicing.start(
             {}, [run](const core::Control& control) { return core::coverageBySlice(*run, control); },
-            [this, run](const std::vector<core::SliceCoverage>& slices) {
+            [this, run](std::vector<core::SliceCoverage> slices) {
                 m_run = run;
-                m_slices = slices;
-                m_table->setSheet(core::coverageSheet(slices));
+                m_slices = std::move(slices);
+                m_table->setSheet(core::coverageSheet(m_slices));
             });
     }
 
+    Job m_noting;
     Job m_slicing;
     QLabel* m_note;
     SheetView* m_table;

@@ -32,6 +32,7 @@ class SummaryPage final : public RunPage {
 public:
     explicit SummaryPage(Session& session)
         : RunPage(session, "Summary"),
+          m_judging(session.jobs()),
           m_comparing(session.jobs()),
           m_verdict(makeLabel({}, "verdict", true)),
           m_rivals(makeLabel({}, "", true)),
@@ -75,11 +76,8 @@ public:
 private:
     void present(core::Scene& scene) override {
         const core::Run& run = scene.run();
-        const core::Verdict verdict = core::verdictOf(run);
-        m_verdict->setText(inWindowTerms(qs(verdict.sentence)));
+        giveVerdict(scene.current.run);
         nameRivals(scene.current.run);
-        m_notes->setText(inWindowTerms(qs("• " + core::joined(verdict.notes, "\n• "))));
-        m_notes->setVisible(!verdict.notes.empty());
         m_warnings->setText(warningLines(run.warnings, run.data->source()->location()));
         m_warnings->setVisible(!run.warnings.empty());
         offerTimeOrder(scene.current.run);
@@ -87,6 +85,16 @@ private:
         m_tasks->setVisible(run.tasks.size() > 1);
         m_tasks->compute(
             [shared = scene.current.run](const core::Control&) { return core::taskSummarySheet(*shared); });
+    }
+
+    void giveVerdict(const core::SharedRun& run) {
+        m_judging.start(
+            {}, [run](const core::Control&) { return core::verdictOf(*run); },
+            [this](const core::Verdict& verdict) {
+                m_verdict->setText(inWindowTerms(qs(verdict.sentence)));
+                m_notes->setText(inWindowTerms(qs("• " + core::joined(verdict.notes, "\n• "))));
+                m_notes->setVisible(!verdict.notes.empty());
+            });
     }
 
     void nameRivals(const core::SharedRun& run) {
@@ -106,7 +114,6 @@ private:
             });
     }
 
-    Job m_comparing;
     void offerTimeOrder(const core::SharedRun& run) {
         m_remedy->hide();
         m_finding.start(
@@ -125,6 +132,8 @@ private:
         session().run();
     }
 
+    Job m_judging;
+    Job m_comparing;
     QLabel* m_verdict;
     QLabel* m_rivals;
     QLabel* m_notes;

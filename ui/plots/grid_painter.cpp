@@ -113,12 +113,17 @@ void paintGrid(QPainter& painter, const Viewport& view, const core::Grid& grid, 
 }
 
 core::Interval extentOf(std::initializer_list<core::NumberSpan> lists, bool positive) {
-    core::Interval extent{core::infinity, -core::infinity};
+    const double floor = positive ? 0 : -core::infinity;
+    double low = core::infinity;
+    double high = -core::infinity;
     for (const core::NumberSpan values : lists)
-        for (const double value : values)
-            if (std::isfinite(value) && (!positive || value > 0))
-                extent = {std::min(extent.low, value), std::max(extent.high, value)};
-    return extent.low <= extent.high ? extent : core::Interval{};
+        for (const double value : values) {
+            if (value < low && value > floor) [[unlikely]]
+                low = value;
+            if (value > high && value > floor && value < core::infinity) [[unlikely]]
+                high = value;
+        }
+    return low <= high ? core::Interval{low, high} : core::Interval{};
 }
 
 } // namespace ui
