@@ -3,6 +3,7 @@
 Run it with a Python that has scikit-learn, after a release build. All times are CPU times on one thread.
 """
 
+import argparse
 import json
 import tempfile
 import time
@@ -78,9 +79,22 @@ def debug_cost(targets: Targets, scratch: Path) -> None:
         targets.at_most(f"{name}: {checked:.2f} s with --debug over {plain:.2f} s", checked / plain, target)
 
 
+def package_cost(targets: Targets, program: Path) -> None:
+    for name, options in (("mlp", ["--model", "mlp"]), ("cnn", [*CNN, "--rounds", "10"])):
+        command = foldsight("cv", DIGITS, *options, "--folds", 2)
+        pairs = [(run(command), run([program, *command[1:]])) for _ in range(REPEATS)]
+        native, packaged = (best(runs).cpu for runs in zip(*pairs, strict=True))
+        targets.at_most(f"{name}: the package's {packaged:.2f} s over {native:.2f} s", packaged / native, 1.2)
+
+
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--package", type=Path, help="the packaged foldsight, to time beside this build")
+    package = parser.parse_args().package
     print(machine())
     targets = Targets()
+    if package:
+        package_cost(targets, package)
     accuracy(targets)
     with tempfile.TemporaryDirectory() as scratch:
         speed(targets, Path(scratch))
