@@ -6,6 +6,5 @@ if(NOT MPI_CXX_FOUND)
 endif()
 
 add_executable(foldsight-mpi accuracy.cpp main.cpp mpi_team.cpp watchdog.cpp)
-compile_by_folder(foldsight-mpi)
 target_link_libraries(foldsight-mpi PRIVATE foldsight_cli foldsight_cpu_check MPI::MPI_CXX)
 add_dependencies(programs foldsight-mpi)

@@ -1,5 +1,6 @@
 // Lessons, models and studies. An input that starts with a brace is a lesson or a model. Any other is an edit of one
-// cell in a stored study, since changed bytes in its file would test little but SQLite.
+// cell in a stored study, since changed bytes in its file would test little but SQLite. Start it in the
+// project's top folder, from where it finds the studies.
 
 #include "core/base/error.h"
 #include "core/lessons/lesson.h"
@@ -62,8 +63,7 @@ void readEditedStudy(FuzzedDataProvider edit) {
     constexpr std::array studies{"version2/log",     "version2/test",   "version2/time",   "version1/table",
                                  "version1/network", "version1/sparse", "version1/pending"};
     const auto path = std::filesystem::temp_directory_path() / fmt::format("fuzz-{}.foldsight", getpid());
-    const auto fixtures = std::filesystem::path(__FILE__).parent_path() / "../study/fixtures";
-    std::filesystem::copy_file(fixtures / fmt::format("{}.foldsight", edit.PickValueInArray(studies)), path,
+    std::filesystem::copy_file(fmt::format("tests/study/fixtures/{}.foldsight", edit.PickValueInArray(studies)), path,
                                std::filesystem::copy_options::overwrite_existing);
     sqlite3* database = nullptr;
     sqlite3_open(path.c_str(), &database);

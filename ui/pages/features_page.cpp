@@ -173,7 +173,7 @@ private:
         if (m_answered.at(view) == question()) return;
         m_answered.at(view).clear();
         core::Focus focus{std::size_t(m_class->currentIndex())};
-        if (m_task) focus.task = *m_task;
+        focus.task = m_task;
         if (view == Effects)
             askEffects(focus);
         else
