@@ -161,7 +161,7 @@ void ReportWriter::addRun(const StudyRun& entry, std::vector<SharedFigure> figur
     std::erase_if(figures, [](const SharedFigure& figure) { return figure->name == "threshold"; });
 
     const Verdict verdict = verdictOf(run);
-    addText(m_chapters, Passage::Role::Chapter, entry.name);
+    addText(m_chapters, Passage::Role::Chapter, entry.caption());
     addText(m_chapters, Passage::Role::Verdict, verdict.sentence);
     addText(m_chapters, Passage::Role::Note, describeData(*run.data));
     for (const std::string& note : verdict.notes) addText(m_chapters, Passage::Role::Note, note);
@@ -223,7 +223,7 @@ Passages ReportWriter::appendix() const {
     addText(passages, Passage::Role::Note,
             m_leading ? "The warnings in full, and the command that makes each run again." : "The warnings in full.");
     for (const StudyRun& entry : m_study.runs) {
-        addText(passages, Passage::Role::Heading, entry.name);
+        addText(passages, Passage::Role::Heading, entry.caption());
         for (const std::string& warning : entry.run->warnings)
             addText(passages, Passage::Role::Warning, wordAsOptions(warning));
         addText(passages, Passage::Role::Command, commandFor(*entry.run, m_study.provenance));
