@@ -238,6 +238,12 @@ private slots:
         QCOMPARE(data->features, Indices({2, 4}));
     }
 
+    void blankNamesAreNoOrangeHeader() {
+        const Scratch scratch;
+        const std::string path = scratch.write("blank.tab", "\v;\nc;c\nclass;meta\n1;2\n3;4\n");
+        VERIFY_CONTAINS(errorOf([&] { return readTable({path}, {.format = "orange"}); }), "are not there");
+    }
+
     void refusals_data() {
         declareTexts();
         addText("xls", "\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1\0\0"s, "an old Excel workbook (.xls)");

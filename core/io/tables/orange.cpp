@@ -78,7 +78,8 @@ std::optional<OrangeHeader> findOrangeHeader(std::string_view text) try {
     if (firstRow == rows.size() || (isLikeData && std::ranges::count(rows[types + 1], "class") == 0))
         return std::nullopt;
     header.names = rows[types - 1];
-    while (header.names.back().empty()) header.names.pop_back();
+    while (!header.names.empty() && header.names.back().empty()) header.names.pop_back();
+    if (header.names.empty()) return std::nullopt;
     header.types = rows[types];
     if (hasFlags) header.flags = rows[types + 1];
     header.types.resize(header.names.size());
