@@ -2,6 +2,7 @@
 
 #include "core/metrics/statistics.h"
 #include "core/models/model_file.h"
+#include "core/models/scale.h"
 #include "core/models/trees/boosting.h"
 #include "tests/models/fitting.h"
 
@@ -44,6 +45,15 @@ double scoreOf(const Dataset& data, const ModelSettings& settings) {
     return heldOutScore(*fitModel(data, settings, between(0, trainedCount)), data);
 }
 
+/// On ordinary labels XGBoost 1.7 starts from 0.5. Standardised labels and later versions start from the mean.
+ModelSettings startingFromMean(ModelSettings settings, const Dataset& data) {
+    if (settings.learner != "xgboost" || xgboostMajorVersion() >= 2) return settings;
+    const Indices trained = between(0, trainedCount);
+    const Scale scale = scaleOf(gather(data.targets, trained), gather(data.weights, trained));
+    settings.parameters["base_score"] = formatNumber(scale.centre);
+    return settings;
+}
+
 } // namespace
 
 class TestScale : public QObject {
@@ -64,20 +74,25 @@ private slots:
         Random random(11, {learner.name.size()});
         const Dataset data = plainData(random.next(), kind);
         const double plain = scoreOf(data, settings);
+        const double centred = scoreOf(data, startingFromMean(settings, data));
         QVERIFY(plain > 0.7);
         const auto power = [&](double from, double to) { return std::pow(10, std::lerp(from, to, random.uniform())); };
         const double tolerance = name == "pack-sum" ? 0.03 : 0.01; // Its penalty weighs against the labels' size.
-        VERIFY_NEAR(scoreOf(rescaled(data, power(-15, -5)), settings), plain, tolerance);
-        VERIFY_NEAR(scoreOf(rescaled(data, power(15, 25)), settings), plain, tolerance);
-        if (kind == Kind::Regression) VERIFY_NEAR(scoreOf(rescaled(data, 1, power(8, 12)), settings), plain, tolerance);
+        VERIFY_NEAR(scoreOf(rescaled(data, power(-15, -5)), settings), centred, tolerance);
+        VERIFY_NEAR(scoreOf(rescaled(data, power(15, 25)), settings), centred, tolerance);
+        if (kind == Kind::Regression)
+            VERIFY_NEAR(scoreOf(rescaled(data, 1, power(8, 12)), settings), centred, tolerance);
         VERIFY_NEAR(scoreOf(rescaled(data, 1, 0, power(-12, -2)), settings), plain, 1e-3);
         VERIFY_NEAR(scoreOf(rescaled(data, 1, 0, power(2, 12)), settings), plain, 1e-3);
     }
 
     void everyLossWithoutAUnitLearnsTinyTargets() {
         const Dataset tiny = rescaled(plainData(1), 1e-9);
-        for (const char* objective :
-             {"reg:absoluteerror", "reg:pseudohubererror", "reg:gamma", "reg:tweedie", "count:poisson"})
+        // XGBoost 1.7 fits the absolute error less well in any unit.
+        const ModelSettings absolute{"xgboost", 40, {{"objective", "reg:absoluteerror"}}};
+        const double ordinary = scoreOf(plainData(1), startingFromMean(absolute, plainData(1)));
+        QVERIFY(scoreOf(tiny, absolute) > (xgboostMajorVersion() >= 2 ? 0.9 : ordinary - 0.03));
+        for (const char* objective : {"reg:pseudohubererror", "reg:gamma", "reg:tweedie", "count:poisson"})
             QVERIFY2(scoreOf(tiny, {"xgboost", 40, {{"objective", objective}}}) > 0.9, objective);
         QVERIFY(scoreOf(tiny, {"xgboost", 40, {{"early_stopping_rounds", "5"}}}) > 0.9);
     }
