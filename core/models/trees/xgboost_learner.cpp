@@ -79,7 +79,7 @@ void restoreOrdinaryWeights(const Training& training, IndexSpan samples, Numbers
 }
 
 /// Makes up for labels that are not of an ordinary size, in the way that the objective allows.
-void evenOutLabels(TreeData& tree, const Parameters& given) {
+void evenOutLabels(TreeData& tree, const Parameters& given, Parameters& parameters) {
     const Scale scale = labelScaleFor(tree.targets);
     if (scale == unitScale) return;
     const std::string& objective = given.at("objective");
@@ -91,6 +91,10 @@ void evenOutLabels(TreeData& tree, const Parameters& given) {
         tree.targets.weights.resize(tree.targets.labels.size(), 1);
         for (double& weight : tree.targets.weights) weight /= unit;
     }
+    // XGBoost 1.7 would start from 0.5, and spend its rounds on getting to the labels' order of magnitude.
+    if (xgboostMajorVersion() < 2 &&
+        (objective == "reg:gamma" || objective == "count:poisson" || objective == "reg:tweedie"))
+        parameters.emplace("base_score", formatNumber(scale.centre));
 }
 
 SharedModel fitXgboost(const Training& training) {
@@ -109,7 +113,7 @@ SharedModel fitXgboost(const Training& training) {
     const Indices positions = training.positionsOf(split.training);
     TreeData tree = pairwise ? TreeData::inGroups(training, positions) : TreeData::of(training, positions, true);
     restoreOrdinaryWeights(training, split.training, tree.targets.weights);
-    evenOutLabels(tree, given);
+    evenOutLabels(tree, given, recipe.parameters);
     recipe.parameters.merge(constraintsFor(given, *tree.encoder));
     // With one class only, the intercept that XGBoost estimates is one that it then refuses.
     if (objective.ends_with(":logistic") && allEqual(tree.targets.labels))
