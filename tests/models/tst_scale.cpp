@@ -74,7 +74,8 @@ private slots:
         Random random(11, {learner.name.size()});
         const Dataset data = plainData(random.next(), kind);
         const double plain = scoreOf(data, settings);
-        const double centred = scoreOf(data, startingFromMean(settings, data));
+        const ModelSettings fromMean = startingFromMean(settings, data);
+        const double centred = fromMean.parameters == settings.parameters ? plain : scoreOf(data, fromMean);
         QVERIFY(plain > 0.7);
         const auto power = [&](double from, double to) { return std::pow(10, std::lerp(from, to, random.uniform())); };
         const double tolerance = name == "pack-sum" ? 0.03 : 0.01; // Its penalty weighs against the labels' size.
