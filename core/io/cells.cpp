@@ -198,6 +198,11 @@ std::optional<double> parseDate(std::string_view cell, DateOrder order) {
     return double(std::chrono::sys_days(*date).time_since_epoch().count()) + *seconds / 86400;
 }
 
+std::optional<double> parseYearFirst(std::string_view cell) {
+    const bool startsWithYear = cell.size() > 4 && std::ranges::all_of(cell.substr(0, 4), isDigit);
+    return startsWithYear ? parseDate(cell, DateOrder::DayFirst) : std::nullopt;
+}
+
 std::optional<double> parseMonth(std::string_view cell) {
     std::optional<DatePart> year = takeDatePart(cell);
     if (!year || !skip(cell, {"-", "/", ", ", " ", "M"})) return std::nullopt;

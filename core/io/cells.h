@@ -16,6 +16,8 @@ namespace core {
 
 /// Days since 1970 of a date with an optional time of day. `order` matters only for dates such as 01/02/2024.
 [[nodiscard]] std::optional<double> parseDate(std::string_view cell, DateOrder order);
+/// The same for a date that starts with its year, as programs write them, and so has only one order.
+[[nodiscard]] std::optional<double> parseYearFirst(std::string_view cell);
 /// The same for the first day of a month that is written as 2024-01, 2024M01, 01/2024 or Jan 2024.
 [[nodiscard]] std::optional<double> parseMonth(std::string_view cell);
 /// The share of the day that has passed at a time such as 13:05, 13:05:30.5 or 1:05 PM.

@@ -112,12 +112,7 @@ bool adoptDates(Column& column, const Indices& counts, std::optional<bool> dayFi
                 const ReadOptions& options, bool keepsSpellings = false) {
     if (options.dateOrder) dayFirst = options.dateOrder == DateOrder::DayFirst;
     Reading byDay = readDatesIn(column, counts, true, options);
-    const auto startsWithYear = [](std::string_view cell) {
-        return cell.size() > 4 &&
-               std::ranges::all_of(cell.substr(0, 4), [](char byte) { return byte >= '0' && byte <= '9'; });
-    };
-    const bool hasOneOrder = options.missingWords.empty() && std::ranges::all_of(column.levels, startsWithYear);
-    const Reading byMonth = hasOneOrder ? byDay : readDatesIn(column, counts, false, options);
+    const Reading byMonth = readDatesIn(column, counts, false, options);
     if (mayDetect && !dayFirst && byDay.understood != byMonth.understood)
         dayFirst = byDay.understood > byMonth.understood;
     const Reading& chosen = dayFirst.value_or(true) ? byDay : byMonth;
@@ -351,6 +346,13 @@ void imposeType(Table& table, Column& column, const Schema::Field& field, const 
         noteNumbers(column, readNumbersIn(column, counts, column.notation.decimalMark.value_or('.'), {}, options));
     else if (!adoptTimes(column, counts, field.type, false, options))
         adoptDates(column, counts, field.notation.dayFirst, false, options, isToPredict);
+}
+
+void settleDates(Column& column, const ReadOptions& options) {
+    column.type = ColumnType::Date;
+    column.strayAdvice = adviceFor("date");
+    if (options.dateOrder) column.notation.dayFirst = options.dateOrder == DateOrder::DayFirst;
+    spellMidnights(column);
 }
 
 void settleType(Table& table, Column& column, const ReadOptions& options) {

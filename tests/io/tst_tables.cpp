@@ -1,5 +1,6 @@
 // CSV and libsvm as they are really saved.
 
+#include "core/base/packing.h"
 #include "core/base/random.h"
 #include "core/data/checks.h"
 #include "core/io/cells.h"
@@ -116,6 +117,8 @@ private slots:
         addCase("letter case", "a,b\ntrue,m\nTRUE,M\ntrue,m\n", "a|b / <true>|<m> / <true>|<M> / <true>|<m>");
         addCase("long codes", "a,b\n90071992547409931,1\n90071992547409932,2\n",
                 "a|b / <90071992547409931>|1 / <90071992547409932>|2");
+        addCase("long codes below a word", "a,b\nNone,0\n90071992547409931,1\n90071992547409932,2\n",
+                "a|b / <None>|0 / <90071992547409931>|1 / <90071992547409932>|2");
         addCase("a row named sum", "a,b\nmin,1\nmax,2\nabs,3\nsum,4\n", "a|b / <min>|1 / <max>|2 / <abs>|3 / <sum>|4");
         addCase("a row that starts with #", "a,b\nx,1\n# y,2\n", "a|b / <x>|1 / <# y>|2");
         addCase("a failed first row", "a,b\nerror,error\n1,2\n3,4\n", "a|b / error!|error! / 1|2 / 3|4");
@@ -251,6 +254,46 @@ private slots:
         for (std::size_t row = 0; row < cells.size(); ++row)
             cells[row] = fmt::format("{}{}", row, row % 2 ? " s" : " ms");
         VERIFY_CONTAINS(warningsOf(*tableOf(withCells(cells))), "its numbers have different units");
+    }
+
+    void aColumnReadsAlikeAmongWordsAndAmongNumbers() {
+        const Strings oddities{"", "NA", "nan", "None", "oops", "007", "1e400", "12%", "2024-01-31"};
+        Random random(1);
+        for (int round = 0; round < 20; ++round) {
+            Strings cells(5000);
+            for (std::string& cell : cells) cell = formatNumber(double(random.below(40)) / 4);
+            for (int odd = 0; odd < 3; ++odd)
+                cells[random.below(cells.size())] = oddities[random.below(oddities.size())];
+            const auto beside = [&](const std::string& others) {
+                std::string text = "a,b,x\n";
+                for (const std::string& cell : cells) text += fmt::format("{},{}\n", others, cell);
+                const Column column = tableOf(text)->columns[2];
+                std::string read = pack(int(column.type), column.writtenNan, column.strays.size());
+                for (std::size_t row = 0; row < cells.size(); ++row) read += column.text(row) + ',';
+                return read;
+            };
+            QVERIFY(beside("left,up") == beside("1,2"));
+        }
+        for (const std::string row : {"left,up,1\n", "1,2,3\n"})
+            VERIFY_CONTAINS(refusalOf("a,b,x\n" + repeated(row, 5000) + "1,2\n"), "line 5002: the row has 2 cells");
+    }
+
+    void datesReadAlikeWhateverComesFirst() {
+        const Strings dates(40, "2024-02-29 13:05:30");
+        for (const std::string odd : {"2024-03-01", "", "NA", "nan", "-", "7", "2023-02-29", "1 Mar 2024",
+                                      "2024/3/1 1:05 PM", "2024-03-01T13:05:30.25+01:00"}) {
+            const auto below = [&](const std::string& first) {
+                Strings cells{first, "2024-02-28T00:00:00"};
+                append(cells, dates);
+                cells.push_back(odd);
+                const Column column = tableOf(withCells(cells))->columns[0];
+                std::string read = pack(int(column.type), column.writtenNan, column.strays.size(), column.strayAdvice);
+                for (std::size_t row = 0; row < cells.size(); ++row) read += column.text(row) + ',';
+                return read;
+            };
+            QVERIFY2(below("2024-01-31") == below("31 Jan 2024"), odd.c_str());
+            VERIFY_CONTAINS(below("2024-01-31"), "2024-01-31 00:00:00,2024-02-28 00:00:00,2024-02-29 13:05:30,");
+        }
     }
 
     void oneSlipOfTheDecimalMarkChangesNoOtherCell() {
