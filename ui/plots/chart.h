@@ -14,7 +14,7 @@ namespace ui {
 class Jobs;
 class MarksImage;
 
-/// A figure's axes, legend and marks. It is the only user of QCustomPlot, whose header is slow to compile.
+/// A figure's axes, legend and marks. It hides QCustomPlot, whose header is slow to compile.
 class Chart {
 public:
     /// With `titled`, the figure's title is drawn too.
