@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/random.h"
 #include "core/io/formats.h"
 #include "core/study/study_file.h"
 #include "core/validation/cross_validation.h"
@@ -20,6 +21,14 @@ inline core::Experiment quickExperiment(std::size_t rounds = 3) {
 
 inline core::Study studyOf(const core::SharedTable& table, const core::Experiment& experiment = quickExperiment()) {
     return core::Study::of(core::runExperiment(table, experiment), {});
+}
+
+inline std::string numbersCsv(std::size_t rows, std::uint64_t seed) {
+    core::Random random(seed);
+    std::string text = "a,b,y\n";
+    for (std::size_t row = 0; row < rows; ++row)
+        text += fmt::format("{},{},{}\n", random.below(1'000'000), random.below(1'000'000), random.below(1'000'000));
+    return text;
 }
 
 /// Rows `from` up to `to` of a table whose names and labels are markup, formulas and SQL.

@@ -1,20 +1,12 @@
-#include "core/base/packing.h"
-#include "core/base/random.h"
+// What a study keeps, in this format and in the earlier ones.
+
 #include "core/models/model_file.h"
 #include "core/models/trees/booster.h"
 #include "core/report/figures/figures.h"
-#include "core/report/tables.h"
 #include "core/validation/serialise.h"
-#include "tests/io/contents.h"
-#include "tests/study/runs.h"
+#include "tests/study/contents.h"
 
 #include <fmt/core.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <csignal>
-#include <future>
 
 using namespace core;
 using namespace test;
@@ -22,61 +14,10 @@ namespace fs = std::filesystem;
 
 namespace {
 
-/// Everything that a table holds.
-std::string bytesOf(const Table& table) {
-    std::string bytes = pack(table.format, table.lines, table.detected, table.warnings, contentsOf(table),
-                             toJson(table.impliedRoles).dump());
-    for (const Table::Source& source : table.sources) bytes += pack(source.path, source.firstRow);
-    for (const Column& column : table.columns) {
-        bytes += pack(int(column.type), column.values, column.levels, column.strayAdvice, column.writtenNan);
-        for (const auto& [value, text] : column.spellings) bytes += pack(value, text);
-    }
-    if (const auto& block = table.sparse)
-        bytes += pack(block->rowStarts, block->indices, block->values, block->width, block->absentIsZero);
-    if (!table.log) return bytes;
-    for (const Task& task : table.log->tasks) {
-        bytes += pack(task.name, task.sizes, int(task.direction), task.inSeconds);
-        for (const Knob& knob : task.knobs) bytes += pack(knob.name, int(knob.kind), knob.levels, knob.extent);
-    }
-    for (const auto& [name, direction, inSeconds] : table.measurements) bytes += pack(name, int(direction), inSeconds);
-    return bytes + pack(table.log->timings, table.log->fingerprints);
-}
-
-/// Its settings, folds and models, and every table that is made of them.
-std::string bytesOf(const SharedRun& run) {
-    std::string bytes = pack(serialise(run->experiment), run->warnings, toJson(run->data->roles).dump());
-    for (const SharedFold& fold : run->folds) bytes += serialise(*fold);
-    for (const Sheet& sheet : {rowsSheet(run), foldsSheet(*run), tasksSheet(*run), summarySheet(*run)})
-        for (std::size_t row = 0; row < sheet.rows; ++row)
-            for (std::size_t column = 0; column < sheet.header.size(); ++column)
-                bytes += csvField(sheet.cell(row, column)) + ',';
-    return run->counterpart ? bytes + bytesOf(run->counterpart) : bytes;
-}
-
-std::string bytesOf(const Study& study) {
-    std::string bytes = bytesOf(*study.table) + serialise(study.experiment);
-    for (const StudyRun& entry : study.runs)
-        bytes += pack(entry.name, entry.colour, entry.overlaid, entry.varied, bytesOf(entry.run),
-                      bytesOf(*entry.run->data->table));
-    return bytes;
-}
-
 Study reopened(const Study& study, FoldModels models = FoldModels::Usable) {
     const Scratch scratch;
     saveStudy(study, scratch.path("a.foldsight"));
     return loadStudy(scratch.path("a.foldsight"), models);
-}
-
-std::string numbersCsv(std::size_t rows, std::uint64_t seed) {
-    Random random(seed);
-    std::string text = "a,b,y\n";
-    for (std::size_t row = 0; row < rows; ++row)
-        text += fmt::format("{},{},{}\n", random.below(1'000'000), random.below(1'000'000), random.below(1'000'000));
-    return text;
-}
-
-std::size_t filesIn(const std::string& folder) {
-    return std::distance(fs::directory_iterator(folder), {});
 }
 
 Experiment unusualExperiment() {
@@ -254,101 +195,6 @@ private slots:
         QCOMPARE(back.runs[0].run->data->table->rows(), 140'000U);
     }
 
-    void aKillLeavesTheEarlierStudy() {
-        const Scratch scratch;
-        const std::string path = scratch.path("a.foldsight");
-        saveStudy(studyOf(tableOf(numbersCsv(30, 1))), path);
-        const std::string earlier = readFile(path);
-        const Study larger{tableOf(numbersCsv(140'000, 2))};
-        for (const double moment : {0.0, 0.4, 0.8}) {
-            const pid_t child = fork();
-            if (child == 0) {
-                saveStudy(larger, path, {.progress = [&](double done) { (void)(done > moment && raise(SIGKILL)); }});
-                _exit(0);
-            }
-            int status = 0;
-            waitpid(child, &status, 0);
-            QVERIFY(WIFSIGNALED(status));
-            QVERIFY(readFile(path) == earlier);
-        }
-        saveStudy(larger, path);
-        QCOMPARE(loadStudy(path).table->rows(), 140'000U);
-    }
-
-    void aFullDiskOrAStopLeavesTheEarlierStudyAndNothingElse() {
-        const Scratch scratch;
-        const std::string path = scratch.path("a.foldsight");
-        const Study study = studyOf(tableOf(numbersCsv(3000, 1)));
-        saveStudy(study, path);
-        const std::string earlier = readFile(path);
-
-        // A limit on the size of files makes writes fail as a full disk does, and needs no privileges.
-        rlimit usual{};
-        getrlimit(RLIMIT_FSIZE, &usual);
-        std::signal(SIGXFSZ, SIG_IGN);
-        for (const rlim_t room : {rlim_t{0}, earlier.size() / 2, earlier.size() - 1}) {
-            const rlimit tight{room, usual.rlim_max};
-            setrlimit(RLIMIT_FSIZE, &tight);
-            const std::string message = errorOf<RunError>([&] { saveStudy(study, path); });
-            setrlimit(RLIMIT_FSIZE, &usual);
-            VERIFY_CONTAINS(message, "Cannot write " + path);
-        }
-        const std::stop_source stop;
-        const Control stopping{stop.get_token(), [&](double) { stop.request_stop(); }};
-        QVERIFY_THROWS_EXCEPTION(Cancelled, saveStudy(study, path, stopping));
-        QVERIFY(readFile(path) == earlier);
-        QCOMPARE(filesIn(scratch.path()), 1U);
-    }
-
-    void refusesOtherFilesAndLeavesThemAlone() {
-        const Scratch scratch;
-        const Study study = studyOf(tableOf(numbersCsv(30, 1)));
-        saveStudy(study, scratch.path("a"));
-        const std::string sound = readFile(scratch.path("a"));
-        QCOMPARE(sound.substr(60, 12), std::string("\0\0\0\2\0\0\0\0Fold", 12));
-        const std::string newer = std::string(sound).replace(63, 1, "\3");
-        for (const auto& [bytes, message] : std::vector<std::pair<std::string, std::string>>{
-                 {"", "no Foldsight study"},
-                 {"a,b\n1,2\n", "no Foldsight study"},
-                 {std::string(sound).replace(68, 4, "GPKG"), "no Foldsight study"},
-                 {sound.substr(0, 100), "is damaged"},
-                 {sound.substr(0, sound.size() / 2), "is damaged"},
-                 {replaced(sound, "1 xgboost", "1 xgboast"), "fail their checksum"},
-                 {replaced(sound, "base_score", "base_scare"), "a chunk fails its checksum"},
-                 {newer, "a newer Foldsight saved this study (format 3"}}) {
-            const std::string path = scratch.write("a", bytes);
-            VERIFY_CONTAINS(errorOf([&] { return loadStudy(path); }), message);
-            QVERIFY(readFile(path) == bytes);
-        }
-        VERIFY_CONTAINS(errorOf([&] { saveStudy(study, scratch.path("a")); }), "a newer Foldsight");
-        QVERIFY(readFile(scratch.path("a")) == newer);
-        QCOMPARE(filesIn(scratch.path()), 1U);
-        VERIFY_CONTAINS(errorOf([&] { return loadStudy(scratch.path("absent")); }), "No such file");
-        VERIFY_CONTAINS(errorOf([&] { return loadStudy(scratch.path()); }), "it is a folder");
-    }
-
-    void aChangedByteIsRefusedOrChangesNothing() {
-        const Scratch scratch;
-        const Study study = studyOf(tableOf(awkwardRows(0, 40)), quickExperiment(1));
-        saveStudy(study, scratch.path("a"));
-        const std::string sound = readFile(scratch.path("a"));
-        const std::string expected = bytesOf(study);
-        Indices used = allIndices(sound.size());
-        std::erase_if(used, [&](std::size_t at) { return sound[at] == 0; });
-        Random random(1);
-        std::size_t refused = 0;
-        for (const std::size_t at : random.sample(used, 400)) {
-            std::string bytes = sound;
-            bytes[at] = char(bytes[at] ^ (1 << random.below(8)));
-            try {
-                QVERIFY2(bytesOf(loadStudy(scratch.write("a", bytes))) == expected, fmt::format("byte {}", at).c_str());
-            } catch (const InputError&) {
-                ++refused;
-            }
-        }
-        QVERIFY(refused > 200);
-    }
-
     void keepsTheChosenRunThePriorsAndTheCandidates() {
         Study study = studyOf(tableOf(autotvmTrials(0, 30)));
         study.add(runExperiment(study.table, quickExperiment(2)));
@@ -367,49 +213,6 @@ private slots:
         QCOMPARE(back.tuning.priors.size(), 2U);
         QVERIFY(bytesOf(*back.tuning.priors[1].table) == bytesOf(*study.tuning.priors[1].table));
         QCOMPARE(back.tuning.priors[1].roles.cost, "time");
-    }
-
-    void ofSeveralSavesOverOneVersionExactlyOneLands() {
-        const Scratch scratch;
-        const std::string path = scratch.path("a.foldsight");
-        FileStamp read = saveStudy({tableOf(numbersCsv(1, 1))}, path);
-        for (int round = 0; round < 3; ++round) {
-            std::vector<std::future<std::string>> saves;
-            for (std::size_t rows = 2; rows < 6; ++rows)
-                saves.push_back(std::async(std::launch::async, [&, table = tableOf(numbersCsv(rows, 1))] {
-                    return errorOf<StudyChangedError>([&] { return saveStudy({table}, path, {}, read); });
-                }));
-            Strings errors;
-            for (auto& save : saves) errors.push_back(save.get());
-            QCOMPARE(std::ranges::count(errors, ""), 1);
-            QCOMPARE(loadStudy(path).table->rows(), 2U + (std::ranges::find(errors, "") - errors.begin()));
-            read = FileStamp::of(path);
-        }
-        QCOMPARE(filesIn(scratch.path()), 1U);
-    }
-
-    void aModificationNoticesAWriterThatTakesNoLock() {
-        const Scratch scratch;
-        const std::string path = scratch.path("a.foldsight");
-        saveStudy({tableOf(numbersCsv(3, 1))}, path);
-        saveStudy({tableOf(numbersCsv(7, 1))}, scratch.path("b"));
-        const auto moveOver = [&](Study&, const Control&) { fs::rename(scratch.path("b"), path); };
-        VERIFY_CONTAINS(errorOf<StudyChangedError>([&] { modifyStudy(path, moveOver); }), "changed from elsewhere");
-        QCOMPARE(loadStudy(path).table->rows(), 7U);
-    }
-
-    void opensAStudyInWalModeUnderAnyName() {
-        const Scratch scratch;
-        const Study study = studyOf(tableOf(numbersCsv(30, 1)));
-        const std::string name = "50%41 é?mode=rw#.foldsight";
-        saveStudy(study, scratch.path(name));
-        // These two bytes of the header are what PRAGMA journal_mode = WAL sets.
-        const std::string path = scratch.write(name, readFile(scratch.path(name)).replace(18, 2, "\2\2"));
-        QVERIFY(bytesOf(loadStudy(path)) == bytesOf(study));
-        QCOMPARE(filesIn(scratch.path()), 1U);
-        (void)scratch.write(name + "-wal", "of the old file");
-        saveStudy(study, path);
-        QCOMPARE(filesIn(scratch.path()), 1U);
     }
 
     /// These files are never made again: every release must open them, and find what the first one did.
