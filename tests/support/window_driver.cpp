@@ -14,6 +14,7 @@
 #include <QMimeData>
 #include <QSettings>
 #include <QTabWidget>
+#include <QTimer>
 
 #include <fmt/core.h>
 
@@ -47,7 +48,14 @@ Window::Window() {
 Window::~Window() = default;
 
 void Window::waitFor(const std::function<bool()>& holds) {
-    require(QTest::qWaitFor(holds, patience), "What the test waited for did not happen.");
+    // QTest::qWaitFor would sleep through 10 ms at a time, as the window's own event loop never does.
+    QTimer wake;
+    wake.start(1);
+    for (const QDeadlineTimer deadline(patience); !holds();) {
+        require(!deadline.hasExpired(), "What the test waited for did not happen.");
+        QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        QApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+    }
 }
 
 void Window::settle() {
