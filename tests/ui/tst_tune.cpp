@@ -12,6 +12,8 @@
 #include <filesystem>
 
 using namespace core;
+#include <unistd.h>
+
 using namespace test;
 
 namespace {
@@ -27,6 +29,21 @@ class TuneWindowTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void workersGiveWayButTrialsDoNot() {
+        const Scratch scratch;
+        Window app;
+        const int own = nice(0);
+        int workers = own;
+        ui::Job job(app.session.jobs());
+        job.start({}, [](const core::Control&) { return nice(0); }, [&](int value) { workers = value; });
+        app.settle();
+        QCOMPARE(workers, std::min(own + 5, 19));
+        app.open(scratch.write("s.toml", "run = ['sh', '-c', 'nice > seen; echo {a}']\n[knobs]\na = [5, 3]\n"));
+        app.click("tryTrial");
+        app.click("agree");
+        QCOMPARE(std::stoi(readFile(scratch.path("seen"))), own);
+    }
+
     void editsTriesStartsStopsAndGoesOn() {
         const Scratch scratch;
         const std::string text = "run = ['sh', '-c', 'touch ran; while [ -e wait ]; do sleep 0.05; done; echo {a}']\n"

@@ -78,6 +78,7 @@ public:
         connect(&m_running, &Job::runningChanged, this, &TuneWindow::updateControls);
         connect(&m_running, &Job::stopped, this, [this] { note("Stopped. The log has every trial that ended."); });
         m_checking.onFailure = [this](const Failure& failure) { tell(m_check, failure.message, true); };
+        m_running.keepsPriority = true;
         m_running.onFailure = [this](const Failure& failure) { tell(m_note, failure.message, true); };
         check();
     }

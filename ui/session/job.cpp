@@ -6,6 +6,8 @@
 #include <QPointer>
 #include <QThreadPool>
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <atomic>
 
@@ -14,6 +16,11 @@ namespace {
 
 /// Short work never queues behind long work, even where there are few cores.
 constexpr int poolThreads = 32;
+
+/// Leaves the window three quarters of a core that it shares with a worker. Linux gives each thread its own nice value.
+void lowerPriority() {
+    [[maybe_unused]] thread_local const int niceValue = nice(5);
+}
 
 /// Call it while an exception is being handled.
 Failure currentFailure() {
@@ -41,13 +48,13 @@ struct Job::State {
     std::atomic<double> progress = 0;
 };
 
-Jobs::Jobs() : m_pool(new QThreadPool(this)) {
-    m_pool->setMaxThreadCount(poolThreads);
+Jobs::Jobs() : m_pool(new QThreadPool(this)), m_fullPriorityPool(new QThreadPool(this)) {
+    for (QThreadPool* pool : {m_pool, m_fullPriorityPool}) pool->setMaxThreadCount(poolThreads);
 }
 
 Jobs::~Jobs() {
     qDeleteAll(findChildren<Job*>(Qt::FindDirectChildrenOnly));
-    m_pool->waitForDone();
+    for (QThreadPool* pool : {m_pool, m_fullPriorityPool}) pool->waitForDone();
 }
 
 std::vector<Job*> Jobs::titled() const {
@@ -100,7 +107,9 @@ void Job::launch(const QString& title, std::function<Delivery(const core::Contro
             },
             Qt::QueuedConnection);
     };
-    m_jobs.m_pool->start([this, post, state = m_state, work = std::move(work)] {
+    QThreadPool* pool = keepsPriority ? m_jobs.m_fullPriorityPool : m_jobs.m_pool;
+    pool->start([this, post, state = m_state, givesWay = !keepsPriority, work = std::move(work)] {
+        if (givesWay) lowerPriority();
         const core::Control control{state->stop.get_token(), [&](double fraction) { state->progress = fraction; },
                                     core::availableThreads()};
         try {

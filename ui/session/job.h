@@ -49,6 +49,7 @@ private:
     friend class Job;
 
     QThreadPool* m_pool;
+    QThreadPool* m_fullPriorityPool; ///< Apart, since a thread cannot get back the priority that it gave up.
     std::vector<Job*> m_running;
 };
 
@@ -90,6 +91,8 @@ public:
 
     /// Takes failures in place of Jobs::failed.
     std::function<void(const Failure&)> onFailure;
+    /// Workers run at a lower priority than the window. Set this for work that times programs, which would inherit it.
+    bool keepsPriority = false;
 
 signals:
     void runningChanged(bool running);
