@@ -85,6 +85,29 @@ private slots:
         }
     }
 
+    /// XGBoost goes over the rows several times, and the stop comes at each batch in turn.
+    void binningStopsAtTheNextBatch() {
+        const Matrix shape{.rows = cellsPerBatch / 64 + 1, .columns = 64};
+        const Targets targets{Numbers(shape.rows)};
+        const auto bin = [&](int stopAt, int& batches) {
+            const std::stop_source source;
+            const auto rows = [&](std::size_t, std::size_t count) {
+                if (++batches == stopAt) source.request_stop();
+                return Matrix{.rows = count, .columns = shape.columns, .values = Floats(count * shape.columns)};
+            };
+            const auto column = [&](std::size_t) { return Floats(shape.rows); };
+            (void)trainingMatrix(shape, targets, {}, {.column = column, .rows = rows, .control = {source.get_token()}});
+        };
+        int all = 0;
+        bin(0, all);
+        QVERIFY(all >= 4);
+        for (int stopAt = 1; stopAt <= all; ++stopAt) {
+            int batches = 0;
+            QVERIFY_THROWS_EXCEPTION(Cancelled, bin(stopAt, batches));
+            QCOMPARE(batches, stopAt);
+        }
+    }
+
     void aSumIsExactWithin53Bits() {
         const Parameters logistic{{"objective", "binary:logistic"}};
         QVERIFY(sumsAreExact({}, Numbers{0x1p40, 0x1p-12, 5}, Numbers{0, 0, 5}));

@@ -33,7 +33,7 @@ void setInfo(DMatrixHandle handle, const Matrix& matrix, const Targets& targets)
     if (!types.empty()) checkCall(XGDMatrixSetStrFeatureInfo(handle, "feature_type", types.data(), types.size()));
 }
 
-/// Offers XGBoost the training rows, whole or in batches, as often as it asks for them.
+/// Offers XGBoost the training rows, whole or in batches, as often as it asks for them. After a stop it offers none.
 class Batches {
 public:
     Batches(const Matrix& matrix, const Targets& targets, const Binning& binning)
@@ -48,14 +48,14 @@ public:
 
     bool offerNext() {
         const std::size_t first = m_next;
-        if (first == m_matrix.rows) return false;
+        if (first == m_matrix.rows || m_control.stop.stop_requested()) return false;
         m_next = m_source ? std::min(m_matrix.rows, first + 1 + (cellsPerBatch - 1) / m_matrix.columns) : m_matrix.rows;
         if (!m_source) return offer(m_matrix, m_targets);
         const auto part = [&](const Numbers& all) {
             return all.empty() ? all : Numbers(all.data() + first, all.data() + m_next);
         };
         m_batch = {};
-        if (m_control.progress) m_control.progress(0); // A stop would have to be thrown through XGBoost.
+        if (m_control.progress) m_control.progress(0);
         m_batch = m_source(first, m_next - first);
         return offer(m_batch, {part(m_targets.labels), part(m_targets.weights)});
     }
@@ -106,9 +106,12 @@ MatrixHandle quantileMatrix(const Matrix& matrix, const Targets& targets, std::s
     const std::string config =
         fmt::format(R"({{"missing": NaN, "nthread": {}, "max_bin": {}}})", std::max(1, binning.control.threads), bins);
     DMatrixHandle handle = nullptr;
-    checkCall(XGQuantileDMatrixCreateFromCallback(&batches, batches.proxy(), edges.get(), reset, next, config.c_str(),
-                                                  &handle));
-    return own(handle);
+    const int status = XGQuantileDMatrixCreateFromCallback(&batches, batches.proxy(), edges.get(), reset, next,
+                                                           config.c_str(), &handle);
+    MatrixHandle binned = status == 0 ? own(handle) : nullptr;
+    binning.control.check(); // A stop cuts the rows short, which XGBoost may or may not refuse.
+    checkCall(status);
+    return binned;
 }
 
 std::vector<float> columnOf(const Matrix& matrix, std::size_t index) {
